@@ -1,0 +1,1 @@
+"""What a tool is: frozen data, parsed once. Nothing here does I/O."""

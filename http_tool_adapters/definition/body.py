@@ -1,0 +1,137 @@
+"""A body template. Its Content-Type picks the encoding, and so how values are escaped."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote_plus
+
+from http_tool_adapters.definition.headers import header_value
+from http_tool_adapters.definition.json_template import Node, json_fault, parse_json
+from http_tool_adapters.definition.media import FORM, JSON, charset_of, is_json, media_type
+from http_tool_adapters.definition.pairs import Pair, pairs_from_mapping, pairs_from_text
+from http_tool_adapters.definition.template import Hole, Template
+from http_tool_adapters.definition.values import dump
+from http_tool_adapters.errors import DefinitionError
+
+_DEFAULT_TYPES = {"json": JSON, "xml": "application/xml"}
+_XML_MARKUP = re.compile(r"""<!\[CDATA\[.*?]]>|<!--.*?-->|<(?:"[^"]*"|'[^']*'|[^>])*+>?""", re.S)
+_QUOTED = re.compile(r""""[^"]*"|'[^']*'""")
+_HOLE_MARK = "\ud800"  # a lone surrogate, which no checked option can hold
+
+
+@dataclass(frozen=True, slots=True)
+class Body:
+    encoding: str  # json, json-lines, form, multipart, xml or plain
+    content_type: str
+    holes: tuple[Hole, ...]
+    omit_empty: bool
+    whole: Hole | None = None  # the body is this one value
+    documents: tuple[Node, ...] = ()
+    pairs: tuple[Pair, ...] = ()
+    text: Template | None = None
+
+    @property
+    def has_reference(self) -> bool:
+        return any(not hole.is_argument for hole in self.holes)
+
+
+def encoding_of(options: Mapping[str, Any]) -> str:
+    body = options.get("body", "")
+    media = media_type(header_value(options.get("headers", {}), "content-type"))
+    start = body.lstrip() if isinstance(body, str) else "{"
+    if media == FORM:
+        # `curl -d '{...}'` labels JSON as a form, and services read it as JSON all the same.
+        return (
+            "json"
+            if isinstance(body, str) and start[:1] == "{" and not json_fault(body)
+            else "form"
+        )
+    if media.startswith("multipart/"):
+        return "multipart"
+    if re.search(r"ndjson|jsonl", media):
+        return "json-lines"
+    if is_json(media):
+        return "json"
+    if re.search(r"[/+](xml|html)$", media) or (not media and start.startswith("<?xml")):
+        return "xml"
+    if not isinstance(body, str):
+        return "json"
+    is_template = re.match(r'\[?\s*{\s*"', start) or (
+        start[:1] in ("{", "[") and not json_fault(body)
+    )
+    return "json" if is_template and not media else "plain"
+
+
+def parse_body(options: Mapping[str, Any], encoding: str) -> Body:
+    given = options["body"]
+    text = Template.parse(given if isinstance(given, str) else dump(given))
+    declared = header_value(options.get("headers", {}), "content-type")
+    _check_content_type(declared, text, encoding)
+    content_type = declared or _DEFAULT_TYPES.get(encoding, "")
+    common = (encoding, content_type, text.holes, options.get("omit_empty_body", False))
+    if text.only_hole:
+        return Body(*common, whole=text.only_hole)
+    if not isinstance(given, str) and encoding != "json":
+        if not isinstance(given, dict) or encoding not in ("form", "multipart"):
+            raise DefinitionError(f"must be text for the Content-Type {media_type(declared)}")
+        return Body(
+            *common, pairs=pairs_from_mapping(given, quote_plus if encoding == "form" else str)
+        )
+    if not text.holes or encoding == "plain":
+        return Body(*common, text=text)
+    if encoding == "form":
+        return Body(*common, pairs=pairs_from_text(text))
+    if encoding == "xml":
+        return Body(*common, text=_outside_markup(text))
+    if encoding == "multipart":
+        raise DefinitionError("a multipart body with placeholders must be a mapping")
+    return Body(*common, documents=_json_documents(str(text), encoding))
+
+
+def _check_content_type(declared: str, text: Template, encoding: str) -> None:
+    if text.only_hole is None and text.holes:
+        if Template.parse(declared.partition(";")[0]).holes:
+            raise DefinitionError(
+                "its Content-Type decides how values are escaped, so must be fixed"
+            )
+        if (
+            encoding == "json"
+            and media_type(declared) == FORM
+            and any(h.is_argument for h in text.holes)
+        ):
+            raise DefinitionError("is a JSON template, but its Content-Type says that it is a form")
+    try:
+        "x".encode(charset_of(declared))
+    except LookupError:
+        raise DefinitionError("its Content-Type names an unknown charset") from None
+
+
+def _json_documents(source: str, encoding: str) -> tuple[Node, ...]:
+    documents = (
+        [line for line in source.split("\n") if line.strip()]
+        if encoding == "json-lines"
+        else [source]
+    )
+    for document in documents:
+        if fault := json_fault(document):
+            raise DefinitionError(f"is not valid JSON ({fault}); for other text, set Content-Type")
+    return tuple(parse_json(document) for document in documents)
+
+
+def _outside_markup(text: Template) -> Template:
+    """The template with every hole in character data or a quoted attribute, where escapes work."""
+
+    def check(match: re.Match[str]) -> str:
+        markup = match[0]
+        if markup.startswith("<![CDATA["):
+            return markup.replace(_HOLE_MARK, f"]]>{_HOLE_MARK}<![CDATA[")
+        if _HOLE_MARK in (markup if markup[1:2] in "!?" else _QUOTED.sub("", markup)):
+            raise DefinitionError("in XML, a placeholder must be in text or in a quoted attribute")
+        return markup
+
+    marked = "".join(part if isinstance(part, str) else _HOLE_MARK for part in text.parts)
+    first, *rest = _XML_MARKUP.sub(check, marked).split(_HOLE_MARK)
+    return Template.of(
+        [first, *(part for pair in zip(text.holes, rest, strict=True) for part in pair)]
+    )

@@ -1,0 +1,256 @@
+"""Options in, a Definition out, or one error that names every fault."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from typing import Any, TypeVar
+from urllib.parse import quote
+
+import httpx
+
+from http_tool_adapters.definition.body import encoding_of, parse_body
+from http_tool_adapters.definition.credentials import Seal, masked, names_a_credential
+from http_tool_adapters.definition.headers import TOKEN, check_headers, parse_headers
+from http_tool_adapters.definition.model import Authentication, Definition, Tls, TokenClient
+from http_tool_adapters.definition.names import TOOL_NAME
+from http_tool_adapters.definition.options import check_options
+from http_tool_adapters.definition.pairs import Pair, pairs_from_mapping
+from http_tool_adapters.definition.parameters import build_parameters
+from http_tool_adapters.definition.shaping import (
+    DEFAULT_BUDGET,
+    Shaping,
+    parse_fields,
+    parse_paging,
+    parse_response_path,
+)
+from http_tool_adapters.definition.signature import Signature
+from http_tool_adapters.definition.template import (
+    MASK,
+    Hole,
+    Shown,
+    Template,
+    reference_faults,
+    texts_with_holes,
+)
+from http_tool_adapters.definition.url import UrlTemplate, parse_url
+from http_tool_adapters.errors import DefinitionError, located
+
+DEFAULT_TIMEOUT = 30
+_TEMPLATED = ("method", "url", "query", "headers", "body", "auth", "response_path")
+T = TypeVar("T")
+
+
+def compile_definition(given: Mapping[str, Any]) -> Definition:
+    return _Compiler(given).definition()
+
+
+class _Compiler:
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        self.options, self.faults = check_options(given)
+        self.encoding = encoding_of(self.options)
+        self.seal = Seal()
+        self.sealed = self.seal.options(self.options, self.encoding)
+        for field in _TEMPLATED:
+            for text in texts_with_holes(self.options.get(field)):
+                self.faults += [f"{field}: {fault}" for fault in reference_faults(text)]
+        # Options that were refused count too, or their parameters would be reported as unused.
+        refused = {
+            key: given[key]
+            for key in given
+            if key not in self.sealed and isinstance(given[key], str)
+        }
+        texts = texts_with_holes([(refused | self.sealed).get(field) for field in _TEMPLATED])
+        holes = {hole.key: hole for text in texts for hole in Template.parse(text).holes}
+        self.placeholders = {key: None for key, hole in holes.items() if hole.is_argument}
+        self.references = tuple(hole for hole in holes.values() if not hole.is_argument)
+        self.credential_keys = frozenset(self.seal.credential_keys).union(
+            hole.key
+            for hole in self.references
+            if hole.kind == "vault" or names_a_credential(hole.key.partition(":")[2])
+        )
+
+    def parse(self, field: str, parser: Callable[[Any], T]) -> T | None:
+        """The option parsed; None if it is absent or faulty, so that checking goes on."""
+        try:
+            return parser(self.sealed[field]) if field in self.sealed else None
+        except DefinitionError as error:
+            self.faults += located(field, error)
+            return None
+
+    def definition(self) -> Definition:
+        options = self.options
+        self.parse("name", _check_name)
+        self.parse("headers", lambda _: check_headers(options["headers"]))
+        method = self.parse("method", _parse_method) or Template.of(
+            ["POST" if "body" in options else "GET"]
+        )
+        url = self.parse("url", parse_url)
+        body = self.parse("body", lambda _: parse_body(self.sealed, self.encoding))
+        auth = self.parse("auth", _parse_auth) or Authentication()
+        tls = self.parse("tls", _parse_tls) or Tls()
+        takes_files = self.encoding == "multipart" or bool(
+            body and body.whole and self.encoding != "json"
+        )
+        signature = self._signature(takes_files)
+        paging = (
+            self.parse("paginate", partial(parse_paging, signature=signature))
+            if signature
+            else None
+        )
+        shaping = self._shaping()
+        if url and signature:
+            self.faults += self._url_faults(url, method, signature, tls)
+        if self.faults or url is None or signature is None:
+            raise DefinitionError(*self.faults)
+        open_labels = _freely_chosen(url, signature)
+        return Definition(
+            options=options,
+            sealed_options=self.sealed,
+            name=options["name"],
+            description=self._description(method, signature),
+            signature=signature,
+            method=method,
+            url=url,
+            query=_query_pairs(self.sealed.get("query", {})),
+            headers=parse_headers(self.sealed.get("headers", {})),
+            body=body,
+            auth=auth,
+            overrides=frozenset(options.get("overrides", ())),
+            safe=options.get("safe"),
+            references=self.references,
+            literals=self.seal.literals,
+            credential_keys=self.credential_keys,
+            identity_keys=frozenset(self.seal.identity_keys),
+            stand_ins={h.key: MASK if h.kind == "literal" else Shown(h) for h in self.references},
+            trusts_own_origin=not open_labels
+            and all(h.kind != "context" for h in url.origin_holes),
+            needs_allow_hosts=bool(open_labels) and self._has_credentials(tls),
+            tls=tls,
+            timeout=options.get("timeout", DEFAULT_TIMEOUT),
+            follow_redirects=options.get("follow_redirects", True),
+            retries=options.get("retries", 0),
+            shaping=shaping,
+            paging=paging,
+        )
+
+    def _signature(self, takes_files: bool) -> Signature | None:
+        parameters, faults = build_parameters(self.options, self.placeholders, takes_files)
+        self.faults += faults
+        try:
+            return Signature(parameters, self.options.get("strict", False))
+        except DefinitionError as error:
+            self.faults += error.args
+            return None
+
+    def _shaping(self) -> Shaping:
+        return Shaping(
+            path=self.parse("response_path", parse_response_path),
+            fields=self.parse("response_fields", parse_fields),
+            headers=tuple(self.options.get("response_headers", ())),
+            select=self.options.get("response_select", False),
+            html_to_markdown=self.options.get("html_to_markdown", False),
+            budget=self.options.get("max_response_chars", DEFAULT_BUDGET),
+        )
+
+    def _has_credentials(self, tls: Tls) -> bool:
+        return bool(self.credential_keys or tls.certs or "auth" in self.options)
+
+    def _url_faults(
+        self, url: UrlTemplate, method: Template, signature: Signature, tls: Tls
+    ) -> Iterator[str]:
+        for field, holes in (
+            ("url", (*url.origin_holes, *url.path.holes)),
+            ("method", method.holes),
+        ):
+            for parameter in filter(None, (signature.parameters.get(hole.key) for hole in holes)):
+                if not parameter.required and parameter.schema.get("default") is None:
+                    yield f"{field}: {parameter.key} must be required or have a default"
+        host = url.whole_host
+        if host and host.is_argument and (self.references or self._has_credentials(tls)):
+            yield (
+                f"url: the model chooses the host ({host}), "
+                "so the tool may carry no credentials or references"
+            )
+
+    def _description(self, method: Template, signature: Signature) -> str:
+        address = f"{method} {masked(self.sealed['url'], self.seal.literals).strip()}"
+        written = str(self.sealed.get("description", "")).strip()
+        if not self.options.get("overrides"):
+            return written or address
+        if not any(parameter.required for parameter in signature.parameters.values()):
+            address += " (the call needs no arguments)"
+        return f"{written}\n{address}".lstrip()
+
+
+def _freely_chosen(url: UrlTemplate, signature: Signature) -> list[Hole]:
+    """The parts of the origin that a model fills in, unless from a list of labels."""
+    return [
+        hole
+        for hole in url.origin_holes
+        if hole.is_argument
+        and (hole == url.whole_host or "enum" not in signature.parameters[hole.key].schema)
+    ]
+
+
+def _check_name(name: str) -> None:
+    if not TOOL_NAME.fullmatch(name):
+        raise DefinitionError("must be a letter, then up to 63 letters, digits, _ or -")
+
+
+def _parse_method(source: str) -> Template:
+    if not source.strip():
+        raise DefinitionError("is missing or empty")
+    method = Template.parse(source.strip()).map_literals(str.upper)
+    if not (method.only_hole and method.only_hole.is_argument) and not TOKEN.fullmatch(str(method)):
+        raise DefinitionError("must be an HTTP method such as GET, or one placeholder")
+    return method
+
+
+def _parse_tls(given: Mapping[str, Any]) -> Tls:
+    tls = Tls(
+        given.get("loose", False),
+        given.get("trust_all", False),
+        tuple(given.get("certs", ())),
+        tuple(given.get("trusted_certs", ())),
+    )
+    if len(tls.certs) > 1:
+        raise DefinitionError(
+            "certs: only one can be presented; give one file, or one ID of a (cert, key) pair"
+        )
+    return tls
+
+
+def _query_pairs(query: Mapping[str, Any]) -> tuple[Pair, ...]:
+    # OData and JSON:API services expect `$filter` and `page[size]` as they are written.
+    return pairs_from_mapping(query, lambda text: quote(text, safe="$[]:/,@"))
+
+
+def _parse_auth(auth: Mapping[str, Any] | httpx.Auth) -> Authentication:
+    if isinstance(auth, httpx.Auth):
+        return Authentication(custom=auth)
+    if auth["type"] == "basic":
+        return Authentication(
+            basic=(Template.parse(auth["username"]), Template.parse(auth["password"]))
+        )
+    if auth["type"] == "oauth2":
+        return Authentication(oauth2=_token_client(auth))
+    if auth["type"] == "bearer":
+        return Authentication(parse_headers({"Authorization": f"Bearer {auth['token']}"}))
+    if auth["in"] == "query":
+        return Authentication(query=_query_pairs({auth["name"]: auth["value"]}))
+    check_headers({auth["name"]: ""})
+    if auth["in"] == "cookie":
+        return Authentication(parse_headers({"Cookie": f"{auth['name']}={auth['value']}"}))
+    return Authentication(parse_headers({auth["name"]: auth["value"]}))
+
+
+def _token_client(auth: Mapping[str, Any]) -> TokenClient:
+    try:
+        if any(hole.is_argument for hole in Template.parse(auth["token_url"]).holes):
+            raise DefinitionError("receives the client secret, so it cannot hold an argument")
+        url = parse_url(auth["token_url"])
+    except DefinitionError as error:
+        raise DefinitionError(*located("token_url", error)) from None
+    scope = auth["scopes"] if isinstance(auth["scopes"], str) else " ".join(auth["scopes"])
+    texts = (auth["client_id"], auth["client_secret"], scope)
+    client_id, secret, scopes = map(Template.parse, texts)
+    return TokenClient(url, client_id, secret, scopes, auth["client_auth"] == "body")

@@ -1,0 +1,190 @@
+"""Which configured values are credentials.
+
+Sealing moves each literal credential out of the options and leaves a `${literal:FIELD}` hole.
+From then on it is one more reference: filled in to send, masked to show, renamed to save.
+"""
+
+import html
+import json
+import re
+from collections.abc import Callable, Container, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+from urllib.parse import unquote, unquote_plus
+
+from http_tool_adapters.definition.auth import CREDENTIAL_FIELDS
+from http_tool_adapters.definition.names import unique_name, words
+from http_tool_adapters.definition.template import HOLE, MASK, Template, as_literal
+
+# Shorter values turn up in ordinary text by chance, so they are not searched for.
+MIN_MASKED_LENGTH = 8
+
+_CREDENTIAL_WORDS = frozenset({
+    "accesstoken", "apikey", "apitoken", "auth", "authorization", "cookie", "credential",
+    "credentials", "jwt", "passphrase", "passwd", "password", "pwd", "secret",
+})  # fmt: skip
+# "key" usually names something else, and "token" usually does not: hence two kinds of list.
+_CREDENTIAL_KEYS = frozenset({
+    "access", "admin", "api", "app", "application", "auth", "client", "consumer", "developer",
+    "functions", "licence", "license", "master", "private", "rapidapi", "secret", "service",
+    "session", "signing", "subscription", "x",
+})  # fmt: skip
+_HARMLESS_TOKENS = frozenset({
+    "continuation", "continue", "cursor", "idempotency", "next", "page", "pagination", "paging",
+    "prev", "previous", "resume", "skip", "start", "stop", "sync",
+})  # fmt: skip
+
+
+@lru_cache(maxsize=4096)
+def names_a_credential(name: str) -> bool:
+    *_, before, last = "", "", *(word for word in words(name) if not word.isdigit())
+    if last == "key":
+        return not before or before in _CREDENTIAL_KEYS
+    if last == "token":
+        return before not in _HARMLESS_TOKENS
+    return last in _CREDENTIAL_WORDS
+
+
+def _json_unescape(text: str) -> str:
+    try:
+        return str(json.loads(f'"{text}"'))
+    except ValueError:
+        return text
+
+
+# How a name and its value are written in each kind of text, and how to read such a value.
+_NAMED_VALUES: dict[str, tuple[re.Pattern[str], Callable[[str], str]]] = {
+    "form": (re.compile(r"(?:^|(?<=&))(?P<name>[^=&]+)=(?P<value>[^&]*)"), unquote_plus),
+    "json": (
+        re.compile(r'"(?P<name>[\w.-]+)"\s*:\s*"(?P<value>(?:[^"\\]|\\.)*+)"'),
+        _json_unescape,
+    ),
+    "xml": (
+        re.compile(r"<(?P<name>[\w.:-]+)(?:\s[^<>]*)?(?<!/)>(?P<value>[^<]*)(?=</)"),
+        html.unescape,
+    ),
+}
+_USERINFO = re.compile(rf"(?<=://)(?:{HOLE}|[^/?#])*(?=@)")
+_COOKIE_VALUE = re.compile(r"(?<==)[^;]+")
+_TOKEN_LIKE = re.compile(rf"(?<![^\s;,=:\"])[^\s;,=:\"${{}}]{{{MIN_MASKED_LENGTH},}}+(?!=[^=]|=$)")
+_SEALED = re.compile(r"\$\{(?P<key>literal:(?P<field>\w+))\}")
+
+
+@dataclass(repr=False)
+class Seal:
+    """Collects the credentials of one tool while it rewrites the options."""
+
+    literals: dict[str, str] = field(default_factory=dict)  # by hole key
+    credential_keys: set[str] = field(default_factory=set)
+    # User names and client IDs: hidden like the rest, but answers mention them rightly.
+    identity_keys: set[str] = field(default_factory=set)
+
+    def options(self, options: Mapping[str, Any], body_encoding: str) -> dict[str, Any]:
+        sealed = dict(options)
+        if isinstance(options.get("auth"), dict):
+            sealed["auth"] = {key: self._auth(key, text) for key, text in options["auth"].items()}
+        if "url" in options:
+            sealed["url"] = self._url(options["url"])
+        for key in ("query", "headers"):
+            if key in options:
+                sealed[key] = self._members(options[key], "", numbers_too=True)
+        if isinstance(options.get("body"), str):
+            sealed["body"] = self._text(options["body"], body_encoding)
+        elif "body" in options:
+            sealed["body"] = self._members(options["body"], "", numbers_too=body_encoding != "json")
+        for secret in self.literals.values():
+            if "description" in sealed and len(secret) >= MIN_MASKED_LENGTH:
+                sealed["description"] = sealed["description"].replace(secret.split()[-1], MASK)
+        return sealed
+
+    def _auth(self, key: str, text: Any) -> Any:
+        if key == "token_url":
+            return self._url(text)
+        if key not in CREDENTIAL_FIELDS:
+            return text
+        sealed = self._value(key, text)
+        keys = {hole.key for hole in Template.parse(sealed).holes}
+        self.credential_keys |= keys
+        if key in ("username", "client_id"):
+            self.identity_keys |= keys
+        return sealed
+
+    def _url(self, url: str) -> str:
+        address, question_mark, rest = url.partition("?")
+        query, hash_sign, fragment = rest.partition("#")
+        address = _USERINFO.sub(self._userinfo, address, count=1)
+        return address + question_mark + self._text(query, "form") + hash_sign + fragment
+
+    def _userinfo(self, match: re.Match[str]) -> str:
+        username, password = Template.parse(match[0]).partition(":")
+        sealed = self._auth("username", str(username.map_literals(unquote)))
+        if password is not None:
+            sealed += ":" + self._auth("password", str(password.map_literals(unquote)))
+        return str(sealed)
+
+    def _members(self, value: Any, name: str, numbers_too: bool) -> Any:
+        if isinstance(value, dict):
+            return {key: self._members(member, key, numbers_too) for key, member in value.items()}
+        if isinstance(value, list):
+            return [self._members(item, name, numbers_too) for item in value]
+        is_text = isinstance(value, str) or (numbers_too and type(value) is int)
+        return self._value(name, str(value)) if is_text and names_a_credential(name) else value
+
+    def _text(self, text: str, encoding: str) -> str:
+        if encoding not in _NAMED_VALUES:
+            return text
+        pattern, decode = _NAMED_VALUES[encoding]
+
+        def seal_match(match: re.Match[str]) -> str:
+            if not names_a_credential(match["name"]):
+                return match[0]
+            sealed = self._value(match["name"], match["value"], decode)
+            return (
+                text[match.start() : match.start("value")]
+                + sealed
+                + text[match.end("value") : match.end()]
+            )
+
+        return pattern.sub(seal_match, text)
+
+    def _value(self, name: str, source: str, decode: Callable[[str], str] = str) -> str:
+        template = Template.parse(source)
+        if not template.holes:
+            return self._hide(name, decode(template.literal)) if source.strip() else source
+        self.credential_keys.update(hole.key for hole in template.holes if not hole.is_argument)
+        # Beside a hole, literal text is mostly framing, as in "Bearer ${env:TOKEN}".
+        secret = _COOKIE_VALUE if name.lower() == "cookie" else _TOKEN_LIKE
+        return "".join(
+            secret.sub(lambda match: self._hide(name, decode(match[0])), as_literal(part))
+            if isinstance(part, str)
+            else str(part)
+            for part in template.parts
+        )
+
+    def _hide(self, name: str, secret: str) -> str:
+        key = unique_name(f"literal:{variable_name(name)}", self.literals)
+        self.literals[key] = secret
+        self.credential_keys.add(key)
+        return f"${{{key}}}"
+
+
+def variable_name(text: str) -> str:
+    return re.sub(r"[^A-Z0-9]+", "_", text.upper()).strip("_")
+
+
+def replace_sealed(value: Any, literals: Container[str], replacement: Callable[[str], str]) -> Any:
+    """A copy of sealed options with `replacement(FIELD)` in place of each literal credential."""
+    if isinstance(value, dict):
+        return {key: replace_sealed(member, literals, replacement) for key, member in value.items()}
+    if isinstance(value, list):
+        return [replace_sealed(item, literals, replacement) for item in value]
+    if isinstance(value, str):
+        return _SEALED.sub(
+            lambda m: replacement(m["field"]) if m["key"] in literals else m[0], value
+        )
+    return value
+
+
+def masked(value: Any, literals: Container[str]) -> Any:
+    return replace_sealed(value, literals, lambda _: MASK)

@@ -1,0 +1,62 @@
+"""JSON text with holes, as a tree that keeps the author's spacing and number formats."""
+
+import re
+from collections import deque
+from typing import NamedTuple
+
+from pydantic_core import from_json
+
+from http_tool_adapters.definition.template import HOLE, Hole, Template
+
+_TOKEN = re.compile(rf'(\s*+)("(?:[^"\\]++|\\.)*+"|{HOLE}|[\w.+-]+|\S)')
+_CLOSERS = {"{": "}", "[": "]"}
+
+
+class Member(NamedTuple):
+    before: str
+    key: Template | None  # with its quotes and colon; None in an array
+    value: "Node"
+    after: str
+
+
+class Container(NamedTuple):
+    opening: str
+    members: tuple[Member, ...]
+    closing: str
+
+
+# A Hole takes its value's own type. A Template is JSON text with holes inside a string.
+Node = Hole | Template | Container
+
+
+def json_fault(source: str) -> str | None:
+    """Why the text is no JSON template, or None if it is one."""
+    filled = _TOKEN.sub(lambda m: m[1] + "null" if re.fullmatch(HOLE, m[2]) else m[0], source)
+    try:
+        from_json(filled)
+    except ValueError as error:
+        return str(error)
+    return None
+
+
+def parse_json(source: str) -> Node:
+    """The tree of a text in which `json_fault` found nothing."""
+    return _node(deque(_TOKEN.findall(source.rstrip())))
+
+
+def _node(tokens: deque[tuple[str, str]]) -> Node:
+    _, token = tokens.popleft()
+    if token not in _CLOSERS:
+        return Template.parse(
+            token.removeprefix('"').removesuffix('"')
+        ).only_hole or Template.parse(token)
+    members = []
+    while tokens[0][1] != _CLOSERS[token]:
+        before, key = tokens[0][0], None
+        if token == "{":
+            name, colon = tokens.popleft()[1], "".join(tokens.popleft())
+            key = Template.parse(name + colon + tokens[0][0])
+        value = _node(tokens)
+        after = tokens.popleft()[0] if tokens[0][1] == "," else ""
+        members.append(Member(before, key, value, after))
+    return Container(token, tuple(members), "".join(tokens.popleft()))

@@ -1,0 +1,168 @@
+"""The options of a tool, declared once: for editors, for files and for checking."""
+
+import difflib
+import os
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import fields
+from functools import cache
+from typing import Annotated, Any, Literal
+
+import httpx
+from pydantic import BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError, with_config
+from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
+
+from http_tool_adapters.definition import auth
+from http_tool_adapters.definition.names import respell
+from http_tool_adapters.definition.values import plain
+from http_tool_adapters.errors import DefinitionError, located
+
+OVERRIDES = ("url", "method", "body", "headers")
+# Room for the status, an empty body and a few words of a note.
+MIN_BUDGET = 50
+_ONE_YEAR = 365 * 24 * 3600
+
+_Number = BeforeValidator(lambda value: None if isinstance(value, bool) else value)
+_AnyCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+
+
+class TlsOptions(TypedDict, total=False):
+    loose: bool
+    trust_all: bool
+    certs: Sequence[str]
+    trusted_certs: Sequence[str]
+
+
+class PaginateOptions(TypedDict, total=False):
+    items: str
+    max_pages: Annotated[int, Field(ge=1), _Number]
+    next: str
+    cursor: str
+    param: str
+    page: str
+
+
+@with_config(ConfigDict(arbitrary_types_allowed=True))
+class DefinitionOptions(TypedDict, total=False):
+    name: str
+    url: str
+    description: str | None
+    method: str | None
+    query: Mapping[str, Any] | None
+    headers: Mapping[str, Any] | None
+    body: Any
+    omit_empty_body: bool
+    parameters: Mapping[str, Any] | None
+    required: Sequence[str] | None
+    strict: bool
+    auth: Mapping[str, Any] | auth.Auth | httpx.Auth | None
+    tls: Mapping[str, bool | Sequence[str | os.PathLike[str]]] | None
+    timeout: Annotated[float, Field(gt=0, le=_ONE_YEAR), _Number]
+    follow_redirects: bool
+    safe: bool | None
+    overrides: Sequence[Annotated[Literal["url", "method", "body", "headers"], _AnyCase]] | None
+    response_path: str | None
+    response_fields: Sequence[str] | None
+    response_headers: Sequence[str] | None
+    response_select: bool
+    html_to_markdown: bool
+    max_response_chars: Annotated[int, Field(ge=MIN_BUDGET), _Number] | None
+    retries: Annotated[int, Field(ge=0), _Number]
+    paginate: Mapping[str, Any] | None
+
+
+OPTION_NAMES = tuple(DefinitionOptions.__annotations__)
+_adapter_for = cache(TypeAdapter[Any])
+
+
+def check_options(given: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    """A private copy of the options that are sound, and the faults of the others."""
+    options: dict[str, Any] = {}
+    faults = [f"{key}: is missing or empty" for key in ("name", "url") if not given.get(key)]
+    faults += unknown_keys(given, OPTION_NAMES)
+    for key, value in given.items():
+        if key not in OPTION_NAMES or (key in ("name", "url") and not value):
+            continue
+        if value is None and key != "max_response_chars":
+            continue
+        try:
+            options[key] = _check_option(key, value)
+        except DefinitionError as error:
+            faults += error.args
+        except ValueError as error:
+            faults.append(f"{key}: {error}")
+    return options, faults
+
+
+def _check_option(key: str, value: Any) -> Any:
+    if key == "auth" and isinstance(value, httpx.Auth):
+        return value
+    value = plain(auth.as_mapping(value) if isinstance(value, auth.Auth) else value)
+    if key not in _NESTED:
+        return _validate(DefinitionOptions, {key: value})[key]
+    try:
+        if not isinstance(value, dict):
+            raise DefinitionError("must be a mapping")
+        return _NESTED[key](value)
+    except DefinitionError as error:
+        raise DefinitionError(*located(key, error)) from None
+
+
+def _check_auth(given: dict[str, Any]) -> dict[str, Any]:
+    given = respell(given, ["type"])
+    kind = auth.KINDS.get(str(given.pop("type", None)).lower())
+    if kind is None:
+        raise DefinitionError(f"type: must be one of {', '.join(auth.KINDS)}")
+    attributes = {field.name.rstrip("_"): field.name for field in fields(kind)}
+    given = respell(given, attributes)
+    for key in given.keys() & {"in", "client_auth"}:
+        given[key] = str(given[key]).lower()
+    faults = unknown_keys(given, attributes)
+    faults += [f"{key}: is empty" for key in given if given[key] == "" and key not in _MAY_BE_EMPTY]
+    known = {attributes[key]: value for key, value in given.items() if key in attributes}
+    return dict(plain(auth.as_mapping(_validate(kind, known, faults))))
+
+
+def _check_mapping(shape: Any, given: dict[str, Any]) -> Any:
+    given = respell(given, shape.__annotations__)
+    return _validate(shape, given, unknown_keys(given, shape.__annotations__))
+
+
+_MAY_BE_EMPTY = ("username", "password", "scopes")
+_NESTED: dict[str, Callable[[dict[str, Any]], Any]] = {
+    "auth": _check_auth,
+    "tls": lambda given: _check_mapping(TlsOptions, given),
+    "paginate": lambda given: _check_mapping(PaginateOptions, given),
+}
+
+
+def _validate(shape: Any, value: object, known_faults: Iterable[str] = ()) -> Any:
+    faults = list(known_faults)
+    try:
+        value = _adapter_for(shape).validate_python(value)
+    except ValidationError as error:
+        for fault in error.errors(include_input=False):
+            place = ".".join(str(step).rstrip("_") for step in fault["loc"])
+            faults.append(f"{place}: {_MESSAGES.get(fault['type'], fault['msg'])}")
+    if faults:
+        raise DefinitionError(*faults)
+    return value
+
+
+_MESSAGES = {
+    "missing": "is missing",
+    "sequence_str": "must be a list",
+    "is_instance_of": "must be a list",
+    "dict_type": "must be a mapping",
+    "string_type": "must be text (in YAML, put it in quotes)",
+}
+
+
+def unknown_keys(given: Iterable[str], known: Collection[str]) -> list[str]:
+    return [
+        f"{key}: is not a known key{did_you_mean(key, known)}" for key in given if key not in known
+    ]
+
+
+def did_you_mean(typed: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(typed[:100], list(known), n=1)
+    return f"; did you mean {close[0]}?" if close else ""

@@ -1,0 +1,81 @@
+"""A URL template, split into the places that have their own escaping rules."""
+
+import re
+from dataclasses import dataclass, replace
+
+import httpx
+
+from http_tool_adapters.definition.pairs import Pair, pairs_from_text
+from http_tool_adapters.definition.template import Hole, Template
+from http_tool_adapters.errors import DefinitionError
+
+_EMPTY = Template.of([])
+_HOST = re.compile(r"[\w.-]+|[0-9a-f:.]+")
+
+
+@dataclass(frozen=True, slots=True)
+class UrlTemplate:
+    """Either `base` is set, and stands for a whole URL, or `scheme` and `authority` are."""
+
+    path: Template
+    query: tuple[Pair, ...]
+    base: Hole | None = None
+    scheme: str = ""
+    authority: Template = _EMPTY
+    userinfo: tuple[Template, Template] | None = None
+
+    @property
+    def origin_holes(self) -> tuple[Hole, ...]:
+        return (self.base,) if self.base else self.authority.holes
+
+    @property
+    def whole_host(self) -> Hole | None:
+        """The hole that decides the host by itself, if there is one."""
+        return self.base or self.authority.partition(":")[0].only_hole
+
+
+def parse_url(source: str) -> UrlTemplate:
+    source = source.strip()
+    if re.search(r"[\x00-\x1f\x7f]", source):
+        raise DefinitionError("has a line break or another control character")
+    located, fragment = Template.parse(source).partition("#")
+    if fragment and fragment.holes:
+        raise DefinitionError("has a placeholder after #, which is never sent")
+    address, query = located.partition("?")
+    url = UrlTemplate(_EMPTY, pairs_from_text(query or _EMPTY))
+    if address.holes and address.parts[0] == address.holes[0]:
+        path = Template.of(address.parts[1:])
+        if str(path).startswith(":"):
+            raise DefinitionError("a placeholder at the start stands for scheme, host and port")
+        if path.parts and not str(path).startswith("/"):
+            path = Template.of(["/", *path.parts])
+        return replace(url, base=address.holes[0], path=path)
+    return _with_origin(url, address)
+
+
+def _with_origin(url: UrlTemplate, address: Template) -> UrlTemplate:
+    scheme, rest = address.partition("://")
+    if rest is None or str(scheme).lower() not in ("http", "https"):
+        raise DefinitionError("must start with http:// or https://")
+    authority, path = rest.partition("/")
+    userinfo, host = authority.partition("@")
+    if host is not None:
+        username, password = userinfo.partition(":")
+        url, authority = replace(url, userinfo=(username, password or _EMPTY)), host
+    if any(hole.keeps_slashes for hole in authority.holes):
+        raise DefinitionError("needs a / between the host and ${+...}")
+    sample = "".join(part if isinstance(part, str) else "1" for part in authority.parts)
+    if not is_reachable(f"http://{sample}"):
+        raise DefinitionError("has no valid host and port")
+    path = _EMPTY if path is None else Template.of(["/", *path.parts])
+    return replace(url, scheme=scheme.literal.lower(), authority=authority, path=path)
+
+
+def is_reachable(address: str | httpx.URL) -> bool:
+    """Whether the URL has a host and port that a socket could be opened to."""
+    try:
+        url = address if isinstance(address, httpx.URL) else httpx.URL(address)
+        valid_port = url.port is None or 0 < url.port < 65536
+        return bool(url.host and valid_port and _HOST.fullmatch(url.raw_host.decode().lower()))
+    except (httpx.InvalidURL, UnicodeError):
+        return False

@@ -1,0 +1,58 @@
+"""JSON values: the one form in which options, arguments and answers are handled."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic_core import from_json, to_json
+
+# The limit of pydantic's JSON parser, which the YAML reader shares.
+MAX_DEPTH = 200
+
+
+def plain(value: object) -> Any:
+    """A copy made of JSON types alone. Raises ValueError if there is none."""
+    try:
+        return from_json(to_json(value, fallback=_as_json_type), allow_inf_nan=False)
+    except ValueError:
+        # The library's message may quote the value, which may be a credential.
+        raise ValueError(
+            f"must be JSON data (valid Unicode, finite numbers, at most {MAX_DEPTH} levels deep)"
+        ) from None
+
+
+def _as_json_type(value: Any) -> object:
+    if isinstance(value, Mapping):
+        return dict(value)
+    return os.fspath(value)
+
+
+def dump(value: object) -> str:
+    """Compact JSON, with no escapes for letters outside ASCII."""
+    return to_json(value, inf_nan_mode="null").decode()
+
+
+def as_text(value: object) -> str:
+    """A value inside longer text: a string bare, nothing for null, anything else as JSON."""
+    if isinstance(value, str):
+        return value
+    return "" if value is None else dump(value)
+
+
+def json_type(value: object) -> str:
+    return JSON_TYPES[type(value)]
+
+
+JSON_TYPES = {
+    str: "string",
+    bool: "boolean",
+    int: "integer",
+    float: "number",
+    list: "array",
+    dict: "object",
+    type(None): "null",
+}
+
+
+def clip(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: max(limit - 1, 0)] + "…"
