@@ -1,0 +1,130 @@
+"""Cuts a JSON value down to a number of characters.
+
+Invariants: `fit(value, room)` dumps to at most `room` characters for any room of 2 or more, and
+nothing is measured further than the room that it could get.
+"""
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any
+
+from http_tool_adapters.definition.values import clip, dump
+
+# Members that tell a model how much there is, how to go on, or what went wrong.
+_SUMMARY_KEY = re.compile(
+    r"total|count|next|cursor|more|pag(?:e|ing|ination)|error|message|meta", re.I
+)
+_MAX_SUMMARY_KEYS = 24
+# Deeper than this, a value that does not fit is cut as text, to keep the recursion shallow.
+_MAX_DEPTH = 32
+_ENDING = "…"
+
+
+def measure(value: Any, cap: int) -> int:
+    """The value's length as JSON, or some number above `cap` if it is longer than that."""
+    size, pending = 0, [value]
+    while pending and size <= cap:
+        value = pending.pop()
+        if isinstance(value, dict | list):
+            size += 1 + max(len(value), 1) + len(value) * isinstance(value, dict)
+            if size <= cap:
+                pending += [*value, *value.values()] if isinstance(value, dict) else value
+        elif isinstance(value, str) and len(value) > cap:
+            return cap + 1
+        else:
+            size += len(dump(value))
+    return size
+
+
+class Cutter:
+    """Fits values, and lists what it cut, outermost first."""
+
+    def __init__(self) -> None:
+        self.cuts: list[str] = []
+
+    def fit(self, value: Any, room: int, path: tuple[str, ...] = ()) -> Any:
+        if measure(value, room) <= room:
+            return value
+        position = len(self.cuts)
+        fitted: Any
+        if isinstance(value, list) and len(path) < _MAX_DEPTH:
+            fitted, whole, unit = self._list(value, room, path), len(value), ""
+            kept = len(fitted)
+        elif isinstance(value, dict) and len(path) < _MAX_DEPTH:
+            fitted, whole, unit = self._object(value, room, path), len(value), " members"
+            kept = len(fitted)
+        else:
+            text = value if isinstance(value, str) else dump(value)
+            fitted, whole, unit = fit_text(text, room), len(text), " characters"
+            kept = max(len(fitted) - len(_ENDING), 0)
+        if kept < whole:
+            place = clip("".join(path).removeprefix("."), 80) or "body"
+            first = "" if unit == " members" else "first "
+            self.cuts.insert(position, f"{place}: {first}{kept} of {whole}{unit}")
+        return fitted
+
+    def _list(self, items: list[Any], room: int, path: tuple[str, ...]) -> list[Any]:
+        kept: list[Any] = []
+        left = room - 1  # each item pays for the comma or bracket after it
+        for item in items:
+            size = measure(item, left) + 1
+            if size > left:
+                # Whole items are easier to use, so one is cut only if much room would go unused.
+                if left > max(room // 4, 8) and isinstance(item, str | list | dict):
+                    kept.append(self.fit(item, left - 1, (*path, f"[{len(kept)}]")))
+                break
+            kept.append(item)
+            left -= size
+        return kept
+
+    def _object(self, members: dict[str, Any], room: int, path: tuple[str, ...]) -> dict[str, Any]:
+        keys, left = _admit(members, room)
+        sizes = {key: measure(members[key], left) for key in keys}
+        fitted = {}
+        # Smallest first, each up to an equal share: what one leaves goes to the larger ones.
+        for done, key in enumerate(sorted(keys, key=sizes.__getitem__)):
+            share = left // (len(keys) - done)
+            if sizes[key] <= share:
+                fitted[key] = members[key]
+                left -= sizes[key]
+            else:
+                fitted[key] = self.fit(members[key], share, (*path, f".{key}"))
+                left -= measure(fitted[key], share)
+        return {key: fitted[key] for key in members if key in fitted}
+
+
+def _admit(members: dict[str, Any], room: int) -> tuple[list[str], int]:
+    """The keys to keep, and the room that is left for their values."""
+    floor = max(room // 20, min(40, room // 3), 2)  # less than this of a value is of no use
+    summary = list(islice(_summary_keys(members), _MAX_SUMMARY_KEYS))
+    # No more than this many could fit. Small members at the very end are often metadata too.
+    candidates = dict.fromkeys([*islice(members, room // 4 + 1), *islice(reversed(members), 8)])
+    needs = {key: min(measure(members[key], floor), floor) for key in (*summary, *candidates)}
+    order = sorted(needs, key=lambda key: (needs[key] > min(floor - 1, 200), key not in summary))
+    keys, for_values, left = [], room - 1, room - 1
+    for key in order:
+        overhead = measure(key, left) + 2  # the colon, and the comma or brace
+        if overhead + needs[key] <= left:
+            keys.append(key)
+            left -= overhead + needs[key]
+            for_values -= overhead
+    return keys, for_values
+
+
+def _summary_keys(keys: Iterable[str]) -> list[str]:
+    return sorted(filter(_SUMMARY_KEY.search, keys), key=len)
+
+
+def fit_text(text: str, room: int) -> str:
+    """The longest start of the text that, with its quotes, escapes and ending, takes `room`."""
+    if len(text) <= room and len(dump(text)) <= room:
+        return text
+    shortest, longest = 0, min(len(text), room)
+    while shortest < longest:
+        length = (shortest + longest + 1) // 2
+        if len(dump(text[:length] + _ENDING)) <= room:
+            shortest = length
+        else:
+            longest = length - 1
+    return text[:shortest] + _ENDING if shortest else ""

@@ -1,0 +1,109 @@
+"""The outcome of a call."""
+
+import reprlib
+from dataclasses import dataclass, field
+from typing import Any
+
+import httpx
+from pydantic_core import to_json
+
+from http_tool_adapters import markup
+from http_tool_adapters.definition.media import BINARY, media_type
+from http_tool_adapters.definition.values import clip
+from http_tool_adapters.response.view import View, model_text
+
+_MAX_DISPLAYED = 20_000
+_DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
+
+
+@dataclass(frozen=True, repr=False)
+class HttpResult:
+    """A service's answer. A 404 or a 500 is a result like any other.
+
+    `body` is parsed JSON, else text, else bytes, and is never cut. `elapsed` is in seconds.
+    """
+
+    status: int
+    body: Any
+    headers: httpx.Headers = field(default_factory=httpx.Headers, compare=False)
+    url: str = field(default="", compare=False)
+    note: str | None = None
+    elapsed: float = field(default=0.0, compare=False)
+    _view: View = field(default=View(), compare=False)
+
+    @property
+    def ok(self) -> bool:
+        """Whether the status is 2xx."""
+        return 200 <= self.status < 300
+
+    def for_model(self) -> str:
+        """The compact JSON that a model reads, within the tool's `max_response_chars`."""
+        names = self._view.headers
+        headers = {name: self.headers[name] for name in names if name in self.headers}
+        return model_text(
+            self.status, headers if names else None, readable_body(self), self.note, self._view
+        )
+
+    def __repr__(self) -> str:
+        note = f", note={self.note!r}" if self.note else ""
+        return f"HttpResult(status={self.status}, body={_BRIEF.repr(self.body)}{note})"
+
+    def _repr_html_(self) -> str:
+        body, for_model = readable_body(self), self.for_model()
+        text = body if isinstance(body, str) else to_json(body, indent=2).decode()
+        return markup.card(
+            markup.heading(
+                markup.badge(
+                    f"{self.status} {httpx.codes.get_reason_phrase(self.status)}", good=self.ok
+                ),
+                markup.code(self.url),
+                markup.aside(f"{self.elapsed * 1000:.0f} ms"),
+            ),
+            markup.paragraph(self.note or ""),
+            markup.columns(
+                markup.fold(
+                    f"Body ({len(text):,} characters)", markup.block(clip(text, _MAX_DISPLAYED))
+                ),
+                markup.fold(
+                    f"What the model reads ({len(for_model):,} characters)",
+                    markup.block(clip(for_model, _MAX_DISPLAYED)),
+                    is_open=True,
+                ),
+            ),
+        )
+
+
+_BRIEF = reprlib.Repr()
+_BRIEF.maxstring = _BRIEF.maxother = 200
+_BRIEF.maxlist = _BRIEF.maxdict = 12
+_BRIEF.maxlevel = 3
+
+
+def readable_body(result: HttpResult) -> Any:
+    if not isinstance(result.body, bytes):
+        return result.body
+    media = media_type(result.headers.get("content-type", "")) or BINARY
+    return f"[binary answer: {clip(media, 100)}, {len(result.body)} bytes]"
+
+
+def artifact(result: HttpResult) -> dict[str, Any]:
+    """The result as plain data, which a checkpointer can store."""
+    headers = {name: value for name, value in result.headers.items() if name != "set-cookie"}
+    return {"status": result.status, "headers": headers, "body": storable(result.body)}
+
+
+def storable(value: Any) -> Any:
+    """The value with integers beyond 64 bits as text, since MessagePack has no form for them."""
+    # Looking for 19 digits in a row is many times faster than visiting every value.
+    is_suspect = not isinstance(value, str | bytes) and b"0" * 19 in to_json(value).translate(
+        _DIGITS_AS_ZEROS
+    )
+    return _without_huge_integers(value) if is_suspect else value
+
+
+def _without_huge_integers(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_huge_integers(member) for key, member in value.items()}
+    if isinstance(value, list):
+        return [_without_huge_integers(item) for item in value]
+    return str(value) if isinstance(value, int) and not -(2**63) <= value < 2**64 else value
