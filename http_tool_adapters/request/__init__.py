@@ -1,0 +1,1 @@
+"""A definition and arguments in, an httpx.Request out. Nothing here does I/O."""

@@ -1,0 +1,196 @@
+"""Fills in a body template. No value can change the structure of JSON, a form or XML."""
+
+import base64
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+from urllib.parse import quote_plus
+
+import httpx
+
+from http_tool_adapters.definition.body import Body
+from http_tool_adapters.definition.json_template import Container, Member, Node
+from http_tool_adapters.definition.media import (
+    BINARY,
+    FORM,
+    JSON,
+    MULTIPART,
+    charset_of,
+    media_type,
+)
+from http_tool_adapters.definition.template import Hole, Template, UnfitValueError, Values
+from http_tool_adapters.definition.values import as_text, dump
+from http_tool_adapters.errors import ArgumentError
+from http_tool_adapters.request.styles import Parameters, join_fields, members, render_pairs
+
+PLAIN = "text/plain; charset=utf-8"
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# White space too, which a parser would otherwise normalise.
+_XML_ESCAPES = str.maketrans(
+    {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"} | {c: f"&#{ord(c)};" for c in "'\r\n\t"}
+)
+_NOT_IN_PART_NAME = re.compile(r'["\\\x00-\x1f\x7f]')
+
+# A multipart field's name, then its file name, content and type, as httpx takes them.
+_Part = tuple[str, tuple[str | None, bytes, str | None]]
+
+
+class Content(NamedTuple):
+    data: bytes
+    content_type: str  # used unless a header gives one
+    type_is_fixed: bool = False  # even then, since the data depends on it
+    has_reference: bool = False
+
+
+def render_body(body: Body, values: Values, parameters: Parameters) -> Content | None:
+    if body.omit_empty and not any(hole.key in values for hole in body.holes):
+        return None
+    if body.whole:
+        content = _whole(body, body.whole, values, parameters) if body.whole.key in values else None
+    elif body.text:
+        text = (
+            body.text.render(values, _xml_text)
+            if body.encoding == "xml"
+            else body.text.fill(values)
+        )
+        content = _encoded(body, text, PLAIN) if text else None
+    elif body.encoding == "form":
+        fields = [field for _, field in render_pairs(body.pairs, values, parameters, quote_plus)]
+        content = _encoded(body, join_fields(fields), FORM)
+    elif body.encoding == "multipart":
+        content = _multipart(body, list(_parts(body, values, parameters)))
+    else:
+        ending = "\n" if body.encoding == "json-lines" else ""
+        content = _encoded(
+            body, "".join(_json(node, values) + ending for node in body.documents), JSON
+        )
+    return content and content._replace(has_reference=body.has_reference)
+
+
+def _encoded(body: Body, text: str, content_type: str) -> Content:
+    charset = charset_of(body.content_type)
+    try:
+        return Content(text.encode(charset), body.content_type or content_type)
+    except UnicodeError:
+        raise ArgumentError(f"the body has characters that {charset} cannot express") from None
+
+
+def _whole(body: Body, hole: Hole, values: Values, parameters: Parameters) -> Content | None:
+    value, parameter = values[hole.key], parameters.get(hole.key)
+    if body.encoding == "json" and hole.is_argument:
+        return _encoded(body, dump(value), JSON)
+    if value is None:
+        return None
+    if parameter and parameter.file_type is not None and isinstance(value, dict):
+        return Content(_file_content(hole, value), parameter.file_type or BINARY)
+    if body.encoding == "form" and isinstance(value, dict):
+        return _encoded(body, join_fields(members(hole, value, quote_plus)), FORM)
+    if body.encoding == "multipart" and isinstance(value, dict):
+        return _multipart(
+            body, [part for name in value for part in _plain_parts(name, value[name])]
+        )
+    if body.encoding == "json-lines" and isinstance(value, list):
+        return _encoded(body, "".join(f"{dump(item)}\n" for item in value), JSON)
+    return _encoded(body, as_text(value), JSON if isinstance(value, dict | list) else PLAIN)
+
+
+def _xml_text(hole: Hole, value: Any) -> str:
+    text = as_text(value)
+    if _NOT_IN_XML.search(text):
+        raise UnfitValueError(hole, "has a control character, which XML cannot hold")
+    return text.translate(_XML_ESCAPES)
+
+
+def _json(node: Node, values: Values) -> str:
+    if isinstance(node, Hole):
+        return dump(values.get(node.key))
+    if isinstance(node, Template):
+        return node.render(values, lambda _, value: dump(as_text(value))[1:-1])
+    kept = [m for m in node.members if not isinstance(m.value, Hole) or m.value.key in values]
+    _check_keys(node, kept, values)
+    texts = (
+        f"{m.before}{_json(m.key, values) if m.key else ''}{_json(m.value, values)}{m.after}"
+        for m in kept
+    )
+    return f"{node.opening}{','.join(texts)}{node.closing}"
+
+
+def _check_keys(node: Container, kept: list[Member], values: Values) -> None:
+    """A key that came from a value must not pass for another member."""
+    for member in kept:
+        if member.key and member.key.holes:
+            keys = [json.loads(_json(m.key, values).rstrip()[:-1]) for m in node.members if m.key]
+            if keys.count(keys[node.members.index(member)]) > 1:
+                raise UnfitValueError(
+                    member.key.holes[0], "names a member that the body already has"
+                )
+
+
+def _parts(body: Body, values: Values, parameters: Parameters) -> Iterator[_Part]:
+    for pair in body.pairs:
+        hole = pair.value and pair.value.only_hole
+        parameter = parameters.get(hole.key) if hole else None
+        value = values.get(hole.key) if hole else None
+        if hole and parameter and value is not None and parameter.file_type is not None:
+            for file in value if isinstance(value, list) else [value]:
+                filename = _part_name(hole, file.get("filename") or "file")
+                yield (
+                    pair.name.fill(values),
+                    (filename, _file_content(hole, file), parameter.file_type or None),
+                )
+        elif (
+            parameter
+            and isinstance(value, dict | list)
+            and parameter.style in (None, "json")
+            and parameter.explode is None
+        ):
+            yield from _plain_parts(
+                pair.name.fill(values), value, as_json=parameter.style == "json"
+            )
+        else:
+            for own, (name, text) in render_pairs(body.pairs, values, parameters, str, only=pair):
+                if own.name.holes:
+                    _part_name(own.name.holes[0], name)
+                yield name, (None, (text or "").encode(), None)
+
+
+def _plain_parts(name: str, value: Any, as_json: bool = False) -> Iterator[_Part]:
+    for item in value if isinstance(value, list) and not as_json else [value]:
+        if item is not None:
+            yield (
+                name,
+                (None, as_text(item).encode(), JSON if isinstance(item, dict | list) else None),
+            )
+
+
+def _part_name(hole: Hole, name: str) -> str:
+    if _NOT_IN_PART_NAME.search(name):
+        raise UnfitValueError(
+            hole, "cannot have a quote, a backslash or a control character in its name"
+        )
+    return name
+
+
+def _file_content(hole: Hole, file: dict[str, Any]) -> bytes:
+    # Models that must fill in every member leave the unused one empty.
+    text, encoded = file.get("content"), file.get("content_base64")
+    if (text and encoded) or (text is None and encoded is None):
+        raise UnfitValueError(hole, "needs either content or content_base64")
+    try:
+        return (
+            base64.b64decode("".join(encoded.split()), validate=True)
+            if encoded
+            else (text or "").encode()
+        )
+    except ValueError:
+        raise UnfitValueError(hole, "content_base64 is not valid Base64") from None
+
+
+def _multipart(body: Body, parts: list[_Part]) -> Content | None:
+    if not parts:
+        return None
+    # The boundary is always a fresh random one, which no value can foresee.
+    encoded = httpx.Request("POST", "/", files=parts)
+    content_type = encoded.headers["content-type"].replace(MULTIPART, media_type(body.content_type))
+    return Content(encoded.read(), content_type, type_is_fixed=True)

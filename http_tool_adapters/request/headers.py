@@ -1,0 +1,100 @@
+"""Fills in configured headers. No value can add a header or a cookie."""
+
+import base64
+import re
+from typing import Any, NamedTuple
+
+from http_tool_adapters.definition.headers import CONTROL_CHARACTER, Headers
+from http_tool_adapters.definition.model import Definition
+from http_tool_adapters.definition.pairs import Pair
+from http_tool_adapters.definition.template import Hole, Template, UnfitValueError, Values
+from http_tool_adapters.request.styles import Parameters, inline
+
+# Some servers also split cookies at commas and spaces, and a quote can swallow the next one.
+_COOKIE_SYNTAX = re.compile(r'[;"\\]|[,\s][^,\s=]*+\s*+=')
+
+
+class HeaderField(NamedTuple):
+    name: str
+    value: str
+    protected: bool = False  # holds a credential or a reference
+
+
+HeaderFields = dict[str, HeaderField]  # by lower-case name
+
+
+def render_headers(definition: Definition, values: Values) -> HeaderFields:
+    parameters = definition.signature.parameters
+    fields: HeaderFields = {}
+    for name, template in definition.auth.headers.fields:
+        if all(values.get(hole.key) is not None for hole in template.holes):
+            fields[name.lower()] = HeaderField(name, _value(template, values, parameters), True)
+    for name, template in definition.headers.fields:
+        if not template.is_left_out(values):
+            value = _value(template, values, parameters)
+            fields[name.lower()] = HeaderField(name, value, template.has_reference)
+    if cookie := _cookie(definition.headers, definition.auth.headers, values, parameters):
+        fields["cookie"] = cookie
+    return fields
+
+
+def _value(template: Template, values: Values, parameters: Parameters) -> str:
+    return template.render(
+        values, lambda hole, value: _checked(hole, inline(value, parameters.get(hole.key), str))
+    ).strip(" \t")
+
+
+def _checked(hole: Hole, text: str) -> str:
+    if not hole.is_argument:
+        text = text.strip()
+    if CONTROL_CHARACTER.search(text):
+        raise UnfitValueError(
+            hole, "goes into a header, so it cannot have a line break or a control character"
+        )
+    if text != text.strip(" \t"):
+        raise UnfitValueError(hole, "goes into a header, so it cannot start or end with a space")
+    return text
+
+
+def _cookie(
+    configured: Headers, auth: Headers, values: Values, parameters: Parameters
+) -> HeaderField | None:
+    pairs = (*configured.cookies, *auth.cookies)
+    cookies = [text for pair in pairs for text in _cookie_texts(pair, values, parameters)]
+    protected = bool(auth.cookies) or any(pair.has_reference for pair in pairs)
+    return HeaderField("Cookie", "; ".join(cookies), protected) if cookies else None
+
+
+def _cookie_texts(pair: Pair, values: Values, parameters: Parameters) -> list[str]:
+    def escape(hole: Hole, value: Any) -> str:
+        text = _checked(hole, inline(value, parameters.get(hole.key), str))
+        # A reference alone is a whole Cookie header, and may hold several.
+        is_whole = pair.value is None and not hole.is_argument
+        if not is_whole and hole.kind != "literal" and _COOKIE_SYNTAX.search(text):
+            raise UnfitValueError(
+                hole, 'goes into a cookie, so it cannot have ; " \\ or a second name='
+            )
+        return text
+
+    if pair.value is None:
+        return [] if pair.name.is_left_out(values) else [pair.name.render(values, escape)]
+    if pair.value.is_left_out(values):
+        return []
+    return [f"{pair.name.render(values, escape)}={pair.value.render(values, escape)}"]
+
+
+def basic_login(definition: Definition, values: Values) -> str | None:
+    """`user:password`."""
+    if definition.auth.basic is None:
+        return None
+    username, password = definition.auth.basic
+    for hole in username.holes:
+        if hole.is_argument and ":" in str(values.get(hole.key)):
+            raise UnfitValueError(hole, "is a user name, so it cannot have a colon")
+    name = username.fill(values)
+    # One reference may hold both parts, as in `curl -u $LOGIN`.
+    return name if ":" in name and not password.parts else f"{name}:{password.fill(values)}"
+
+
+def basic_token(login: str) -> str:
+    return base64.b64encode(login.encode()).decode()

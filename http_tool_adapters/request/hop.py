@@ -1,0 +1,115 @@
+"""The origin rule: what one request of a call may carry, given where it goes.
+
+At the configured origin, everything. Anywhere else, four harmless headers and a body without
+references. Every request is built from the plan afresh, so nothing is inherited from a hop before.
+"""
+
+from typing import NamedTuple
+
+import httpx
+
+from http_tool_adapters.definition.url import is_reachable
+from http_tool_adapters.errors import BlockedError, NetworkError
+from http_tool_adapters.request.headers import HeaderField, HeaderFields
+from http_tool_adapters.request.plan import Plan
+from http_tool_adapters.request.url import (
+    Origin,
+    decoded,
+    query_fields,
+    with_missing_fields,
+    with_query,
+)
+
+REDIRECTS = frozenset({301, 302, 303, 307, 308})
+_GO_ANYWHERE = frozenset({"accept", "accept-language", "content-type", "user-agent"})
+_DEFAULTS = {
+    "accept": HeaderField("Accept", "*/*"),
+    "accept-encoding": HeaderField("Accept-Encoding", "gzip, deflate"),
+    "user-agent": HeaderField("User-Agent", "http-tool-adapters"),
+}
+
+
+class Hop(NamedTuple):
+    method: str
+    url: httpx.URL
+    origin: Origin
+    at_home: bool
+    keeps_body: bool = True
+
+
+def first_hop(plan: Plan) -> Hop:
+    origin = Origin.of(plan.url)
+    return Hop(plan.method, plan.url, origin, origin == plan.home)
+
+
+def redirected(plan: Plan, hop: Hop, status: int, location: str) -> Hop:
+    becomes_get = (status == 303 and hop.method != "HEAD") or (
+        status in (301, 302) and hop.method == "POST"
+    )
+    target = moved(plan, hop, location)
+    return target._replace(method="GET", keeps_body=False) if becomes_get else target
+
+
+def moved(plan: Plan, hop: Hop, location: str) -> Hop:
+    """The same request at an address that the service chose."""
+    try:
+        url = hop.url.join(location).copy_with(userinfo=b"", fragment=None)
+    except (httpx.InvalidURL, ValueError):
+        raise NetworkError("the service pointed to an address that is not a valid URL") from None
+    if url.scheme not in ("http", "https"):
+        raise BlockedError("the service pointed to an address that is not http or https")
+    if not is_reachable(url):
+        raise NetworkError("the service pointed to an address without a valid host and port")
+    origin = Origin.of(url)
+    is_upgrade = plan.home == ("http", origin.host, 80) and origin == ("https", origin.host, 443)
+    at_home = origin == plan.home or (is_upgrade and hop.at_home)
+    if at_home:
+        url = with_missing_fields(url, plan.protected_query)
+    elif plan.protected_query:
+        # Servers copy the query, key and all, into a redirect's Location.
+        protected = set(map(decoded, plan.protected_query))
+        url = with_query(
+            url, [field for field in query_fields(url) if decoded(field) not in protected]
+        )
+    return hop._replace(url=url, origin=origin, at_home=at_home)
+
+
+def build_request(plan: Plan, hop: Hop, token: str | None = None) -> httpx.Request:
+    fields = (
+        {"host": HeaderField("Host", hop.url.netloc.decode())} | _DEFAULTS | _headers(plan, hop)
+    )
+    if token is not None:
+        fields["authorization"] = HeaderField("Authorization", f"Bearer {token}")
+    content = plan.content if hop.keeps_body else None
+    if content and content.has_reference and not hop.at_home:
+        raise BlockedError(
+            "the body holds a credential or a reference, so it goes only to the configured origin"
+        )
+    if content and (content.type_is_fixed or "content-type" not in fields):
+        fields["content-type"] = HeaderField("Content-Type", content.content_type)
+    if not hop.keeps_body:
+        fields.pop("content-type", None)
+    data = content.data if content else b""
+    if content or hop.method in ("POST", "PUT", "PATCH"):
+        fields["content-length"] = HeaderField("Content-Length", str(len(data)))
+    headers = [(field.name.encode(), field.value.encode()) for field in fields.values()]
+    # Given a stream, httpx adds no headers of its own, which halves the cost of a request.
+    request = httpx.Request(hop.method, hop.url, headers=headers, stream=httpx.ByteStream(data))
+    request.read()
+    return request
+
+
+def _headers(plan: Plan, hop: Hop) -> HeaderFields:
+    configured = plan.headers if hop.at_home else _harmless(plan.headers)
+    if not plan.given_headers:
+        return configured
+    start = Origin.of(plan.url)
+    were_meant_for_here = hop.origin == start or (hop.at_home and start == plan.home)
+    given = plan.given_headers if were_meant_for_here else _harmless(plan.given_headers)
+    return configured | given | {key: field for key, field in configured.items() if field.protected}
+
+
+def _harmless(fields: HeaderFields) -> HeaderFields:
+    return {
+        key: field for key, field in fields.items() if key in _GO_ANYWHERE and not field.protected
+    }

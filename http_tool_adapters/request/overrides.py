@@ -1,0 +1,83 @@
+"""What a model or a previous step may replace. Override text is never a template."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from http_tool_adapters.definition.headers import COMPUTED, CONTROL_CHARACTER, TOKEN
+from http_tool_adapters.definition.json_template import json_fault
+from http_tool_adapters.definition.media import JSON
+from http_tool_adapters.definition.model import SAFE_METHODS, Definition
+from http_tool_adapters.definition.template import Hole, UnfitValueError, Values
+from http_tool_adapters.definition.values import as_text, dump
+from http_tool_adapters.request.body import PLAIN, Content
+from http_tool_adapters.request.headers import HeaderField, HeaderFields
+
+# These would send the request elsewhere, frame it differently or change its method.
+_NEVER_OVERRIDDEN = COMPUTED | frozenset({
+    "host", "connection", "proxy-connection", "keep-alive", "te", "trailer", "upgrade", "expect",
+    "content-encoding", "accept-encoding", "x-http-method", "x-http-method-override",
+    "x-method-override", "forwarded", "x-forwarded-host", "x-original-url", "x-rewrite-url",
+})  # fmt: skip
+_NOT_FROM_A_MODEL = frozenset({"authorization", "proxy-authorization", "cookie"})
+# TRACE echoes the credentials, and CONNECT opens a tunnel.
+_NEVER_CHOSEN = frozenset({"TRACE", "TRACK", "CONNECT"})
+
+
+def override(definition: Definition, values: Values, name: str) -> Any:
+    """The value of an override, or None. Models send "" for an address that they leave alone."""
+    value = values.get(name) if name in definition.overrides else None
+    return None if value == "" and name != "body" else value
+
+
+def argument(name: str) -> Hole:
+    return Hole(name, "argument")
+
+
+def choose_method(definition: Definition, values: Values) -> str:
+    if (chosen := override(definition, values, "method")) is not None:
+        return _checked_method(argument("method"), chosen)
+    return definition.method.render(values, _checked_method)
+
+
+def _checked_method(hole: Hole, value: Any) -> str:
+    method = as_text(value).strip()
+    if not TOKEN.fullmatch(method) or method.upper() in _NEVER_CHOSEN:
+        raise UnfitValueError(hole, "must be an HTTP method such as GET or POST")
+    return method.upper()
+
+
+def is_safe(definition: Definition, values: Values, method: str) -> bool:
+    """Whether the call changes nothing. `safe=True` vouches only for the call as configured."""
+    if override(definition, values, "body") is not None or definition.safe is False:
+        return False
+    as_configured = method == definition.method.fill(values).upper()
+    vouched = definition.safe and as_configured and override(definition, values, "url") is None
+    return bool(vouched) or method in SAFE_METHODS
+
+
+def given_body(body: Any) -> Content:
+    if not isinstance(body, str):
+        return Content(dump(body).encode(), JSON, type_is_fixed=True)
+    is_json = body.lstrip()[:1] in ("{", "[") and not json_fault(body)
+    return Content(body.encode(), JSON if is_json else PLAIN)
+
+
+def given_headers(headers: Mapping[str, str], from_model: bool) -> tuple[HeaderFields, list[str]]:
+    """The headers that may be sent, and the names of the others."""
+    fields, ignored = {}, []
+    for name, value in headers.items():
+        if not TOKEN.fullmatch(name) or CONTROL_CHARACTER.search(value):
+            raise UnfitValueError(
+                argument("headers"), "must be header names, and values without line breaks"
+            )
+        key = header_key(name)
+        if key in _NEVER_OVERRIDDEN or (from_model and key in _NOT_FROM_A_MODEL):
+            ignored.append(name)
+        else:
+            fields[name.lower()] = HeaderField(name, value.strip(" \t"))
+    return fields, ignored
+
+
+def header_key(name: str) -> str:
+    """CGI and WSGI servers cannot tell X_Api_Key from X-Api-Key."""
+    return name.lower().replace("_", "-")

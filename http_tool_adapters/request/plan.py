@@ -1,0 +1,150 @@
+"""Everything that one call would send, before the origin rule decides what goes where."""
+
+from dataclasses import dataclass, field
+from urllib.parse import unquote_plus
+
+import httpx
+
+from http_tool_adapters.definition.credentials import names_a_credential
+from http_tool_adapters.definition.model import Definition
+from http_tool_adapters.definition.template import MASK, Shown, UnfitValueError, Values
+from http_tool_adapters.errors import ArgumentError, HttpToolError, SecretError
+from http_tool_adapters.request import overrides
+from http_tool_adapters.request.body import Content, render_body
+from http_tool_adapters.request.headers import (
+    HeaderField,
+    HeaderFields,
+    basic_login,
+    basic_token,
+    render_headers,
+)
+from http_tool_adapters.request.styles import Field
+from http_tool_adapters.request.url import (
+    Address,
+    Origin,
+    absolute_url,
+    parse_address,
+    query_fields,
+    render_url,
+    with_missing_fields,
+    with_query,
+)
+
+_DUMMY_PASSWORD_LENGTH = 1
+
+
+@dataclass(slots=True, repr=False)
+class Plan:
+    method: str
+    url: httpx.URL
+    configured_url: httpx.URL  # the same object, unless it is overridden
+    shown: Address  # the configured address, with stand-ins
+    home: Origin  # the configured origin
+    safe: bool
+    headers: HeaderFields
+    content: Content | None
+    protected_query: list[Field]
+    given_headers: HeaderFields = field(default_factory=dict)
+    secrets: list[str] = field(default_factory=list)  # those that only arise in building
+    notes: list[str] = field(default_factory=list)
+
+
+def build_plan(definition: Definition, values: Values, from_model: bool) -> Plan:
+    """`values` holds the arguments and the references, by key."""
+    try:
+        address = render_address(definition, values)
+        return plan_at(
+            parse_address(address, definition.url), address, definition, values, from_model
+        )
+    except UnfitValueError as unfit:
+        raise explain(unfit, definition) from None
+
+
+def render_address(definition: Definition, values: Values) -> Address:
+    parameters = definition.signature.parameters
+    return render_url(definition.url, values, parameters, definition.query, definition.auth.query)
+
+
+def plan_at(
+    url: httpx.URL, address: Address, definition: Definition, values: Values, from_model: bool
+) -> Plan:
+    method = overrides.choose_method(definition, values)
+    safe = overrides.is_safe(definition, values, method)
+    headers = render_headers(definition, values)
+    hides_something = address.protected or any(
+        hole.key in definition.stand_ins or hole.key in definition.credential_keys
+        for hole in (*definition.url.origin_holes, *definition.url.path.holes)
+    )
+    shown = (
+        render_address(definition, shown_values(definition, values)) if hides_something else address
+    )
+    content = _content(definition, values)
+    if definition.body and not content:
+        headers.pop("content-type", None)
+    plan = Plan(method, url, url, shown, Origin.of(url), safe, headers, content, address.protected)
+    plan.secrets += [
+        unquote_plus(text) for name, text in address.protected if text and names_a_credential(name)
+    ]
+    if login := basic_login(definition, values) or address.userinfo:
+        is_preview = any(isinstance(value, Shown) for value in values.values())
+        token = login if is_preview else basic_token(login)
+        headers.setdefault("authorization", HeaderField("Authorization", f"Basic {token}", True))
+        # A service that takes its key as the user name is given a dummy password.
+        username, _, password = login.partition(":")
+        plan.secrets += [token, password if len(password) > _DUMMY_PASSWORD_LENGTH else username]
+    if definition.overrides:
+        _override_url(plan, address, overrides.override(definition, values, "url"))
+        _override_headers(
+            plan, definition, overrides.override(definition, values, "headers"), from_model
+        )
+    return plan
+
+
+def _content(definition: Definition, values: Values) -> Content | None:
+    if (body := overrides.override(definition, values, "body")) is not None:
+        return overrides.given_body(body)
+    if definition.body is None:
+        return None
+    return render_body(definition.body, values, definition.signature.parameters)
+
+
+def _override_url(plan: Plan, address: Address, text: str | None) -> None:
+    if text is None:
+        return
+    plan.url = absolute_url(overrides.argument("url"), text).copy_with(fragment=None)
+    if Origin.of(plan.url) == plan.home:
+        protected = {unquote_plus(name) for name, _ in address.protected}
+        own = [field for field in query_fields(plan.url) if unquote_plus(field[0]) not in protected]
+        plan.url = with_missing_fields(with_query(plan.url, own), address.added + address.protected)
+
+
+def _override_headers(
+    plan: Plan, definition: Definition, given: dict[str, str] | None, from_model: bool
+) -> None:
+    plan.given_headers, ignored = overrides.given_headers(given or {}, from_model)
+    if Origin.of(plan.url) == plan.home:
+        protected = {
+            overrides.header_key(name) for name, header in plan.headers.items() if header.protected
+        }
+        protected |= {"authorization"} if definition.auth.oauth2 else set()
+        clashing = [key for key in plan.given_headers if overrides.header_key(key) in protected]
+        ignored += [plan.given_headers.pop(key).name for key in clashing]
+    if ignored:
+        plan.notes.append(
+            f"these headers cannot be overridden and were ignored: {', '.join(ignored)}"
+        )
+
+
+def shown_values(definition: Definition, values: Values) -> Values:
+    """The values with a stand-in for each reference, and for each argument that `auth` takes."""
+    hidden = dict.fromkeys(definition.credential_keys & values.keys(), MASK)
+    return {**values, **hidden, **definition.stand_ins}
+
+
+def explain(unfit: UnfitValueError, definition: Definition) -> HttpToolError:
+    """The error for whoever supplied the value."""
+    if unfit.hole.is_argument:
+        return ArgumentError(
+            f"{definition.signature.parameters[unfit.hole.key].name}: {unfit.reason}"
+        )
+    return SecretError(f"the value of {unfit.hole} {unfit.reason}")

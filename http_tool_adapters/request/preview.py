@@ -1,0 +1,55 @@
+"""The request that a call would send, with credentials masked and references unresolved."""
+
+from typing import Any
+
+import httpx
+
+from http_tool_adapters.definition.model import Definition
+from http_tool_adapters.definition.template import MASK, UnfitValueError, Values
+from http_tool_adapters.request.hop import build_request, first_hop
+from http_tool_adapters.request.plan import explain, plan_at, render_address, shown_values
+from http_tool_adapters.request.url import parse_address
+
+
+class _ShownUrl(httpx.URL):
+    """Prints as it was written. `${env:API_URL}/users` is no URL that httpx could hold."""
+
+    def __init__(self, url: httpx.URL, text: str) -> None:
+        super().__init__(url)
+        self._text = text
+
+    def __str__(self) -> str:
+        return self._text
+
+    def __repr__(self) -> str:
+        return f"URL({self._text!r})"
+
+
+def preview(definition: Definition, arguments: Values, from_model: bool = True) -> httpx.Request:
+    values = shown_values(definition, arguments)
+    unresolved = _origin_stand_ins(definition)
+    try:
+        address = render_address(definition, values)
+        url = parse_address(render_address(definition, {**values, **unresolved}), definition.url)
+        plan = plan_at(url, address, definition, values, from_model)
+    except UnfitValueError as unfit:
+        raise explain(unfit, definition) from None
+    hop = first_hop(plan)
+    if unresolved:
+        # Whether an override stays at home is unknown, so show the most that could be sent.
+        hop = hop._replace(at_home=True)
+    needs_token = definition.auth.oauth2 and hop.at_home and "authorization" not in plan.headers
+    request = build_request(plan, hop, MASK if needs_token else None)
+    if plan.url is url and definition.references:
+        request.url = _ShownUrl(url, address.text)
+        if unresolved:
+            del request.headers["host"]
+    return request
+
+
+def _origin_stand_ins(definition: Definition) -> dict[str, Any]:
+    url = definition.url
+    stand_ins = {hole.key: "1" for hole in url.origin_holes if not hole.is_argument}
+    if url.whole_host and not url.whole_host.is_argument:
+        stand_ins[url.whole_host.key] = "https://" * bool(url.base) + "unresolved.invalid"
+    return stand_ins

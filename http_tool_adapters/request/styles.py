@@ -1,0 +1,143 @@
+"""How lists and objects are spelled in a query, a form, a path or a header (OpenAPI's styles)."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+from urllib.parse import quote, unquote_plus
+
+from http_tool_adapters.definition.pairs import Pair
+from http_tool_adapters.definition.parameters import Parameter
+from http_tool_adapters.definition.template import Hole, UnfitValueError, Values
+from http_tool_adapters.definition.values import as_text, dump
+
+Encode = Callable[[str], str]
+Parameters = Mapping[str, Parameter]
+Field = tuple[str, str | None]
+
+_DELIMITERS = {"spaceDelimited": " ", "pipeDelimited": "|", "tabDelimited": "\t"}
+
+
+def percent_encode(text: str) -> str:
+    return quote(text, safe="")
+
+
+def render_pairs(
+    pairs: Sequence[Pair],
+    values: Values,
+    parameters: Parameters,
+    encode: Encode,
+    only: Pair | None = None,
+) -> Iterator[tuple[Pair, Field]]:
+    """The encoded fields that each pair gives: none, one or several."""
+    for pair in [only] if only else pairs:
+        name = pair.name.render(values, lambda _, value: encode(as_text(value)))
+        if pair.name.is_left_out(values) or (pair.value and pair.value.is_left_out(values)):
+            continue
+        if pair.name.holes:
+            _check_name(pair.name.holes[0], name, pair, pairs, values)
+        hole = pair.value and pair.value.only_hole
+        if hole and isinstance(values[hole.key], dict | list):
+            for field in _spread(hole, name, values[hole.key], parameters[hole.key], encode):
+                if field[0] != name:
+                    _check_name(hole, field[0], pair, pairs, values)
+                yield pair, field
+        elif pair.value is None:
+            yield pair, (name, None)
+        else:
+            text = pair.value.render(
+                values, lambda hole, value: encode(_scalar(value, parameters.get(hole.key)))
+            )
+            yield pair, (name, text)
+
+
+def _scalar(value: Any, parameter: Parameter | None) -> str:
+    return (
+        dump(value)
+        if parameter and parameter.style == "json" and value is not None
+        else as_text(value)
+    )
+
+
+def _check_name(hole: Hole, name: str, own: Pair, pairs: Sequence[Pair], values: Values) -> None:
+    """A name that came from a value must not pass for another of the tool's fields."""
+    chosen = unquote_plus(name)
+    for pair in pairs:
+        other = unquote_plus(
+            pair.name.render(values, lambda _, value: percent_encode(as_text(value)))
+        )
+        if pair is not own and (chosen == other or chosen.startswith(f"{other}[")):
+            raise UnfitValueError(hole, f"would set the field {other}, which it may not")
+
+
+def _spread(
+    hole: Hole, name: str, value: dict[str, Any] | list[Any], parameter: Parameter, encode: Encode
+) -> Iterator[Field]:
+    style = parameter.style
+    explode = parameter.explode if parameter.explode is not None else style in (None, "form")
+    is_nested = isinstance(value, dict) or any(isinstance(item, dict | list) for item in value)
+    if style == "json":
+        yield name, encode(dump(value))
+    elif style == "deepObject" or (style is None and explode and is_nested):
+        yield from bracketed(hole, name, value, encode)
+    elif not explode:
+        delimiter = _DELIMITERS.get(style or "")
+        if delimiter and any(delimiter in item for item in _items(value)):
+            raise UnfitValueError(hole, f"cannot have {delimiter!r} in an item")
+        yield (
+            name,
+            (percent_encode(delimiter) if delimiter else ",").join(map(encode, _items(value))),
+        )
+    elif isinstance(value, list):
+        yield from ((name, encode(as_text(item))) for item in value if item is not None)
+    else:
+        yield from members(hole, value, encode)
+
+
+def members(hole: Hole, value: dict[str, Any], encode: Encode) -> Iterator[Field]:
+    """Each member of an object as a field of its own."""
+    for key, member in value.items():
+        is_flat_list = isinstance(member, list) and not any(
+            isinstance(i, dict | list) for i in member
+        )
+        for item in member if is_flat_list else [member]:
+            yield from bracketed(hole, encode(key), item, encode)
+
+
+def bracketed(hole: Hole, name: str, value: Any, encode: Encode) -> Iterator[Field]:
+    """`items[0][price]=p1`, as Stripe, Rails and PHP read it."""
+    if not isinstance(value, dict | list):
+        if value is not None:
+            yield name, encode(as_text(value))
+        return
+    if not value:
+        yield name, ""
+    for key, member in value.items() if isinstance(value, dict) else enumerate(value):
+        if "[" in str(key) or "]" in str(key):
+            raise UnfitValueError(hole, "cannot have a square bracket in a key")
+        yield from bracketed(hole, f"{name}[{encode(str(key))}]", member, encode)
+
+
+def join_fields(fields: Iterator[Field] | Sequence[Field]) -> str:
+    return "&".join(name if text is None else f"{name}={text}" for name, text in fields)
+
+
+def inline(value: Any, parameter: Parameter | None, encode: Encode) -> str:
+    """A value in a path segment or a header: the simple, label and matrix styles."""
+    if parameter is None or value is None:
+        return encode(as_text(value))
+    if parameter.style == "json":
+        return encode(dump(value))
+    name = encode(parameter.alias or parameter.key)
+    prefix = {"label": ".", "matrix": f";{name}="}.get(parameter.style or "", "")
+    if parameter.explode and isinstance(value, dict):
+        entries = [f"{encode(key)}={encode(as_text(item))}" for key, item in value.items()]
+        return prefix[:1] + (prefix[:1] or ",").join(entries)
+    separator = prefix if parameter.explode and prefix else ","
+    if parameter.style in _DELIMITERS:
+        separator = encode(_DELIMITERS[parameter.style])
+    return prefix + separator.join(map(encode, _items(value)))
+
+
+def _items(value: Any) -> list[str]:
+    if isinstance(value, dict):
+        return [text for key, item in value.items() for text in (key, as_text(item))]
+    return [as_text(item) for item in value] if isinstance(value, list) else [as_text(value)]

@@ -1,0 +1,157 @@
+"""Fills in a URL template. No value can move a boundary between host, path and query."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+from urllib.parse import quote, unquote_plus
+
+import httpx
+
+from http_tool_adapters.definition.pairs import Pair
+from http_tool_adapters.definition.template import Hole, Shown, UnfitValueError, Values
+from http_tool_adapters.definition.url import UrlTemplate, is_reachable
+from http_tool_adapters.definition.values import as_text
+from http_tool_adapters.errors import ArgumentError, BlockedError
+from http_tool_adapters.request.styles import (
+    Field,
+    Parameters,
+    inline,
+    join_fields,
+    percent_encode,
+    render_pairs,
+)
+
+_LABEL = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9-]{0,61}[A-Za-z0-9])?")
+_LABELS = re.compile(rf"{_LABEL.pattern}(?:\.{_LABEL.pattern})*")
+_HOST_AND_PORT = re.compile(r"(?:[\w.-]+|\[[0-9A-Fa-f:.]+])(?::[0-9]{1,5})?")
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+
+
+class Origin(NamedTuple):
+    scheme: str
+    host: str
+    port: int
+
+    @classmethod
+    def of(cls, url: httpx.URL) -> "Origin":
+        return cls(url.scheme, url.raw_host.decode(), url.port or _DEFAULT_PORTS.get(url.scheme, 0))
+
+
+class Address(NamedTuple):
+    text: str
+    userinfo: str | None
+    protected: list[Field]  # query fields that hold a credential or a reference
+    added: list[Field]  # the other fields of the `query` option
+
+
+def render_url(
+    url: UrlTemplate,
+    values: Values,
+    parameters: Parameters,
+    query: Sequence[Pair] = (),
+    auth_query: Sequence[Pair] = (),
+) -> Address:
+    path = url.path.render(values, lambda hole, value: _segment(hole, value, parameters))
+    fields: list[Field] = []
+    protected: list[Field] = []
+    added: list[Field] = []
+    if url.base:
+        start, userinfo, fields = _base(url.base, values[url.base.key], has_path=bool(path))
+        protected = [] if url.base.is_argument else fields.copy()
+    else:
+        start = f"{url.scheme}://{url.authority.render(values, lambda h, v: _host_part(h, v, url))}"
+        userinfo = ":".join(part.fill(values) for part in url.userinfo) if url.userinfo else None
+    for pair, field in render_pairs(
+        (*url.query, *query, *auth_query), values, parameters, percent_encode
+    ):
+        fields.append(field)
+        if pair.has_reference or pair in auth_query:
+            protected.append(field)
+        elif pair in query:
+            added.append(field)
+    text = f"{start}{path}?{join_fields(fields)}" if fields else start + path
+    return Address(text, userinfo, protected, added)
+
+
+def _base(hole: Hole, value: Any, has_path: bool) -> tuple[str, str | None, list[Field]]:
+    if isinstance(value, Shown):
+        return value, None, []
+    url = absolute_url(hole, as_text(value))
+    if hole.is_argument and has_path and re.search("[?#]", value):
+        raise UnfitValueError(hole, "must be a URL without a query or a fragment")
+    start = f"{url.scheme}://{url.netloc.decode()}{url.raw_path.decode().partition('?')[0]}"
+    userinfo = f"{url.username}:{url.password}" if url.userinfo else None
+    return start.rstrip("/") if has_path else start, userinfo, query_fields(url)
+
+
+def absolute_url(hole: Hole, text: str) -> httpx.URL:
+    try:
+        url = httpx.URL(text.strip())
+    except (httpx.InvalidURL, UnicodeError):
+        raise UnfitValueError(hole, "is not a valid URL") from None
+    if hole.is_argument and url.scheme not in ("", *_DEFAULT_PORTS):
+        raise BlockedError("only http and https addresses can be called")
+    if url.scheme not in _DEFAULT_PORTS or not is_reachable(url):
+        raise UnfitValueError(hole, "must be an absolute http or https URL")
+    if hole.is_argument and url.userinfo:
+        raise UnfitValueError(hole, "must be a URL without a user name or password")
+    return url
+
+
+def _host_part(hole: Hole, value: Any, url: UrlTemplate) -> str:
+    text = as_text(value)
+    if hole == url.whole_host:
+        pattern, expected = _HOST_AND_PORT, "a host name"
+    else:
+        pattern, expected = (
+            _LABEL if hole.is_argument else _LABELS,
+            "one DNS label (letters, digits and -)",
+        )
+    if not pattern.fullmatch(text):
+        raise UnfitValueError(hole, f"must be {expected}")
+    return text
+
+
+def _segment(hole: Hole, value: Any, parameters: Parameters) -> str:
+    # The developer's own values may span segments, as a webhook's secret path does.
+    is_own = hole.kind in ("env", "vault")
+    safe = "/:@" if is_own else "/" * hole.keeps_slashes
+    text = inline(value, parameters.get(hole.key), lambda item: quote(item, safe=safe))
+    if value == "" or {"", ".", ".."} & set((text.strip("/") if is_own else text).split("/")):
+        raise UnfitValueError(hole, "is part of the path, so it cannot be empty, . or ..")
+    return text
+
+
+def parse_address(address: Address, template: UrlTemplate) -> httpx.URL:
+    try:
+        url = httpx.URL(address.text)
+    except (httpx.InvalidURL, UnicodeError):
+        if not template.origin_holes or is_reachable("/".join(address.text.split("/")[:3])):
+            raise ArgumentError("the arguments make the URL too long") from None
+    else:
+        if not template.origin_holes or is_reachable(url):
+            return url
+    raise UnfitValueError(template.origin_holes[-1], "does not give a valid host and port")
+
+
+def query_fields(url: httpx.URL) -> list[Field]:
+    pieces = (piece.partition("=") for piece in url.query.decode().split("&") if piece)
+    return [(name, text if equals else None) for name, equals, text in pieces]
+
+
+def decoded(field: Field) -> Field:
+    return unquote_plus(field[0]), field[1] and unquote_plus(field[1])
+
+
+def with_query(url: httpx.URL, fields: Sequence[Field]) -> httpx.URL:
+    try:
+        return url.copy_with(query=join_fields(fields).encode() or None)
+    except httpx.InvalidURL:
+        raise BlockedError("the address is too long") from None
+
+
+def with_missing_fields(url: httpx.URL, fields: Sequence[Field]) -> httpx.URL:
+    present = query_fields(url)
+    names = {unquote_plus(name) for name, _ in present}
+    missing = [field for field in fields if unquote_plus(field[0]) not in names]
+    return with_query(url, present + missing) if missing else url
