@@ -1,0 +1,71 @@
+"""Looks up the values of `${env:}`, `${vault://}` and `${context:}` for one call."""
+
+import os
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from http_tool_adapters.definition.model import Definition
+from http_tool_adapters.definition.template import Hole
+from http_tool_adapters.definition.values import plain
+from http_tool_adapters.errors import DeadlineError, DefinitionError, SecretError
+from http_tool_adapters.executor.effects import Deadline, Flow, Invoke
+from http_tool_adapters.executor.engine import Vault
+
+# How LangGraph and LlamaIndex pause a run. They are known by name, as neither is imported here.
+_PAUSES = frozenset({"GraphBubbleUp", "WaitingForEvent"})
+
+
+def resolve_references(
+    definition: Definition, vaults: Mapping[str, Vault], context: Any, deadline: Deadline
+) -> Flow[dict[str, Any]]:
+    values: dict[str, Any] = dict(definition.literals)
+    for hole in definition.references:
+        name = hole.key.partition(":")[2]
+        if hole.kind == "env":
+            values[hole.key] = _usable(hole, os.environ.get(name), "set that environment variable")
+        elif hole.kind == "context":
+            found = (
+                context.get(name) if isinstance(context, Mapping) else getattr(context, name, None)
+            )
+            values[hole.key] = _usable(hole, found, "pass it in context=")
+        elif hole.kind == "vault":
+            found = yield from _from_vault(hole, vaults, context, deadline)
+            values[hole.key] = _usable(hole, found, "the vault has nothing at that path")
+    return values
+
+
+def _from_vault(
+    hole: Hole, vaults: Mapping[str, Vault], context: Any, deadline: Deadline
+) -> Flow[Any]:
+    name, _, path = hole.key.removeprefix("vault://").partition("/")
+    if name not in vaults:
+        raise SecretError(f"{hole} has no value; pass HttpExecutor(vaults={{{name!r}: ...}})")
+    vault = vaults[name]
+    try:
+        if isinstance(vault, Mapping):
+            return vault.get(path)
+        return (yield Invoke(partial(vault, path, context), deadline))
+    except (DeadlineError, DefinitionError):
+        raise
+    except Exception as error:
+        if _PAUSES & {kind.__name__ for kind in type(error).__mro__}:
+            raise
+        # Its text, and so its traceback, may hold a secret, and LlamaIndex shows ours to the model.
+        raise SecretError(f"the vault failed to give {hole} ({type(error).__name__})") from None
+
+
+def _usable(hole: Hole, value: Any, remedy: str) -> str | int | float:
+    if hasattr(value, "get_secret_value"):
+        value = value.get_secret_value()
+    try:
+        value = plain(value)
+    except ValueError:
+        value = []
+    if isinstance(value, str):
+        value = value.strip("\r\n")  # as read from a file
+    if value is None or (isinstance(value, str) and not value.strip()):
+        raise SecretError(f"{hole} has no value; {remedy}")
+    if not isinstance(value, str | int | float):
+        raise SecretError(f"the value of {hole} must be text or a number")
+    return value

@@ -1,0 +1,58 @@
+"""How a connection is made. Connections are shared only between calls with the same route."""
+
+import os
+import socket
+import ssl
+from functools import lru_cache, partial
+from ipaddress import ip_address, ip_network
+from typing import NamedTuple
+
+from http_tool_adapters.executor.effects import Deadline, Flow, Invoke
+from http_tool_adapters.request.url import Origin
+
+
+class Route(NamedTuple):
+    origin: Origin
+    ssl_context: ssl.SSLContext | None
+    proxy: str | None
+    is_checked: bool  # made only to addresses that the guard has passed
+
+
+def proxy_for(origin: Origin) -> str | None:
+    """Read on every call, as other clients read it for every new session."""
+    proxy = _variable(f"{origin.scheme}_proxy") or _variable("all_proxy")
+    if not proxy or _is_exempt(origin, _variable("no_proxy") or ""):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
+
+
+def _variable(name: str) -> str | None:
+    return os.environ.get(name, os.environ.get(name.upper()))
+
+
+@lru_cache(maxsize=256)
+def _is_exempt(origin: Origin, no_proxy: str) -> bool:
+    return any(_matches(origin, entry) for entry in no_proxy.lower().replace(",", " ").split())
+
+
+def _matches(origin: Origin, entry: str) -> bool:
+    try:
+        return ip_address(origin.host) in ip_network(entry.strip("[]"), strict=False)
+    except ValueError:
+        domain = entry.removesuffix(f":{origin.port}").strip("[]").lstrip("*.")
+        return entry == "*" or f".{origin.host}".endswith(f".{domain}")
+
+
+def resolve(host: str, deadline: Deadline) -> Flow[list[str]]:
+    """The host's addresses, if any. The system's resolver takes no timeout, hence the thread."""
+    try:
+        return [str(ip_address(host))]
+    except ValueError:
+        pass
+    try:
+        found = yield Invoke(
+            partial(socket.getaddrinfo, host, None, type=socket.SOCK_STREAM), deadline
+        )
+    except (OSError, UnicodeError):
+        return []
+    return list(dict.fromkeys(entry[4][0] for entry in found))

@@ -1,0 +1,115 @@
+"""One call's use of the network: the guard, the route and the retries of each request."""
+
+import logging
+from dataclasses import dataclass, field
+
+import httpx
+
+from http_tool_adapters.definition.model import Tls
+from http_tool_adapters.errors import NetworkError
+from http_tool_adapters.executor import retry
+from http_tool_adapters.executor.backends import Attempt
+from http_tool_adapters.executor.effects import Deadline, Flow, Sleep
+from http_tool_adapters.executor.engine import Engine
+from http_tool_adapters.executor.guard import refusal
+from http_tool_adapters.executor.route import Route, proxy_for, resolve
+from http_tool_adapters.executor.send import TRANSPORT_ERRORS, Send
+from http_tool_adapters.executor.tls import ssl_context
+from http_tool_adapters.request.url import Origin
+from http_tool_adapters.response.answer import Reply
+from http_tool_adapters.response.masking import Redactor
+
+_log = logging.getLogger("http_tool_adapters")
+
+
+@dataclass(slots=True, repr=False)
+class Wire:
+    engine: Engine
+    deadline: Deadline
+    limit: int
+    retries: int
+    configured_host: str | None = None
+    redactor: Redactor = field(default_factory=Redactor)
+    notes: list[str] = field(default_factory=list)
+    may_have_written: bool = False
+
+    def send(
+        self, request: httpx.Request, origin: Origin, *, trusted: bool, tls: Tls, safe: bool
+    ) -> Flow[Reply]:
+        """The first reply that is not worth a retry, or the last that there was time for."""
+        failures = 0
+        while True:
+            failures += 1
+            attempt = Attempt(self.deadline, [])
+            try:
+                reply = yield from self._send_once(request, origin, attempt, trusted, tls)
+            except NetworkError as error:
+                wait = retry.backoff(failures)
+                is_harmless = not attempt.may_have_arrived or retry.is_repeatable(request, safe)
+                is_lasting = "CERTIFICATE" in str(error)
+                if (
+                    failures > self.retries
+                    or is_lasting
+                    or not is_harmless
+                    or not self.deadline.allows(wait)
+                ):
+                    raise
+            else:
+                if failures > self.retries or reply.status not in retry.RETRIED_STATUSES:
+                    return reply
+                if reply.status != 429 and not retry.is_repeatable(request, safe):
+                    return reply
+                asked = retry.retry_after(reply.headers)
+                wait = retry.backoff(failures) if asked is None else asked
+                if not self.deadline.allows(wait):
+                    self.notes.append(
+                        f"not retried: a wait of {wait:.3g} seconds would pass the timeout"
+                    )
+                    return reply
+            finally:
+                self.may_have_written |= attempt.may_have_arrived and not safe
+            yield Sleep(wait)
+
+    def _send_once(
+        self, request: httpx.Request, origin: Origin, attempt: Attempt, trusted: bool, tls: Tls
+    ) -> Flow[Reply]:
+        engine, proxy = self.engine, proxy_for(origin)
+        is_checked = not trusted and not engine.guard.allows_name(origin.host, self.configured_host)
+        if is_checked:
+            addresses = yield from self._checked_addresses(origin, proxy)
+            attempt.addresses = [] if proxy else addresses
+        context = ssl_context(tls, engine.certificates) if origin.scheme == "https" else None
+        send = Send(
+            engine,
+            request,
+            Route(origin, context, proxy, is_checked),
+            attempt,
+            self.limit,
+            self.redactor,
+        )
+        try:
+            reply: Reply = yield send
+        except TRANSPORT_ERRORS as error:
+            failure = send.failure(error)
+        else:
+            if _log.isEnabledFor(logging.DEBUG):
+                _log.debug(
+                    "%s %s: %d",
+                    request.method,
+                    self.redactor.conceal_url(request.url),
+                    reply.status,
+                )
+            return reply
+        raise failure
+
+    def _checked_addresses(self, origin: Origin, proxy: str | None) -> Flow[list[str]]:
+        guard = self.engine.guard
+        # A name that cannot be allowed is not even looked up: the look-up could carry data out.
+        addresses = (
+            (yield from resolve(origin.host, self.deadline)) if guard.judges_addresses else []
+        )
+        if guard.allows_addresses(addresses):
+            return addresses
+        if guard.judges_addresses and not addresses and not proxy:
+            raise NetworkError("the host name was not found, so allow_hosts could not be checked")
+        raise refusal()
