@@ -1,0 +1,66 @@
+"""The API Call module: `{url, method, headers, body, authType, authValue, ...}`."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from http_tool_adapters.definition.auth import Bearer, basic_from_text
+from http_tool_adapters.definition.names import name_from_address, respell
+from http_tool_adapters.definition.options import OVERRIDES, unknown_keys
+from http_tool_adapters.errors import warn
+
+_SHARED = ("name", "url", "method", "description", "headers", "body")
+_RENAMED = {"responseJsonPath": "response_path", "timeoutSeconds": "timeout"}
+_OWN = ("authType", "authValue", *_RENAMED)
+
+
+def is_api_call(data: Mapping[str, Any]) -> bool:
+    """By a key of its own, or, with only shared keys, by what a native tool never has."""
+    given = respell(data, (*_SHARED, *_OWN))
+    if given.keys() & _OWN:
+        return True
+    is_unlike_native = isinstance(given.get("headers"), str) or (
+        "name" not in given and "method" in given
+    )
+    return is_unlike_native and given.keys() <= set(_SHARED)
+
+
+def from_api_call(data: Mapping[str, Any], faults: list[str], has_auth: bool) -> dict[str, Any]:
+    given = respell(data, (*_SHARED, *_OWN))
+    faults += unknown_keys(given, (*_SHARED, *_OWN))
+    # A field that was left blank in the designer is exported as empty text.
+    given = {key: value for key, value in given.items() if value is not None and str(value).strip()}
+    options = {key: given[key] for key in _SHARED if key in given}
+    options |= {new: given[old] for old, new in _RENAMED.items() if old in given}
+    options.setdefault("method", "")
+    options.setdefault(
+        "name", name_from_address(str(options["method"]), str(options.get("url", "")))
+    )
+    options["overrides"] = list(OVERRIDES)
+    if isinstance(options.get("headers"), str):
+        options["headers"] = _headers(options["headers"], options["name"])
+    kind, value = str(given.get("authType", "NONE")).strip().upper(), given.get("authValue")
+    if kind not in ("NONE", "BEARER", "BASIC"):
+        faults.append("authType: must be NONE, BEARER or BASIC")
+    elif kind != "NONE" and value is not None:
+        options["auth"] = basic_from_text(str(value)) if kind == "BASIC" else Bearer(str(value))
+    elif (
+        kind != "NONE"
+        and not has_auth
+        and "authorization" not in map(str.lower, options.get("headers") or ())
+    ):
+        faults.append(
+            f"authValue: is needed with {kind}, and exports leave it out; pass auth= when loading"
+        )
+    return options
+
+
+def _headers(text: str, name: str) -> dict[str, Any] | None:
+    try:
+        headers = json.loads(text)
+    except (ValueError, RecursionError):
+        headers = None
+    if not isinstance(headers, dict):
+        warn(f"{name}: headers is not a valid JSON object, so no headers are sent")
+        return None
+    return headers

@@ -1,0 +1,96 @@
+"""Loads tools in any of the three formats, which are told apart by their keys."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, TypeVar
+
+from http_tool_adapters.definition.names import respell
+from http_tool_adapters.definition.options import OPTION_NAMES, unknown_keys
+from http_tool_adapters.errors import DefinitionError
+from http_tool_adapters.formats.api_call import from_api_call, is_api_call
+from http_tool_adapters.formats.gateway import from_gateway, is_gateway
+
+VERSION = 1
+_FILE_KEYS = ("version", "defaults", "tools")
+_MERGED_BY_NAME = ("headers", "query", "parameters")
+T = TypeVar("T")
+
+
+class Entry(NamedTuple):
+    """One tool of a document."""
+
+    data: Any
+    defaults: Mapping[str, Any] | None = None  # set in the native form, even if empty
+
+    def label(self, number: int) -> str:
+        name = respell(self.data, ["name"]).get("name") if isinstance(self.data, Mapping) else None
+        return name if isinstance(name, str) and name else f"tool {number}"
+
+    def build(self, make: Callable[..., T], options: Mapping[str, Any]) -> T:
+        """`make(**options)`, with the format's faults and the tool's in one error."""
+        faults: list[str] = []
+        merged = merge_options(self.defaults or {}, self._options(faults, options), options)
+        try:
+            tool = make(**merged)
+        except DefinitionError as error:
+            raise DefinitionError(*faults, *error.args) from None
+        if faults:
+            raise DefinitionError(*faults)
+        return tool
+
+    def _options(self, faults: list[str], options: Mapping[str, Any]) -> dict[str, Any]:
+        if not isinstance(self.data, Mapping):
+            raise DefinitionError("must be a mapping with a name and a url")
+        if is_gateway(self.data):
+            return from_gateway(self.data, faults)
+        # In the native form, a forgotten name must not switch on the API Call module's overrides.
+        named = self.data if self.defaults is None else {"name": "", **respell(self.data, ["name"])}
+        if is_api_call(named):
+            return from_api_call(
+                self.data, faults, has_auth="auth" in {**(self.defaults or {}), **options}
+            )
+        return respell(self.data, OPTION_NAMES)
+
+
+def entries_of(document: Any) -> list[Entry]:
+    """A document holds one tool, a list, or `{version, defaults, tools}`."""
+    if isinstance(document, list):
+        return [Entry(data) for data in document]
+    if not isinstance(document, Mapping):
+        raise DefinitionError("must hold a tool, a list of tools, or version and tools")
+    if document.keys() & {"openapi", "swagger"}:
+        raise DefinitionError("is an OpenAPI description; load it with HttpToolkit.from_openapi")
+    file = respell(document, _FILE_KEYS)
+    if not file.keys() & _FILE_KEYS:
+        return [Entry(document)]
+    if str(file.get("version", VERSION)) not in (f"{VERSION}", f"{VERSION}.0"):
+        raise DefinitionError(
+            f"version: this release reads version {VERSION}, not {file['version']}"
+        )
+    faults, defaults = unknown_keys(file, _FILE_KEYS), file.get("defaults") or {}
+    if not isinstance(file.get("tools"), list):
+        faults.append("tools: must be a list")
+    if not isinstance(defaults, Mapping):
+        faults.append("defaults: must be a mapping")
+    if faults:
+        raise DefinitionError(*faults)
+    return [Entry(data, respell(defaults, OPTION_NAMES)) for data in file["tools"]]
+
+
+def merge_options(*layers: Mapping[str, Any]) -> dict[str, Any]:
+    """Later layers win. Headers, query and parameters are merged name by name."""
+    merged: dict[str, Any] = {}
+    for layer in layers:
+        for key, value in layer.items():
+            earlier = merged.get(key)
+            if (
+                key in _MERGED_BY_NAME
+                and isinstance(earlier, Mapping)
+                and isinstance(value, Mapping)
+            ):
+                spelling = str.lower if key == "headers" else str
+                replaced = {spelling(str(name)) for name in value}
+                value = {
+                    name: earlier[name] for name in earlier if spelling(str(name)) not in replaced
+                } | dict(value)
+            merged[key] = value
+    return merged

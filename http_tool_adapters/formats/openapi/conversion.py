@@ -1,0 +1,259 @@
+"""One operation as the options of an ordinary tool."""
+
+import re
+from collections.abc import Container, Mapping
+from typing import Any
+
+from http_tool_adapters.definition.headers import COMPUTED
+from http_tool_adapters.definition.media import (
+    BINARY,
+    FORM,
+    JSON,
+    MULTIPART,
+    is_json,
+    is_text,
+    media_type,
+)
+from http_tool_adapters.definition.names import unique_name
+from http_tool_adapters.definition.parameters import STYLES
+from http_tool_adapters.definition.template import as_literal
+from http_tool_adapters.definition.values import clip
+from http_tool_adapters.errors import DefinitionError
+from http_tool_adapters.formats.openapi.keywords import prose
+from http_tool_adapters.formats.openapi.operations import VARIABLE, Operation
+from http_tool_adapters.formats.openapi.shapes import Shape, Shapes
+from http_tool_adapters.formats.openapi.unfolding import Wanted, unfold
+
+_MAX_DESCRIPTION = 1024  # the most that some providers take
+# OpenAPI says to ignore the first three as parameters; the executor sets the others.
+_NOT_ARGUMENTS = COMPUTED | {"accept", "content-type", "authorization", "accept-encoding", "host"}
+_PLACES = ("path", "query", "querystring", "header", "cookie")
+_SYMBOLS = str.maketrans({"<": "_lt", ">": "_gt"})
+_TEXT = {"type": "string"}
+_FILE = {"type": "string", "format": "binary"}
+
+
+class Conversion:
+    def __init__(
+        self,
+        operation: Operation,
+        shapes: Shapes,
+        supplied: Container[tuple[str, str]],
+        reserved: list[str],
+    ) -> None:
+        """`supplied` holds the (place, name) pairs that the developer's options fill in."""
+        self._operation, self._shapes = operation, shapes
+        self._taken = set(reserved)
+        self._wanted: dict[str, Wanted] = {}
+        self._encodings: dict[str, dict[str, Any]] = {}
+        self._required: list[str] = []
+        self._in_path: dict[str, str] = {}
+        self._raw_query: list[str] = []
+        self._options: dict[str, Any] = {
+            "method": as_literal(operation.method),
+            "query": {},
+            "headers": {},
+        }
+        declared = operation.parameters()
+        in_path = {p["name"]: p for p in declared if p["in"] == "path"}
+        for name in dict.fromkeys(VARIABLE.findall(operation.path)):
+            self._add_parameter(
+                in_path.get(name, {"name": name, "in": "path"}) | {"required": True}
+            )
+        for parameter in declared:
+            place = parameter["in"]
+            name = parameter["name"].lower() if place == "header" else parameter["name"]
+            if (
+                place != "path"
+                and (place, name) not in supplied
+                and not (place == "header" and name in _NOT_ARGUMENTS)
+            ):
+                self._add_parameter(parameter)
+        self._add_body(operation.request_body())
+        answer_types = list(map(media_type, operation.answer_types()))
+        if JSON in answer_types and len(set(answer_types)) > 1:
+            self._options["headers"]["Accept"] = JSON
+
+    def options(self, base_url: str, room: int) -> tuple[dict[str, Any], int]:
+        """The options, with schemas of about `room` characters at most, and the room they took."""
+        schemas, used = unfold(self._shapes, self._wanted, room)
+        pieces = VARIABLE.split(self._operation.path.partition("#")[0].lstrip("/"))
+        path = "".join(
+            self._in_path[piece] if index % 2 else as_literal(piece)
+            for index, piece in enumerate(pieces)
+        )
+        query = "".join(f"{'&' if '?' in path else '?'}{text}" for text in self._raw_query)
+        options = {
+            "url": f"{base_url.rstrip('/')}/{path}{query}",
+            "description": self._description(),
+            "parameters": {key: schemas[key] | self._encodings[key] for key in schemas},
+            "required": self._required,
+            "safe": True if self._operation.method == "QUERY" else None,
+        }
+        options |= {key: value for key, value in self._options.items() if value or key == "body"}
+        return options, used
+
+    def _description(self) -> str:
+        operation = self._operation
+        summary, details = (
+            prose(operation.fields.get(key) or operation.path_item.get(key))
+            for key in ("summary", "description")
+        )
+        lines = [details] if details.startswith(summary.rstrip(".")) else [summary, details]
+        text = "Deprecated. " * (operation.fields.get("deprecated") is True) + "\n".join(
+            filter(None, lines)
+        )
+        address = clip(f"{operation.method} {operation.path}", _MAX_DESCRIPTION // 4)
+        return f"{clip(text, _MAX_DESCRIPTION - len(address) - 1)}\n{address}".lstrip()
+
+    def _argument(
+        self, name: str, place: str, wanted: Wanted, required: bool, **encoding: Any
+    ) -> str:
+        """Adds an argument, and returns its placeholder."""
+        key = re.sub(r"[^\w.$\[\]-]+", "_", name.translate(_SYMBOLS))
+        if key in self._taken or key in ("", "$"):
+            key = unique_name(f"{place}_{key}", self._taken)
+        self._taken.add(key)
+        self._wanted[key] = wanted
+        encoding["alias"] = (
+            name if key != name and (name not in self._taken or place == "path") else None
+        )
+        self._encodings[key] = {
+            keyword: value for keyword, value in encoding.items() if value is not None
+        }
+        if required:
+            self._required.append(key)
+        return f"${{{key}}}"
+
+    def _add_parameter(self, parameter: dict[str, Any]) -> None:
+        name, place = parameter["name"], parameter["in"]
+        if place not in _PLACES:
+            raise DefinitionError(f"the parameter {name} is in an unknown place, {place!r}")
+        media, content = next(iter((parameter.get("content") or {}).items()), ("", parameter))
+        in_json = is_json(media_type(media))
+        shape = self._shapes.of(content.get("schema") or _TEXT)
+        encoding = (
+            {"style": "json"}
+            if in_json
+            else _style(parameter, shape, spreads=place.startswith("query"))
+        )
+        description = prose(parameter.get("description"))
+        hole = self._argument(
+            name,
+            place,
+            Wanted(shape, description, in_json),
+            parameter.get("required") is True,
+            **encoding,
+        )
+        headers = self._options["headers"]
+        if place == "path":
+            self._in_path[name] = (
+                hole.replace("{", "{+") if parameter.get("allowReserved") else hole
+            )
+        elif place == "querystring" and media_type(media) != FORM:
+            self._raw_query.append(hole)
+        elif place == "cookie" or (place == "header" and name.lower() == "cookie"):
+            if re.search(r"[;=\s]", name):
+                raise DefinitionError(f"{name!r} is not a cookie name")
+            cookie = f"{as_literal(name)}={hole}" if place == "cookie" else hole
+            headers["Cookie"] = "; ".join(filter(None, [headers.get("Cookie"), cookie]))
+        elif place == "header":
+            headers[name] = hole
+        else:
+            self._options["query"][as_literal(name)] = hole
+
+    def _add_body(self, body: dict[str, Any]) -> None:
+        if not body.get("content"):
+            return
+        declared = min(body["content"], key=_preference)
+        content = self._operation.spec.follow(body["content"][declared] or {})
+        shape = self._shapes.of(content.get("schema") or {})
+        media = media_type(declared)
+        if "*" in media:
+            is_file = shape.keywords.get("format") == "binary" or media not in (
+                "*/*",
+                "application/*",
+                "application/*+json",
+            )
+            declared = media = BINARY if is_file else JSON
+        is_required = body.get("required") is True
+        in_json = is_json(media)
+        has_members = in_json or media == FORM or media.startswith("multipart/")
+        if (
+            has_members
+            and shape.types in ([], ["object"])
+            and not shape.branches
+            and (shape.properties or shape.is_closed)
+        ):
+            # Specs often forget to mark a body as required; only a plain "no" frees its members.
+            may_be_absent = body.get("required") is False or shape.is_nullable
+            self._add_members(
+                shape, content.get("encoding") or {}, media, may_be_absent and not is_required
+            )
+            if not self._options["body"] and not (is_required and in_json):
+                del self._options["body"]
+                return
+        else:
+            whole = shape if has_members else self._shapes.of(_TEXT if is_text(media) else _FILE)
+            description = (
+                prose(body.get("description"))
+                or shape.description
+                or ("" if has_members else f"As {media}.")
+            )
+            self._options["body"] = self._argument(
+                "body", "request", Wanted(whole, description, in_json), is_required
+            )
+        self._options["omit_empty_body"] = not is_required
+        self._options["headers"]["Content-Type"] = as_literal(declared)
+
+    def _add_members(
+        self, shape: Shape, encodings: Mapping[str, Any], media: str, may_be_absent: bool
+    ) -> None:
+        body = self._options["body"] = {}
+        for name, member in self._shapes.members(shape).items():
+            given = {} if is_json(media) else encodings.get(name) or {}
+            part_type = media_type(str(given.get("contentType", "")))
+            encoding = (
+                _style(given, member, spreads=False) if given.keys() & {"style", "explode"} else {}
+            )
+            if member.keywords.get("format") == "binary" and media == MULTIPART:
+                encoding = (
+                    {"contentMediaType": part_type} if re.fullmatch(r"[^*,]+", part_type) else {}
+                )
+            elif is_json(part_type) and member.types != ["string"]:
+                encoding = {"style": "json"}
+            is_required = name in shape.required and not may_be_absent
+            body[as_literal(name)] = self._argument(
+                name, "body", Wanted(member, "", is_json(media)), is_required, **encoding
+            )
+
+
+def _style(given: Mapping[str, Any], shape: Shape, spreads: bool) -> dict[str, Any]:
+    """Style and explode, where they could matter. In a query, objects spread by default."""
+    style = given.get("style") if given.get("style") in STYLES else None
+    if (
+        shape.types
+        and not {"array", "object"} & set(shape.types)
+        and style not in ("label", "matrix")
+    ):
+        return {}
+    explode = given.get("explode") if isinstance(given.get("explode"), bool) else None
+    return {
+        "style": style or ("form" if spreads and "array" not in shape.types else None),
+        "explode": explode,
+    }
+
+
+def _preference(declared: str) -> int:
+    media = media_type(declared)
+    # A merge patch is the resource's own members, which a model writes better than patch steps.
+    ranks = [
+        media == JSON,
+        "merge-patch+json" in media,
+        is_json(media),
+        media == FORM,
+        media == MULTIPART,
+        media == "*/*",
+        True,
+    ]
+    return ranks.index(True)

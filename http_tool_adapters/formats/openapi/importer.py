@@ -1,0 +1,149 @@
+"""Turns the chosen operations of a spec into tools. One that fails never fails the rest."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import Any
+from urllib.parse import unquote
+
+from http_tool_adapters.definition.compiler import compile_definition
+from http_tool_adapters.definition.headers import header_value
+from http_tool_adapters.definition.model import SAFE_METHODS, Definition
+from http_tool_adapters.definition.names import (
+    TOOL_NAME,
+    name_from_address,
+    unique_name,
+    valid_name,
+)
+from http_tool_adapters.definition.template import as_literal
+from http_tool_adapters.errors import DefinitionError
+from http_tool_adapters.formats.native import merge_options
+from http_tool_adapters.formats.openapi.conversion import Conversion
+from http_tool_adapters.formats.openapi.operations import Operation, operations_of
+from http_tool_adapters.formats.openapi.shapes import Shapes
+from http_tool_adapters.formats.openapi.spec import Spec, origin_of
+
+MAX_TOOL_SIZE = 20_000
+# The room for schemas. Spacing, escapes and the strict form add to it, hence the smaller tries.
+_ROOMS = (16_000, 12_000, 8_000, 4_000, 0)
+_SURELY_FITS = 2_000
+_READ_ONLY = SAFE_METHODS | {"QUERY"}
+
+
+class _NeedsBaseUrlError(DefinitionError):
+    pass
+
+
+@dataclass(frozen=True)
+class Choice:
+    include: Sequence[str] | None
+    exclude: Sequence[str] | None
+    read_only: bool
+
+    def takes(self, operation: Operation, name: str) -> bool:
+        if self.read_only and operation.method not in _READ_ONLY:
+            return False
+        labels = [name, *operation.labels]
+        return (self.include is None or _matches(labels, self.include)) and not _matches(
+            labels, self.exclude or ()
+        )
+
+
+def _matches(labels: list[str], globs: Sequence[str]) -> bool:
+    globs = [globs] if isinstance(globs, str) else globs
+    return any(fnmatchcase(label.lower(), glob.lower()) for glob in globs for label in labels)
+
+
+def import_operations(
+    spec: Spec, base_url: str | None, choice: Choice, options: Mapping[str, Any]
+) -> tuple[list[Definition], dict[str, str]]:
+    """The definitions, and why each other chosen operation has none."""
+    importer = _Importer(spec, base_url, options)
+    definitions, skipped = [], {}
+    names: set[str] = set()
+    homeless = None
+    for operation in operations_of(spec):
+        # Every operation takes its name, so that names do not depend on which are chosen.
+        name = unique_name(_name(operation), names)
+        names.add(name)
+        if not choice.takes(operation, name):
+            continue
+        try:
+            definitions.append(importer.definition(operation, name))
+        except DefinitionError as error:
+            skipped[name] = str(error)
+            homeless = error if isinstance(error, _NeedsBaseUrlError) else homeless
+        except (TypeError, AttributeError, LookupError, ValueError, RecursionError) as error:
+            skipped[name] = f"is not valid OpenAPI ({type(error).__name__}: {error})"
+    if homeless and not definitions:
+        raise DefinitionError(*homeless.args)
+    return definitions, skipped
+
+
+def _name(operation: Operation) -> str:
+    given = str(operation.fields.get("operationId") or "")
+    if re.search("[A-Za-z]", given):
+        return valid_name(given, TOOL_NAME, "op")
+    return name_from_address(operation.method, operation.path)
+
+
+class _Importer:
+    def __init__(self, spec: Spec, base_url: str | None, options: Mapping[str, Any]) -> None:
+        self.spec, self.base_url, self.shapes = spec, base_url, Shapes(spec)
+        # A fault in the developer's own options is theirs to hear of, not a reason to skip.
+        sample = compile_definition(
+            {"name": "sample", "url": f"{(base_url or 'http://sample').rstrip('/')}/", **options}
+        )
+        self.options = {key: sample.options[key] for key in options if key in sample.options}
+        self.own_arguments = sample.signature.parameters
+        self.supplied = _supplied(sample)
+
+    def definition(self, operation: Operation, name: str) -> Definition:
+        if operation.fault:
+            raise DefinitionError(operation.fault)
+        base_url = self.base_url or self._server(operation)
+        conversion = Conversion(operation, self.shapes, self.supplied, list(self.own_arguments))
+        for room in _ROOMS:
+            converted, used = conversion.options(base_url, room)
+            definition = compile_definition(self._with_own_options(converted | {"name": name}))
+            if (
+                used < _SURELY_FITS
+                or len(json.dumps(definition.signature.schema()) + definition.description)
+                < MAX_TOOL_SIZE
+            ):
+                return definition
+        raise DefinitionError(f"has too many arguments to describe in {MAX_TOOL_SIZE} characters")
+
+    def _with_own_options(self, converted: dict[str, Any]) -> dict[str, Any]:
+        merged = merge_options(converted, self.options)
+        merged["required"] = converted["required"] + [
+            key for key, p in self.own_arguments.items() if p.required
+        ]
+        # No one Content-Type suits every operation, and the developer's cookies add to the spec's.
+        own, given = converted.get("headers", {}), self.options.get("headers") or {}
+        kept = {name: own[name] for name in ("Content-Type", "Cookie") if name in own}
+        if "Cookie" in kept and (cookies := header_value(given, "cookie")):
+            kept["Cookie"] += f"; {cookies}"
+        return merge_options(merged, {"headers": kept}) if kept else merged
+
+    def _server(self, operation: Operation) -> str:
+        server = operation.server()
+        if not re.fullmatch(r"https?://[^{}?#]+", server, re.I):
+            raise _NeedsBaseUrlError("names no complete server address; pass base_url=")
+        if self.spec.origin and origin_of(server) != self.spec.origin:
+            raise _NeedsBaseUrlError(
+                f"its server, {server}, is at another origin; pass base_url= to accept it"
+            )
+        return as_literal(server)
+
+
+def _supplied(sample: Definition) -> set[tuple[str, str]]:
+    supplied = {
+        ("query", unquote(pair.name.literal)) for pair in (*sample.query, *sample.auth.query)
+    }
+    for headers in (sample.headers, sample.auth.headers):
+        supplied |= {("header", header.name.lower()) for header in headers.fields}
+        supplied |= {("cookie", pair.name.literal) for pair in headers.cookies}
+    return supplied

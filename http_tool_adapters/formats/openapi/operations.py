@@ -1,0 +1,146 @@
+"""Finds a spec's operations, and gives those of Swagger 2.0 the form of OpenAPI 3."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urljoin
+
+from http_tool_adapters.definition.media import FORM, JSON, MULTIPART, media_type
+from http_tool_adapters.errors import DefinitionError
+from http_tool_adapters.formats.openapi.spec import Spec
+
+VARIABLE = re.compile(r"\{([^{}]+)\}")
+_METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
+_COLLECTION_STYLES = {"ssv": "spaceDelimited", "tsv": "tabDelimited", "pipes": "pipeDelimited"}
+
+
+@dataclass(frozen=True)
+class Operation:
+    spec: Spec
+    method: str
+    path: str
+    path_item: Mapping[str, Any]
+    fields: Mapping[str, Any]
+    fault: str | None = None
+
+    @property
+    def labels(self) -> list[str]:
+        """What `include` and `exclude` are matched against."""
+        tags = self.fields.get("tags")
+        named = [self.fields.get("operationId"), *(tags if isinstance(tags, list) else [tags])]
+        return [f"{self.method} {self.path}", *(str(label) for label in named if label is not None)]
+
+    def parameters(self) -> list[dict[str, Any]]:
+        """Those of the path, query, headers and cookies."""
+        own = [p for p in self._declared() if p["in"] not in ("body", "formData")]
+        return [_with_schema(parameter) for parameter in own] if self.spec.is_swagger else own
+
+    def _declared(self) -> list[dict[str, Any]]:
+        given = [*(self.path_item.get("parameters") or ()), *(self.fields.get("parameters") or ())]
+        by_identity = {}
+        for parameter in map(self.spec.follow, given):
+            if "name" not in parameter or "in" not in parameter:
+                raise DefinitionError("a parameter lacks its name or its place")
+            name = parameter["name"] = str(parameter["name"])
+            by_identity[parameter["in"], name.lower() if parameter["in"] == "header" else name] = (
+                parameter
+            )
+        return list(by_identity.values())
+
+    def request_body(self) -> dict[str, Any]:
+        if not self.spec.is_swagger:
+            return self.spec.follow(self.fields.get("requestBody") or {})
+        declared, consumes = self._declared(), self._inherited("consumes")
+        if body := next((p for p in declared if p["in"] == "body"), None):
+            return body | {
+                "content": {media: {"schema": body.get("schema")} for media in consumes or [JSON]}
+            }
+        form = {p["name"]: p for p in declared if p["in"] == "formData"}
+        if not form:
+            return {}
+        offered = set(map(media_type, consumes))
+        has_file = any(p.get("type") == "file" for p in form.values())
+        required = [name for name, parameter in form.items() if parameter.get("required")]
+        media = {
+            "schema": {"type": "object", "properties": form, "required": required},
+            "encoding": {name: _with_schema(parameter) for name, parameter in form.items()},
+        }
+        is_multipart = has_file or (MULTIPART in offered and FORM not in offered)
+        return {"required": bool(required), "content": {MULTIPART if is_multipart else FORM: media}}
+
+    def answer_types(self) -> list[str]:
+        if self.spec.is_swagger:
+            return self._inherited("produces")
+        responses = self.fields.get("responses")
+        successes = (
+            [responses[s] for s in responses if str(s).startswith("2")]
+            if isinstance(responses, Mapping)
+            else []
+        )
+        return [
+            media for r in successes if isinstance(r, Mapping) for media in r.get("content") or ()
+        ]
+
+    def _inherited(self, key: str) -> list[str]:
+        given = self.fields.get(key) or self.spec.root.get(key) or []
+        return [given] if isinstance(given, str) else list(given)
+
+    def server(self) -> str:
+        """The first server's URL, resolved against the spec's own if that is a web address."""
+        root = self.spec.root
+        if self.spec.is_swagger:
+            schemes = self._inherited("schemes")
+            scheme = (
+                "https:"
+                if "https" in schemes or not (schemes or self.spec.origin)
+                else "http:" * bool(schemes)
+            )
+            url = f"{scheme}//{root['host']}" if root.get("host") else ""
+            url += "/" + str(root.get("basePath") or "").lstrip("/")
+        else:
+            server = (
+                self.fields.get("servers")
+                or self.path_item.get("servers")
+                or root.get("servers")
+                or [{}]
+            )[0]
+            variables = server.get("variables") or {}
+            url = VARIABLE.sub(
+                lambda m: str(variables.get(m[1], {}).get("default", m[0])),
+                server.get("url") or "/",
+            )
+        return urljoin(self.spec.uri, url) if self.spec.origin else url
+
+
+def _with_schema(parameter: dict[str, Any]) -> dict[str, Any]:
+    """In Swagger 2.0 a parameter is its own schema, and `collectionFormat` is its style."""
+    converted = {"schema": parameter} | parameter
+    if parameter.get("type") == "array":
+        spelling = parameter.get("collectionFormat")
+        converted |= {
+            "style": _COLLECTION_STYLES.get(str(spelling)),
+            "explode": spelling == "multi",
+        }
+    return converted
+
+
+def operations_of(spec: Spec) -> Iterator[Operation]:
+    paths = spec.root.get("paths") or {}
+    if not isinstance(paths, Mapping):
+        raise DefinitionError("paths: must be a mapping")
+    for path, given in paths.items():
+        if str(path).startswith("x-"):
+            continue
+        try:
+            item = spec.follow(given or {})
+        except DefinitionError as error:
+            yield Operation(spec, "", str(path), {}, {}, str(error))
+            continue
+        further = item.get("additionalOperations")
+        methods = {key: item[key] for key in item if str(key).lower() in _METHODS}
+        for method, fields in (methods | (further if isinstance(further, dict) else {})).items():
+            try:
+                yield Operation(spec, str(method).upper(), str(path), item, spec.follow(fields))
+            except DefinitionError as error:
+                yield Operation(spec, str(method).upper(), str(path), item, {}, str(error))

@@ -1,0 +1,121 @@
+"""A spec's schemas as a graph of shapes, each read once however often it is referred to."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from http_tool_adapters.definition.schemas import Schema, flatten, merge, types_of
+from http_tool_adapters.definition.values import dump
+from http_tool_adapters.formats.openapi.keywords import prose, remarks, sound_keywords
+from http_tool_adapters.formats.openapi.spec import Spec
+
+_MAX_UNWRAPPED = 4
+
+
+@dataclass(slots=True, eq=False)
+class Shape:
+    """Its parts are still as in the spec, so a shape that holds itself is finite."""
+
+    keywords: Schema
+    description: str
+    remarks: str
+    is_nullable: bool
+    is_read_only: bool
+    is_closed: bool
+    identity: int  # the same for every way to refer to it
+    properties: dict[str, Any] = field(default_factory=dict)
+    required: list[str] = field(default_factory=list)
+    items: Any = None
+    more_members: Any = None
+    branches: list[Any] = field(default_factory=list)
+
+    @property
+    def types(self) -> list[str]:
+        return types_of(self.keywords)
+
+
+class Shapes:
+    def __init__(self, spec: Spec) -> None:
+        self._spec = spec
+        # The source is kept so that its id is not reused.
+        self._read: dict[int | str, tuple[Any, Shape]] = {}
+
+    def of(self, source: Any) -> Shape:
+        is_bare_ref = (
+            isinstance(source, dict) and len(source) == 1 and isinstance(source.get("$ref"), str)
+        )
+        key = source["$ref"] if is_bare_ref else id(source)
+        if key not in self._read:
+            self._read[key] = source, self._shape(source)
+        return self._read[key][1]
+
+    def members(self, shape: Shape) -> dict[str, Shape]:
+        """Those that a request may set."""
+        members = {str(name): self.of(source) for name, source in shape.properties.items()}
+        return {name: member for name, member in members.items() if not member.is_read_only}
+
+    def _shape(self, source: Any) -> Shape:
+        schema, branches = self._unwrapped(flatten(source, self._spec.resolve))
+        keywords = sound_keywords(schema)
+        properties, required = schema.get("properties"), schema.get("required")
+        more, items = schema.get("additionalProperties"), schema.get("items")
+        shape = Shape(
+            keywords=keywords,
+            description=prose(schema.get("description")),
+            remarks=remarks(schema),
+            is_nullable=True in (schema.get("nullable"), schema.get("x-nullable"))
+            or "null" in types_of(keywords),
+            is_read_only=schema.get("readOnly") is True,
+            is_closed=more is False,
+            identity=id(
+                properties or schema.get("oneOf") or schema.get("anyOf") or items or source
+            ),
+            properties=dict(properties) if isinstance(properties, Mapping) else {},
+            required=[str(name) for name in required] if isinstance(required, list) else [],
+            items=items if isinstance(items, dict) and "prefixItems" not in schema else None,
+            more_members=more if isinstance(more, dict) and more else None,
+            branches=branches,
+        )
+        # Null is kept apart, since only a JSON body can carry it.
+        if types := [name for name in shape.types if name != "null"]:
+            keywords["type"] = types if types[1:] else types[0]
+        if choices := [choice for choice in keywords.pop("enum", ()) if choice is not None]:
+            keywords["enum"] = choices
+        return shape
+
+    def _unwrapped(self, schema: Schema) -> tuple[Schema, list[Any]]:
+        """The schema and its real alternatives. Many a oneOf only means nullable, or an enum."""
+        for _ in range(_MAX_UNWRAPPED):
+            given = schema.get("oneOf") or schema.get("anyOf")
+            if not isinstance(given, list):
+                break
+            own = {key: value for key, value in schema.items() if key not in ("oneOf", "anyOf")}
+            flat = [(source, flatten(source, self._spec.resolve)) for source in given]
+            real = [
+                (source, branch)
+                for source, branch in flat
+                if branch.get("type", "") not in ("null", None)
+            ]
+            if len(real) < len(flat) or any(branch.get("nullable") is True for _, branch in real):
+                own["nullable"] = True
+            if len(real) == 1:
+                schema = merge(real[0][1], own)
+            elif real and all("const" in branch for _, branch in real):
+                return _as_enum(own, [branch for _, branch in real]), []
+            elif any(branch.keys() & _DESCRIBING for _, branch in real):
+                return own | {"oneOf": given}, [source for source, _ in real]
+            else:
+                return own, []
+        return schema, []
+
+
+# Branches with none of these only say which members go together, which the service checks.
+_DESCRIBING = frozenset({"type", "properties", "items", "enum", "const", "oneOf", "anyOf"})
+
+
+def _as_enum(schema: Schema, branches: list[Schema]) -> Schema:
+    legend = ", ".join(
+        f"{dump(branch['const'])}: {branch['title']}" for branch in branches if "title" in branch
+    )
+    described = f"{schema.get('description') or ''} {legend}"
+    return {"enum": [branch["const"] for branch in branches]} | schema | {"description": described}

@@ -1,0 +1,153 @@
+"""A spec and the documents that its $ref reach: files in its folder, or URLs at its origin."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path, PurePosixPath
+from typing import Any
+from urllib.parse import urldefrag, urljoin, urlsplit
+from urllib.request import url2pathname
+
+import httpx
+
+from http_tool_adapters.definition.compiler import compile_definition
+from http_tool_adapters.definition.schemas import follow_pointer
+from http_tool_adapters.definition.template import as_literal
+from http_tool_adapters.errors import DefinitionError, HttpToolError
+from http_tool_adapters.executor.effects import drive
+from http_tool_adapters.executor.engine import Engine
+from http_tool_adapters.executor.flow import download
+from http_tool_adapters.formats.documents import MAX_BYTES, parse_document, read_bytes
+from http_tool_adapters.request.url import Origin
+
+Source = str | os.PathLike[str] | Mapping[str, Any]
+_MAX_DOCUMENTS = 5000
+_MAX_REF_CHAIN = 32
+
+
+def source_label(source: Source) -> str:
+    """For errors: without the parts of a URL that may hold a credential."""
+    if isinstance(source, Mapping):
+        return "the OpenAPI description"
+    return re.sub(r"(?<=://)[^/]*@|\?.*", "", str(source)) if _is_url(source) else str(source)
+
+
+def _is_url(source: Source) -> bool:
+    return isinstance(source, str) and source.lower().startswith(("http://", "https://"))
+
+
+def origin_of(url: str) -> Origin | None:
+    try:
+        return Origin.of(httpx.URL(url))
+    except httpx.InvalidURL:
+        return None
+
+
+class Spec:
+    def __init__(self, source: Source, engine: Engine, options: Mapping[str, Any]) -> None:
+        self._engine = engine
+        self._fetch_options = {
+            key: options[key] for key in ("tls", "timeout", "retries") if key in options
+        }
+        self._bytes_left = MAX_BYTES
+        self._folder: Path | None = None
+        self.origin: Origin | None = None  # that of the URL which the developer gave
+        self.uri = ""
+        root: Any = source
+        if _is_url(source):
+            self.origin = origin_of(str(source))
+            root, self.uri = self._fetch(str(source), follow_redirects=True)
+        elif not isinstance(source, Mapping):
+            path = Path(source).resolve()
+            self._folder, self.uri, root = path.parent, path.as_uri(), self._read(path)
+        version = (
+            str(root.get("openapi") or root.get("swagger")) if isinstance(root, Mapping) else ""
+        )
+        if not version.startswith(("2", "3")):
+            raise DefinitionError("is not a Swagger 2.0 or OpenAPI 3 description")
+        self.root: Mapping[str, Any] = root
+        self.is_swagger = version.startswith("2")
+        self._documents: dict[str, Any] = {self.uri: root, "": root}
+        self._targets: dict[str, Any] = {}
+
+    def resolve(self, node: Mapping[str, Any]) -> Any:
+        """What the node's $ref names."""
+        ref = str(node["$ref"])
+        if ref not in self._targets:
+            uri, pointer = urldefrag(ref if ref.startswith("#") else urljoin(self.uri, ref))
+            try:
+                self._targets[ref] = follow_pointer(self._document(uri), pointer)
+            except LookupError:
+                raise DefinitionError(f"$ref {ref!r} names nothing") from None
+            except HttpToolError as error:
+                raise DefinitionError(f"$ref {ref!r}: {error}") from None
+        return self._targets[ref]
+
+    def follow(self, node: Any) -> dict[str, Any]:
+        """A path item, parameter, body or response, however it is referred to."""
+        for _ in range(_MAX_REF_CHAIN):
+            if not isinstance(node, Mapping):
+                raise DefinitionError(f"expected a mapping, found {type(node).__name__}")
+            if "$ref" not in node:
+                return dict(node)
+            target = self.resolve(node)
+            siblings = {key: value for key, value in node.items() if key != "$ref"}
+            node = {**target, **siblings} if isinstance(target, Mapping) else target
+        raise DefinitionError("has a $ref that leads back to itself")
+
+    def _document(self, uri: str) -> Any:
+        if uri not in self._documents:
+            try:
+                self._documents[uri] = _with_absolute_refs(self._load(uri), uri)
+            except HttpToolError as error:
+                self._documents[uri] = error  # so that it is not fetched again for each operation
+        if isinstance(self._documents[uri], HttpToolError):
+            raise self._documents[uri]
+        return self._documents[uri]
+
+    def _load(self, uri: str) -> Any:
+        if len(self._documents) > _MAX_DOCUMENTS:
+            raise DefinitionError(f"the spec has more than {_MAX_DOCUMENTS} files")
+        if self.origin and origin_of(uri) == self.origin:
+            return self._fetch(uri, follow_redirects=False)[0]
+        parts = urlsplit(uri)
+        if self._folder and parts.scheme == "file" and not parts.netloc:
+            path = Path(url2pathname(parts.path)).resolve()
+            if path.is_relative_to(self._folder):
+                return self._read(path)
+        raise DefinitionError(
+            "may reach only files in a local spec's folder, or a remote spec's origin"
+        )
+
+    def _read(self, path: Path) -> Any:
+        return self._parse(read_bytes(path), path.suffix)
+
+    def _fetch(self, url: str, follow_redirects: bool) -> tuple[Any, str]:
+        options = {"name": "spec", "url": as_literal(url), "follow_redirects": follow_redirects}
+        definition = compile_definition({**self._fetch_options, **options})
+        if faults := self._engine.faults_of(definition):
+            raise DefinitionError(*faults)
+        reply, final_url = drive(download(self._engine, definition, MAX_BYTES))
+        if reply.status != 200:
+            raise DefinitionError(f"could not be fetched (status {reply.status})")
+        return self._parse(reply.content, PurePosixPath(final_url.path).suffix), str(final_url)
+
+    def _parse(self, data: bytes, suffix: str) -> Any:
+        is_first, self._bytes_left = self._bytes_left == MAX_BYTES, self._bytes_left - len(data)
+        if self._bytes_left < 0 and not is_first:
+            raise DefinitionError("the spec's files together are larger than the limit for one")
+        return parse_document(data, suffix, unique_keys=False)
+
+
+def _with_absolute_refs(document: Any, uri: str) -> Any:
+    """Makes each $ref of a further document mean the same wherever it is met."""
+    pending = [document]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, dict):
+            if isinstance(node.get("$ref"), str):
+                node["$ref"] = urljoin(uri, node["$ref"])
+            pending += node.values()
+        elif isinstance(node, list):
+            pending += node
+    return document

@@ -1,0 +1,119 @@
+"""Writes out the schemas of one tool within a number of characters.
+
+Every argument starts as a stub: its type and a little prose. Stubs are then unfolded breadth first
+while room remains, so what is lost is always the deepest detail. A stub accepts whatever its full
+schema would, so a deep value is still sent whole.
+"""
+
+from collections import deque
+from typing import NamedTuple
+
+from http_tool_adapters.definition.schemas import Schema, nullable, types_of
+from http_tool_adapters.definition.values import clip, dump
+from http_tool_adapters.formats.openapi.shapes import Shape, Shapes
+
+_MAX_DEPTH = 10
+_PROSE_BY_DEPTH = (500, 160, 100, 60)
+_ANY_VALUE = [
+    *({"type": name} for name in ("string", "number", "boolean", "object")),
+    {"type": "array", "items": {}},
+]
+
+
+class Wanted(NamedTuple):
+    shape: Shape
+    description: str  # the parameter's own, which wins over its schema's
+    in_json: bool
+
+
+class _Stub(NamedTuple):
+    schema: Schema
+    shape: Shape
+    in_json: bool
+    enclosing: tuple[int, ...]
+
+
+def unfold(shapes: Shapes, wanted: dict[str, Wanted], room: int) -> tuple[dict[str, Schema], int]:
+    """The schema of each argument, and about how many characters they take."""
+    return _Unfolding(shapes, room, len(wanted)).run(wanted)
+
+
+class _Unfolding:
+    def __init__(self, shapes: Shapes, room: int, arguments: int) -> None:
+        self.shapes, self.room = shapes, room
+        self.most_prose = room // 2 // max(arguments, 1)
+
+    def run(self, wanted: dict[str, Wanted]) -> tuple[dict[str, Schema], int]:
+        roots = {
+            key: self._stub(shape, in_json, (), description)
+            for key, (shape, description, in_json) in wanted.items()
+        }
+        schemas = {key: stub.schema for key, stub in roots.items()}
+        used, pending, stubs = len(dump(schemas)), deque(roots.values()), [*roots.values()]
+        while pending:
+            stub = pending.popleft()
+            detail, children = self._detail(stub)
+            if detail and used + (size := len(dump(detail))) <= self.room:
+                used += size
+                stub.schema.update(detail)
+                if "anyOf" in detail and not stub.shape.types:
+                    stub.schema.pop("type", None)
+                    stub.schema.pop("items", None)
+                pending += children
+                stubs += children
+        for stub in roots.values():
+            if not stub.schema.keys() & {"type", "anyOf"}:
+                # Said outright, because an argument with no type is taken for a string.
+                stub.schema["anyOf"] = _ANY_VALUE + [{"type": "null"}] * stub.in_json
+        for stub in stubs:
+            if stub.in_json and stub.shape.is_nullable:
+                stub.schema.update(nullable(stub.schema))
+        return schemas, used
+
+    def _stub(
+        self, shape: Shape, in_json: bool, enclosing: tuple[int, ...], description: str = ""
+    ) -> _Stub:
+        schema: Schema = {
+            key: shape.keywords[key] for key in ("type", "format") if key in shape.keywords
+        }
+        if shape.branches and not shape.types and (types := self._common_types(shape)):
+            schema["type"] = types if types[1:] else types[0]
+        if "array" in types_of(schema):
+            schema["items"] = {}
+        limit = min(_PROSE_BY_DEPTH[min(len(enclosing), len(_PROSE_BY_DEPTH) - 1)], self.most_prose)
+        text = f"{clip(description or shape.description, limit)} {shape.remarks}".strip()
+        if text and limit >= 20:
+            schema["description"] = text
+        return _Stub(schema, shape, in_json, enclosing)
+
+    def _common_types(self, shape: Shape) -> list[str]:
+        of_branches = [self.shapes.of(branch).types for branch in shape.branches]
+        return (
+            list(dict.fromkeys(name for types in of_branches for name in types))
+            if all(of_branches)
+            else []
+        )
+
+    def _detail(self, stub: _Stub) -> tuple[Schema, list[_Stub]]:
+        shape = stub.shape
+        detail = {key: value for key, value in shape.keywords.items() if key not in stub.schema}
+        children: list[_Stub] = []
+        if shape.identity in stub.enclosing or len(stub.enclosing) >= _MAX_DEPTH:
+            return detail, children
+
+        def child(inner: Shape) -> Schema:
+            children.append(self._stub(inner, stub.in_json, (*stub.enclosing, shape.identity)))
+            return children[-1].schema
+
+        if members := self.shapes.members(shape):
+            detail["properties"] = {name: child(member) for name, member in members.items()}
+            if required := [name for name in members if name in shape.required]:
+                detail["required"] = required
+        if shape.more_members:
+            detail["additionalProperties"] = child(self.shapes.of(shape.more_members))
+        if shape.items and "array" in shape.types:
+            detail["items"] = child(self.shapes.of(shape.items))
+        if shape.branches:
+            # Never oneOf: branches that have lost their detail would all match.
+            detail["anyOf"] = [child(self.shapes.of(branch)) for branch in shape.branches]
+        return detail, children

@@ -1,0 +1,87 @@
+"""Splits a pasted shell command into words, as template text. Nothing is ever executed."""
+
+import codecs
+import re
+
+from http_tool_adapters.definition.template import HOLE
+from http_tool_adapters.errors import DefinitionError
+
+# `${API_KEY}` in capitals is a shell variable and `${city}` a placeholder. `$top=5` is OData.
+_EXPANSION = r"""
+    \$\{(?P<braced>[A-Z_][A-Z0-9_]*)\} | (?P<hole>HOLE) | \$(?P<variable>[A-Za-z_]\w*+)(?!=)
+    | (?P<command>\$\(|`)
+""".replace("HOLE", HOLE)
+_PIECE = re.compile(
+    rf"""
+    (?P<continuation>\\[ \t]*\n|\\\Z) | (?P<space>\s+) | \\(?P<escaped>.)
+    | '(?P<single>[^']*+)' | \$'(?P<ansi>(?:[^'\\]|\\.)*+)' | "(?P<double>(?:[^"\\]|\\.)*+)"
+    | {_EXPANSION} | (?P<redirection>\||[12]?>)
+    | (?P<operator>[;&<]) | (?P<unclosed>['"]) | (?P<plain>.)
+    """,
+    re.S | re.X,
+)
+_IN_DOUBLE_QUOTES = re.compile(
+    rf"""(?P<continuation>\\\n) | \\(?P<escaped>["\\$`]) | {_EXPANSION}""", re.X
+)
+_ANSI_ESCAPE = re.compile(
+    r"""(?:\\x[0-9a-fA-F]{2}|\\[0-3]?[0-7]{1,2})+"""
+    r"""|\\u[0-9a-fA-F]{4}|\\U000[0-9a-fA-F]{5}|\\[abfnrtv\\'"]"""
+)
+_COMMENT_LINE = re.compile(r"\A(?:\s*#.*\n)+")
+_REFUSALS = {
+    "command": "has a command substitution, and nothing is executed; use ${env:NAME} instead",
+    "operator": "has an unquoted ; & or <; give one command, with its URL and data in quotes",
+    "unclosed": "has a quote that is not closed",
+}
+
+
+def split_command(command: str) -> list[str]:
+    command = (
+        _COMMENT_LINE.sub("", command.removeprefix("\ufeff").replace("\r\n", "\n"))
+        .strip()
+        .rstrip(";")
+    )
+    if re.search(r'\s[\^`]\n|\s\^"', command) and "'" not in command.partition("\n")[0]:
+        raise DefinitionError("is written for cmd or PowerShell; copy it in its bash form")
+    words: list[str] = []
+    in_word = False
+    for piece in _PIECE.finditer(command):
+        if not in_word and (piece.lastgroup == "redirection" or piece[0] == "#"):
+            if re.match(r"[^\n]*(?<!\\)\n\s*-", command[piece.start() :]):
+                raise DefinitionError(
+                    "has flags after a comment or a pipe, where curl would not get them"
+                )
+            break  # what becomes of the output is no part of the request
+        if piece.lastgroup == "redirection" and not piece[0][0].isdigit():
+            raise DefinitionError("has an unquoted | or > inside a word; put the word in quotes")
+        if piece.lastgroup == "space":
+            in_word = False
+        elif piece.lastgroup != "continuation":
+            words.append((words.pop() if in_word else "") + _text(piece))
+            in_word = True
+    return words
+
+
+def _text(piece: re.Match[str]) -> str:
+    kind = piece.lastgroup or ""
+    if kind in _REFUSALS:
+        raise DefinitionError(_REFUSALS[kind])
+    if kind in ("braced", "variable"):
+        return f"${{env:{piece[kind]}}}"
+    if kind == "double":
+        return _IN_DOUBLE_QUOTES.sub(_text, piece[kind])
+    if kind == "ansi":
+        return _ansi_text(piece[kind])
+    return "" if kind == "continuation" else piece[kind]
+
+
+def _ansi_text(quoted: str) -> str:
+    def unescape(match: re.Match[str]) -> str:
+        text = codecs.decode(match[0], "unicode_escape")
+        return text.encode("latin-1").decode() if match[0][1] in "x01234567" else text
+
+    try:
+        # Browsers write an emoji as a pair of \u escapes.
+        return _ANSI_ESCAPE.sub(unescape, quoted).encode("utf-16", "surrogatepass").decode("utf-16")
+    except UnicodeError:
+        raise DefinitionError("has bytes in $'...' that are not UTF-8 text") from None
