@@ -1,0 +1,1 @@
+"""Thin wrappers for the frameworks and for notebooks: the only importers of those libraries."""

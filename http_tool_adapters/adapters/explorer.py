@@ -1,0 +1,89 @@
+"""A form for trying a tool in a notebook."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import httpx
+import ipywidgets as widgets
+
+from http_tool_adapters import markup
+from http_tool_adapters.adapters.display import request_text, type_name
+from http_tool_adapters.definition.model import Definition
+from http_tool_adapters.definition.parameters import Parameter
+from http_tool_adapters.definition.schemas import types_of
+from http_tool_adapters.definition.values import as_text, clip
+from http_tool_adapters.errors import HttpToolError
+from http_tool_adapters.response.result import HttpResult
+
+Arguments = Mapping[str, Any]
+
+
+def explorer(
+    definition: Definition,
+    preview: Callable[[Arguments], httpx.Request],
+    call: Callable[[Arguments], HttpResult],
+) -> Any:
+    parameters = definition.signature.parameters.values()
+    inputs = {parameter.name: _input(parameter) for parameter in parameters}
+    request, outcome = widgets.HTML(), widgets.HTML()
+    send = widgets.Button(description="Send", button_style="primary", icon="paper-plane")
+
+    def arguments() -> Arguments:
+        # Text is enough: the tool mends "5" to 5, and JSON text to an object, as for a model.
+        return {
+            name: field.value for name, field in inputs.items() if field.value not in (None, "")
+        }
+
+    def show_preview(_: object = None) -> None:
+        try:
+            request.value, send.disabled = markup.block(request_text(preview(arguments()))), False
+        except HttpToolError as error:
+            request.value, send.disabled = markup.block(str(error)), True
+
+    def show_outcome(_: object) -> None:
+        send.disabled, outcome.value = True, markup.aside("Sending…")
+        try:
+            outcome.value = call(arguments())._repr_html_()
+        except HttpToolError as error:
+            outcome.value = markup.card(
+                markup.badge(type(error).__name__, good=False), markup.paragraph(str(error))
+            )
+        finally:
+            send.disabled = False
+
+    for field in inputs.values():
+        field.observe(show_preview, "value")
+    send.on_click(show_outcome)
+    show_preview()
+    heading = widgets.HTML(
+        markup.plain(markup.title(definition.name), markup.paragraph(definition.description))
+    )
+    form = widgets.VBox([*inputs.values(), send], layout={"flex": "1 1 320px", "min_width": "0"})
+    request.layout = widgets.Layout(flex="1 1 320px", min_width="0")
+    return widgets.VBox(
+        [heading, widgets.HBox([form, request], layout={"flex_flow": "row wrap"}), outcome]
+    )
+
+
+def _input(parameter: Parameter) -> Any:
+    schema, types = parameter.schema, types_of(parameter.schema)
+    about = str(schema.get("description", ""))
+    common = {
+        "description": parameter.name + " *" * parameter.required,
+        "tooltip": about,
+        "style": {"description_width": "120px"},
+        "layout": {"width": "95%"},
+    }
+    choices = schema.get("enum") or (
+        [True, False] if set(types) - {"null"} == {"boolean"} else None
+    )
+    if choices:
+        options = [
+            ("", None),
+            *((as_text(choice), choice) for choice in choices if choice is not None),
+        ]
+        return widgets.Dropdown(options=options, value=schema.get("default"), **common)
+    is_json = not types or bool({"object", "array"} & set(types))
+    hint = type_name(schema) + " as JSON" * is_json + (f": {clip(about, 80)}" if about else "")
+    kind = widgets.Textarea if is_json else widgets.Text
+    return kind(value=as_text(schema.get("default")), placeholder=hint, **common)
