@@ -1,0 +1,34 @@
+# Each target creates or completes the environment that it needs.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test notebook notebook-outputs bench
+
+demo: $(VENV)/has-package
+	$(BIN)/python -m http_tool_adapters.demo
+
+test: $(VENV)/has-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	$(BIN)/pytest -q
+
+notebook: $(VENV)/has-notebook
+	$(BIN)/jupyter lab notebooks
+
+notebook-outputs: $(VENV)/has-test
+	$(BIN)/python tests/support/notebooks.py
+
+bench: $(VENV)/has-bench
+	$(BIN)/python -m benchmarks
+
+# uv, because it installs both frameworks in seconds.
+$(BIN)/uv:
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet uv
+
+$(VENV)/has-%: pyproject.toml | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --editable '.[all]' $(if $(filter package,$*),,--group $*)
+	touch $@
