@@ -23,16 +23,18 @@ class Effect(Protocol):
 Flow = Generator[Effect, Any, T]
 
 
+# Both resume the flow outside the `except` block, or what it raises would keep the effect's own
+# error, with any credential in its text, as its context.
 def drive(flow: Flow[T]) -> T:
     try:
         effect = next(flow)
         while True:
+            resume: Callable[[Any], Effect]
             try:
-                outcome = effect.run()
+                resume, outcome = flow.send, effect.run()
             except BaseException as error:
-                effect = flow.throw(error)
-            else:
-                effect = flow.send(outcome)
+                resume, outcome = flow.throw, error
+            effect = resume(outcome)
     except StopIteration as finished:
         result: T = finished.value
         return result
@@ -42,12 +44,12 @@ async def adrive(flow: Flow[T]) -> T:
     try:
         effect = next(flow)
         while True:
+            resume: Callable[[Any], Effect]
             try:
-                outcome = await effect.arun()
+                resume, outcome = flow.send, await effect.arun()
             except BaseException as error:
-                effect = flow.throw(error)
-            else:
-                effect = flow.send(outcome)
+                resume, outcome = flow.throw, error
+            effect = resume(outcome)
     except StopIteration as finished:
         result: T = finished.value
         return result

@@ -51,8 +51,9 @@ def _from_vault(
     except Exception as error:
         if _PAUSES & {kind.__name__ for kind in type(error).__mro__}:
             raise
-        # Its text, and so its traceback, may hold a secret, and LlamaIndex shows ours to the model.
-        raise SecretError(f"the vault failed to give {hole} ({type(error).__name__})") from None
+        cause = type(error).__name__
+    # Only the name is kept: the vault's own text may hold a secret, and a model may read ours.
+    raise SecretError(f"the vault failed to give {hole} ({cause})")
 
 
 def _usable(hole: Hole, value: Any, remedy: str) -> str | int | float:

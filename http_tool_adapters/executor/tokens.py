@@ -6,7 +6,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from http_tool_adapters.errors import DeadlineError, HttpToolError, NetworkError, SecretError
 from http_tool_adapters.executor.effects import Deadline, Flow, Wait, shared_future
@@ -36,64 +36,85 @@ class Token(NamedTuple):
     renew_at: float
 
 
+class _Fetch(NamedTuple):
+    # None if it was cancelled or ran out of time, which need not befall those who wait.
+    outcome: Future[Token | HttpToolError | None]
+    thread: int
+
+
+class _WaitFor(NamedTuple):
+    fetch: _Fetch
+    deadline: Deadline
+
+    def run(self) -> Any:
+        if self.fetch.thread == threading.get_ident() and not self.fetch.outcome.done():
+            return None  # the fetch is a task of the event loop that this sync call holds up
+        return Wait(self.fetch.outcome, self.deadline).run()
+
+    async def arun(self) -> Any:
+        return await Wait(self.fetch.outcome, self.deadline).arun()
+
+
 class Tokens:
     def __init__(self) -> None:
-        # A fetch that ends with no token for the others to use gives None or an error.
-        self._fetches: OrderedDict[Client, Future[Token | HttpToolError | None]] = OrderedDict()
+        self._fetches: OrderedDict[Client, _Fetch] = OrderedDict()
         self._lock = threading.Lock()
 
     def get(
         self,
         client: Client,
-        fetch: Callable[[], Flow[Token]],
+        request: Callable[[], Flow[Token]],
         deadline: Deadline,
         refused: Token | None,
     ) -> Flow[Token]:
+        fruitless = None
         while True:
-            future, is_mine = self._claim(client, refused)
+            fetch, is_mine = self._claim(client, refused, fruitless)
             if is_mine:
-                return (yield from self._fetch_for_all(fetch, future))
-            outcome = future.result() if future.done() else (yield Wait(future, deadline))
+                return (yield from _fetch_for_all(request, fetch))
+            outcome = (
+                fetch.outcome.result()
+                if fetch.outcome.done()
+                else (yield _WaitFor(fetch, deadline))
+            )
             if isinstance(outcome, HttpToolError):
                 raise type(outcome)(*outcome.args)
             if isinstance(outcome, Token):
                 return outcome
+            fruitless = fetch
 
     def _claim(
-        self, client: Client, refused: Token | None
-    ) -> tuple[Future[Token | HttpToolError | None], bool]:
+        self, client: Client, refused: Token | None, fruitless: _Fetch | None
+    ) -> tuple[_Fetch, bool]:
+        """The fetch to rely on, and whether it falls to this call to make it."""
         with self._lock:
-            future = self._fetches.get(client)
-            is_mine = future is None or (future.done() and not _is_usable(future.result(), refused))
-            if future is None or is_mine:
-                future = self._fetches[client] = shared_future()
+            fetch = self._fetches.get(client)
+            is_mine = fetch is None or fetch is fruitless or _is_spent(fetch, refused)
+            if fetch is None or is_mine:
+                fetch = self._fetches[client] = _Fetch(shared_future(), threading.get_ident())
             self._fetches.move_to_end(client)
             if len(self._fetches) > _MAX_CLIENTS:
                 self._fetches.popitem(last=False)
-            return future, is_mine
-
-    @staticmethod
-    def _fetch_for_all(
-        fetch: Callable[[], Flow[Token]], future: Future[Token | HttpToolError | None]
-    ) -> Flow[Token]:
-        outcome: Token | HttpToolError | None = None
-        try:
-            outcome = token = yield from fetch()
-        except HttpToolError as error:
-            # A deadline, like a cancellation, is this call's own: the next waiter takes over.
-            outcome = None if isinstance(error, DeadlineError) else type(error)(*error.args)
-            raise
-        finally:
-            future.set_result(outcome)
-        return token
+            return fetch, is_mine
 
 
-def _is_usable(outcome: object, refused: Token | None) -> bool:
-    return (
-        isinstance(outcome, Token)
-        and outcome is not refused
-        and time.monotonic() < outcome.renew_at
-    )
+def _fetch_for_all(request: Callable[[], Flow[Token]], fetch: _Fetch) -> Flow[Token]:
+    outcome: Token | HttpToolError | None = None
+    try:
+        outcome = token = yield from request()
+    except HttpToolError as error:
+        outcome = None if isinstance(error, DeadlineError) else type(error)(*error.args)
+        raise
+    finally:
+        fetch.outcome.set_result(outcome)
+    return token
+
+
+def _is_spent(fetch: _Fetch, refused: Token | None) -> bool:
+    if not fetch.outcome.done():
+        return False
+    token = fetch.outcome.result()
+    return not isinstance(token, Token) or token is refused or time.monotonic() >= token.renew_at
 
 
 def read_token(answer: Answer, asked_at: float) -> Token:

@@ -54,7 +54,7 @@ def render_body(body: Body, values: Values, parameters: Parameters) -> Content |
             if body.encoding == "xml"
             else body.text.fill(values)
         )
-        content = _encoded(body, text, PLAIN) if text else None
+        content = _encoded(body, text, PLAIN)
     elif body.encoding == "form":
         fields = [field for _, field in render_pairs(body.pairs, values, parameters, quote_plus)]
         content = _encoded(body, join_fields(fields), FORM)
