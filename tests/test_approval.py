@@ -1,0 +1,99 @@
+import time
+
+import pytest
+from langchain.agents import create_agent
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.types import Command, interrupt
+
+from http_tool_adapters import Bearer, BlockedError, DefinitionError, HttpExecutor
+from http_tool_adapters.demo.scripted import scripted_langchain_model
+from tests.support.servers import Response, redirect
+from tests.support.ways import run
+
+
+def test_the_approver_is_asked_once_with_the_preview(call, make, server):
+    asked = []
+    server.answer_in_turn(redirect("/on", 307), Response())
+    executor = HttpExecutor(approve=lambda question: asked.append(question) or True)
+    call(
+        make("/?key=secret", body={"n": "${n}", "password": "secret"}, executor=executor), {"n": 1}
+    )
+    url, body = f"{server.url}/?key=***", '{"n":"1","password":"***"}'
+    assert asked == [
+        {"tool": "t", "arguments": {"n": "1"}, "method": "POST", "url": url, "body": body}
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "arguments", "is_asked"),
+    [
+        ({}, {}, False),
+        ({"method": "DELETE"}, {}, True),
+        ({"safe": False}, {}, True),
+        ({"body": "q", "safe": True}, {}, False),
+        ({"body": "q", "safe": True}, {"body": "mutation"}, True),
+        ({"body": "q", "safe": True}, {"method": "DELETE"}, True),
+        ({"body": "q", "safe": True}, {"url": "http://elsewhere.test"}, True),
+        ({}, {"method": "post"}, True),
+        ({}, {"body": "x"}, True),
+    ],
+)
+def test_what_needs_approval(ask, make, server, options, arguments, is_asked):
+    tool = make(
+        overrides=["url", "method", "body"],
+        executor=HttpExecutor(approve=lambda _: False),
+        **options,
+    )
+    assert ("not approved" in ask(tool, arguments).get("error", "")) is is_asked
+    assert len(server.received) == (not is_asked)
+
+
+def test_it_comes_before_any_look_up_and_outside_the_timeout(call, make, monkeypatch):
+    with pytest.raises(BlockedError):
+        call(make(body="${vault://absent/x}", executor=HttpExecutor(approve=lambda _: None)))
+
+    def take_an_hour(_):
+        now = time.monotonic
+        monkeypatch.setattr(time, "monotonic", lambda: now() + 3600)
+        return True
+
+    assert call(make(body="x", executor=HttpExecutor(approve=take_an_hour))).ok
+
+
+async def test_an_async_approver(make, server):
+    async def approve(question):
+        return question["body"] == "yes"
+
+    tool = make(body="${v}", executor=HttpExecutor(approve=approve))
+    await tool.acall({"v": "yes"})
+    with pytest.raises(BlockedError):
+        await tool.acall({"v": "no"})
+    with pytest.raises(DefinitionError, match="async"):
+        tool.call({"v": "yes"})
+    assert len(server.received) == 1
+
+
+@pytest.mark.parametrize("is_async", [False, True])
+@pytest.mark.parametrize("decision", [True, False])
+def test_a_langgraph_interrupt_sends_the_write_exactly_once(make, server, is_async, decision):
+    server.respond = lambda request: Response({"big": 2**70, "echo": request.everything})
+    tool = make(
+        body={"v": "${v}"},
+        auth=Bearer("${context:token}"),
+        executor=HttpExecutor(approve=interrupt),
+    )
+    saver, config = InMemorySaver(), {"configurable": {"thread_id": "1"}}
+    agent = create_agent(
+        scripted_langchain_model([("t", {"v": "x"})]), [tool.to_langchain()], checkpointer=saver
+    )
+
+    def invoke(given):
+        arguments = {"input": given, "config": config, "context": {"token": "canary-token"}}
+        return run(agent.ainvoke(**arguments)) if is_async else agent.invoke(**arguments)
+
+    paused = invoke({"messages": [("user", "go")]})
+    assert (paused["__interrupt__"][0].value["body"], server.received) == ('{"v":"x"}', [])
+    message = invoke(Command(resume=decision))["messages"][2]
+    assert (message.status, len(server.received)) == (("success", 1) if decision else ("error", 0))
+    stored = str(list(saver.list(config)))
+    assert (str(2**70) in stored, "canary" in stored) == (decision, False)

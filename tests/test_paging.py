@@ -1,0 +1,119 @@
+import json
+import re
+
+import pytest
+
+from http_tool_adapters import ApiKey
+from tests.support.servers import Response, reset
+
+ITEMS = list(range(7))
+
+
+@pytest.fixture(autouse=True)
+def pages(server):
+    """Three items a page, announced in every style at once."""
+
+    def respond(request):
+        given = request.json["variables"] if request.body else dict(request.query)
+        page = int(given.get("page") or given.get("after") or 1)
+        following = page + 1 if page * 3 < len(ITEMS) else None
+        url = following and f"/list?page={following}"
+        body = {
+            "data": {"items": ITEMS[page * 3 - 3 : page * 3]},
+            "next": url,
+            "cursor": following,
+            "total": 7,
+        }
+        return Response(
+            body, headers={"Link": f'</first>; rel="first", <{url}>; rel="next"'} if url else {}
+        )
+
+    server.respond = respond
+
+
+STYLES = {
+    "link": ({}, {}),
+    "next": ({"next": "next"}, {}),
+    "cursor": ({"cursor": "cursor", "param": "after"}, {"query": {"after": "${after}"}}),
+    "graphql": (
+        {"cursor": "cursor", "param": "after"},
+        {"body": {"variables": {"after": "${after}"}}, "safe": True},
+    ),
+    "page": ({"page": "page"}, {"query": {"page": "${page}"}}),
+}
+
+
+def paged(make, style, max_pages=5, **more):
+    paginate, options = STYLES[style]
+    return make(
+        "/list",
+        paginate={"items": "data.items", "max_pages": max_pages} | paginate,
+        **options | more,
+    )
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_items_are_joined_in_place(call, make, server, style):
+    result = call(paged(make, style, auth=ApiKey("key", "the-secret-key", "query")))
+    assert (result.body["data"]["items"], result.body["total"], result.note) == (ITEMS, 7, None)
+    assert all(("key", "the-secret-key") in request.query for request in server.received)
+
+
+@pytest.mark.parametrize(
+    ("style", "resume"), [("link", "/list?page=3"), ("cursor", "after=3"), ("page", "page=3")]
+)
+def test_the_note_says_how_to_resume(make, style, resume):
+    result = paged(make, style, max_pages=2).call()
+    assert result.body["data"]["items"] == ITEMS[:6]
+    assert result.note.startswith("more")
+    assert result.note.endswith(resume)
+
+
+def test_counting_starts_at_the_given_page_and_shaping_comes_after(make):
+    tool = paged(make, "page", response_path="data.items")
+    assert tool.call({"page": 2}).body == ITEMS[3:]
+    assert tool.step() == "HTTP 200\n[0,1,2,3,4,5,6]"
+
+
+@pytest.mark.parametrize("style", ["cursor", "page"])
+def test_a_service_that_repeats_itself_ends_the_paging(make, server, style):
+    server.answer({"data": {"items": [1]}, "cursor": "same"})
+    paged(make, style, max_pages=50).call()
+    assert len(server.received) == 2
+
+
+def test_another_origin_is_not_followed(make, server, other):
+    server.answer({"data": {"items": [1]}, "next": other.url})
+    assert "another origin" in paged(make, "next").call().note
+    assert other.received == []
+
+
+@pytest.mark.parametrize(
+    ("failure", "reason"),
+    [(Response({"error": "broken"}, 500), "broken"), (reset, "connection failed")],
+)
+def test_a_later_failure_keeps_the_earlier_pages(call, make, server, failure, reason):
+    server.answer_in_turn(Response({"data": {"items": [1]}, "next": "/2"}), failure)
+    result = call(paged(make, "next"))
+    assert (result.status, result.body["data"]["items"]) == (200, [1])
+    assert "page 2 failed" in result.note
+    assert reason in result.note
+
+
+def test_a_failed_first_page_is_passed_on(make, server):
+    server.answer({"data": {"items": [1]}, "next": "/2"}, 403)
+    assert (paged(make, "next").call().status, len(server.received)) == (403, 1)
+
+
+def test_a_full_budget_stops_it_and_resuming_skips_nothing(make, server):
+    def respond(request):
+        page = int(dict(request.query)["page"])
+        return Response({"data": {"items": [f"{n:040}" for n in range(page * 10 - 10, page * 10)]}})
+
+    server.respond = respond
+    tool = paged(make, "page", max_pages=100, max_response_chars=1200)
+    first = json.loads(tool.call().for_model())
+    assert len(server.received) == 3
+    second = json.loads(tool.call({"page": re.search(r"page=(\d+)", first["note"])[1]}).for_model())
+    seen = {int(item) for view in (first, second) for item in view["body"]["data"]["items"]}
+    assert seen == set(range(max(seen) + 1))
