@@ -1,0 +1,107 @@
+# Model-labelled: a model wrote each query and chose its right answers from the description alone.
+tuning:
+  box.json:
+    - {query: "send a file to the trash", right: ["DELETE /files/{file_id}"]}
+    - {query: "delete a webhook we no longer need", right: ["DELETE /webhooks/{webhook_id}"]}
+    - {query: "purge a trashed file for good", right: ["DELETE /files/{file_id}/trash"]}
+    - {query: "take a member out of a group", right: ["DELETE /group_memberships/{group_membership_id}"]}
+    - {query: "show the version history of a file", right: ["GET /files/{file_id}/versions"]}
+    - {query: "read the comments people left on a file", right: ["GET /files/{file_id}/comments"]}
+    - {query: "get a folder's name, owner and size", right: ["GET /folders/{folder_id}"]}
+    - {query: "show everything in the trash", right: ["GET /folders/trash/items"]}
+    - {query: "find documents by keyword", right: ["GET /search"]}
+    - {query: "which account am I logged in as", right: ["GET /users/me"]}
+    - {query: "fetch the enterprise audit log of user activity", right: ["GET /events"]}
+    - {query: "files I opened recently", right: ["GET /recent_items"]}
+    - {query: "send a contract out for signature", right: ["POST /sign_requests"]}
+    - {query: "replace an existing file with updated content", right: ["POST /files/{file_id}/content"]}
+    - {query: "ask AI a question about a document", right: ["POST /ai/ask"]}
+    - {query: "set up an account for a new employee", right: ["POST /users"]}
+    - {query: "invite someone to a folder as editor", right: ["POST /collaborations"]}
+    - {query: "make a new folder for the project", right: ["POST /folders"]}
+    - {query: "register a webhook for new uploads", right: ["POST /webhooks"]}
+    - {query: "add a review task with a due date", right: ["POST /tasks"]}
+    - {query: "roll a file back to an earlier version", right: ["POST /files/{file_id}/versions/current"]}
+    - {query: "upload a new PDF to a folder", right: ["POST /files/content"]}
+    - {query: "edit the metadata values on a file", right: ["PUT /files/{file_id}/metadata/{scope}/{template_key}"]}
+    - {query: "change a collaborator's role to viewer", right: ["PUT /collaborations/{collaboration_id}"]}
+    - {query: "turn off a folder's shared link", right: ["PUT /folders/{folder_id}#remove_shared_link"]}
+  stripe.yaml:
+    - {query: "remove a customer permanently", right: ["DELETE /v1/customers/{customer}"]}
+    - {query: "throw away a draft invoice", right: ["DELETE /v1/invoices/{invoice}"]}
+    - {query: "delete an old discount coupon", right: ["DELETE /v1/coupons/{coupon}"]}
+    - {query: "list a customer's unpaid invoices", right: ["GET /v1/invoices"]}
+    - {query: "see when a subscription renews", right: ["GET /v1/subscriptions/{subscription_exposed_id}", "GET /v1/customers/{customer}/subscriptions/{subscription_exposed_id}"]}
+    - {query: "check whether a payment intent succeeded", right: ["GET /v1/payment_intents/{intent}"]}
+    - {query: "see all prices for a product", right: ["GET /v1/prices"]}
+    - {query: "show all our customers", right: ["GET /v1/customers"]}
+    - {query: "list balance transactions with their fees", right: ["GET /v1/balance_transactions", "GET /v1/balance/history"]}
+    - {query: "preview a customer's next bill", right: ["GET /v1/invoices/upcoming"]}
+    - {query: "list charges from last week", right: ["GET /v1/charges"]}
+    - {query: "how much money is available in my account", right: ["GET /v1/balance"]}
+    - {query: "register a URL to receive webhook events", right: ["POST /v1/webhook_endpoints"]}
+    - {query: "cancel a payment intent before it completes", right: ["POST /v1/payment_intents/{intent}/cancel"]}
+    - {query: "add a one-off fee to the next invoice", right: ["POST /v1/invoiceitems"]}
+    - {query: "submit evidence for a disputed charge", right: ["POST /v1/disputes/{dispute}", "POST /v1/charges/{charge}/dispute"]}
+    - {query: "sign a customer up for a monthly subscription", right: ["POST /v1/subscriptions", "POST /v1/customers/{customer}/subscriptions"]}
+    - {query: "draft a new invoice for a customer", right: ["POST /v1/invoices"]}
+    - {query: "make a shareable link to take payments", right: ["POST /v1/payment_links"]}
+    - {query: "email an invoice to the customer", right: ["POST /v1/invoices/{invoice}/send"]}
+    - {query: "open the self-service billing portal for a customer", right: ["POST /v1/billing_portal/sessions"]}
+    - {query: "withdraw funds to my bank account", right: ["POST /v1/payouts"]}
+    - {query: "report metered usage for a subscription item", right: ["POST /v1/subscription_items/{subscription_item}/usage_records"]}
+    - {query: "extend the trial on a subscription", right: ["POST /v1/subscriptions/{subscription_exposed_id}", "POST /v1/customers/{customer}/subscriptions/{subscription_exposed_id}"]}
+    - {query: "create a hosted checkout page for an order", right: ["POST /v1/checkout/sessions"]}
+held_out:
+  box.json:
+    - {query: "permanently remove an employee's user account", right: ["DELETE /users/{user_id}"]}
+    - {query: "delete a folder and everything in it", right: ["DELETE /folders/{folder_id}"]}
+    - {query: "revoke a collaborator's access", right: ["DELETE /collaborations/{collaboration_id}"]}
+    - {query: "delete a comment I posted", right: ["DELETE /comments/{comment_id}"]}
+    - {query: "download the contents of a document", right: ["GET /files/{file_id}/content"]}
+    - {query: "check the status of a signature request", right: ["GET /sign_requests/{sign_request_id}"]}
+    - {query: "list all users in the company", right: ["GET /users"]}
+    - {query: "see who belongs to a group", right: ["GET /groups/{group_id}/memberships"]}
+    - {query: "get a small preview image of a file", right: ["GET /files/{file_id}/thumbnail.{extension}"]}
+    - {query: "check file size and last modified date", right: ["GET /files/{file_id}"]}
+    - {query: "see what is inside a folder", right: ["GET /folders/{folder_id}/items"]}
+    - {query: "who has access to this folder", right: ["GET /folders/{folder_id}/collaborations"]}
+    - {query: "start a chunked upload for a large new file", right: ["POST /files/upload_sessions"]}
+    - {query: "give an existing task to a colleague", right: ["POST /task_assignments"]}
+    - {query: "put a person in a group", right: ["POST /group_memberships"]}
+    - {query: "apply a metadata template to a file", right: ["POST /files/{file_id}/metadata/{scope}/{template_key}"]}
+    - {query: "undelete a file removed by mistake", right: ["POST /files/{file_id}"]}
+    - {query: "make a copy of a document", right: ["POST /files/{file_id}/copy"]}
+    - {query: "leave a comment on a document", right: ["POST /comments"]}
+    - {query: "recover a deleted folder from the trash", right: ["POST /folders/{folder_id}"]}
+    - {query: "duplicate a folder with its contents", right: ["POST /folders/{folder_id}/copy"]}
+    - {query: "rename a folder", right: ["PUT /folders/{folder_id}"]}
+    - {query: "move a file to another folder", right: ["PUT /files/{file_id}"]}
+    - {query: "create a public link to a file", right: ["PUT /files/{file_id}#add_shared_link"]}
+    - {query: "change a user's storage quota", right: ["PUT /users/{user_id}"]}
+  stripe.yaml:
+    - {query: "cancel a subscription right away", right: ["DELETE /v1/subscriptions/{subscription_exposed_id}", "DELETE /v1/customers/{customer}/subscriptions/{subscription_exposed_id}"]}
+    - {query: "remove a product from the catalog", right: ["DELETE /v1/products/{id}"]}
+    - {query: "look up a customer by id", right: ["GET /v1/customers/{customer}"]}
+    - {query: "find customers whose name matches some text", right: ["GET /v1/customers/search"]}
+    - {query: "what was bought in a checkout session", right: ["GET /v1/checkout/sessions/{session}/line_items"]}
+    - {query: "get the PDF link for an invoice", right: ["GET /v1/invoices/{invoice}"]}
+    - {query: "show recent chargebacks against our payments", right: ["GET /v1/disputes"]}
+    - {query: "get the details and receipt of one charge", right: ["GET /v1/charges/{charge}"]}
+    - {query: "show all refunds issued this month", right: ["GET /v1/refunds"]}
+    - {query: "list all active subscriptions", right: ["GET /v1/subscriptions"]}
+    - {query: "list a customer's saved payment methods", right: ["GET /v1/customers/{customer}/payment_methods"]}
+    - {query: "remove a saved card from a customer", right: ["POST /v1/payment_methods/{payment_method}/detach", "DELETE /v1/customers/{customer}/cards/{id}", "DELETE /v1/customers/{customer}/sources/{id}"]}
+    - {query: "capture funds held on an authorized payment", right: ["POST /v1/payment_intents/{intent}/capture", "POST /v1/charges/{charge}/capture"]}
+    - {query: "add a new customer with name and email", right: ["POST /v1/customers"]}
+    - {query: "add a product to the catalog", right: ["POST /v1/products"]}
+    - {query: "make a 20 percent off coupon", right: ["POST /v1/coupons"]}
+    - {query: "give a customer their money back", right: ["POST /v1/refunds", "POST /v1/charges/{charge}/refund", "POST /v1/charges/{charge}/refunds"]}
+    - {query: "link a payment method to a customer", right: ["POST /v1/payment_methods/{payment_method}/attach"]}
+    - {query: "set up a recurring price for a product", right: ["POST /v1/prices", "POST /v1/plans"]}
+    - {query: "change a customer's billing address", right: ["POST /v1/customers/{customer}"]}
+    - {query: "edit a product's name and description", right: ["POST /v1/products/{id}"]}
+    - {query: "send money to a connected account", right: ["POST /v1/transfers"]}
+    - {query: "start a one-time card payment", right: ["POST /v1/payment_intents", "POST /v1/charges"]}
+    - {query: "confirm a payment intent with a card", right: ["POST /v1/payment_intents/{intent}/confirm"]}
+    - {query: "void an invoice issued by mistake", right: ["POST /v1/invoices/{invoice}/void"]}
