@@ -1,0 +1,1 @@
+"""Measurements. `python -m benchmarks` runs those that need no outside files."""

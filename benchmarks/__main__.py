@@ -1,0 +1,34 @@
+"""Runs the benchmarks against nginx on loopback, and draws the chart."""
+
+import argparse
+import os
+import platform
+from pathlib import Path
+
+from benchmarks.nginx import nginx
+
+PARTS = ("calls", "scaling", "soak", "answers", "import", "building")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    chosen = parser.parse_args().only
+    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+    with nginx() as server:
+        # Only now, because aiohttp reads SSL_CERT_FILE when it is imported.
+        from benchmarks import calls, chart, costs, load
+
+        parts = {
+            "calls": lambda: chart.draw(calls.run(server.urls), Path("docs/performance.png")),
+            "scaling": lambda: load.scaling(server.urls["https"]),
+            "soak": lambda: load.soak(server.urls["https"]),
+            "answers": lambda: costs.large_answers(server.serve),
+            "import": costs.importing,
+            "building": costs.building,
+        }
+        for name in chosen:
+            parts[name]()
+
+
+main()
