@@ -28,8 +28,9 @@ from http_tool_adapters.definition.template import (
     Hole,
     Shown,
     Template,
+    all_text,
+    holes_in,
     reference_faults,
-    texts_with_holes,
 )
 from http_tool_adapters.definition.url import UrlTemplate, parse_url
 from http_tool_adapters.errors import DefinitionError, located
@@ -50,16 +51,16 @@ class _Compiler:
         self.seal = Seal()
         self.sealed = self.seal.options(self.options, self.encoding)
         for field in _TEMPLATED:
-            for text in texts_with_holes(self.options.get(field)):
-                self.faults += [f"{field}: {fault}" for fault in reference_faults(text)]
+            faults = reference_faults(all_text(self.options.get(field)))
+            self.faults += [f"{field}: {fault}" for fault in faults]
         # Options that were refused count too, or their parameters would be reported as unused.
         refused = {
             key: given[key]
             for key in given
             if key not in self.sealed and isinstance(given[key], str)
         }
-        texts = texts_with_holes([(refused | self.sealed).get(field) for field in _TEMPLATED])
-        holes = {hole.key: hole for text in texts for hole in Template.parse(text).holes}
+        text = all_text(list(map((refused | self.sealed).get, _TEMPLATED)))
+        holes = {hole.key: hole for hole in holes_in(text)}
         self.placeholders = {key: None for key, hole in holes.items() if hole.is_argument}
         self.references = tuple(hole for hole in holes.values() if not hole.is_argument)
         self.credential_keys = frozenset(self.seal.credential_keys).union(

@@ -1,8 +1,7 @@
 """From placeholders, `parameters` and `required` to the list of a tool's arguments."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from jsonschema_rs import Draft202012Validator, Validator
 
@@ -38,8 +37,7 @@ _BUILT_IN: dict[str, Schema] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Parameter:
+class Parameter(NamedTuple):
     key: str  # as in the placeholder
     name: str  # as the model sees it
     schema: Schema
@@ -79,7 +77,7 @@ def build_parameters(
             parameter = _parameter(key, declared.get(key) or {}, key in placeholders, takes_files)
             may_be_left_out = "default" in parameter.schema or key in for_paging
             needed = not may_be_left_out if required is None else key in required
-            parameters.append(replace(parameter, required=needed))
+            parameters.append(parameter._replace(required=needed))
         except DefinitionError as error:
             faults += located(f"parameters.{key}", error)
     parameters += [Parameter(key, key, _BUILT_IN[key], is_built_in=True) for key in built_in]
@@ -91,12 +89,13 @@ def _parameter(key: str, declared: Any, is_used: bool, takes_files: bool) -> Par
         raise DefinitionError('must be a JSON Schema, such as {"type": "integer"}')
     if not is_used and declared.get("unused") is not True:
         raise DefinitionError(f"is declared, but there is no ${{{key}}} in the request")
-    style, explode, alias = (declared.get(keyword) for keyword in ("style", "explode", "alias"))
-    if style not in (None, *STYLES):
+    schema = dict(declared)
+    style, explode, alias, _ = [schema.pop(keyword, None) for keyword in _OWN_KEYWORDS]
+    if style is not None and style not in STYLES:
         raise DefinitionError(f"style must be one of {', '.join(STYLES)}")
     if not isinstance(explode, bool | None) or not isinstance(alias, str | None):
         raise DefinitionError("explode must be true or false, and alias must be text")
-    schema = portable({key: declared[key] for key in declared if key not in _OWN_KEYWORDS})
+    schema = portable(schema)
     if "type" not in schema and not schema.keys() & {"anyOf", "oneOf"}:
         schema = {"type": _implied_type(schema)} | schema
     file_type = None
@@ -138,6 +137,6 @@ def _with_valid_names(parameters: list[Parameter]) -> list[Parameter]:
         if not ARGUMENT_NAME.fullmatch(parameter.key):
             name = unique_name(valid_name(parameter.key, ARGUMENT_NAME, "arg"), taken)
             taken.add(name)
-            parameter = replace(parameter, name=name)
+            parameter = parameter._replace(name=name)
         named.append(parameter)
     return named

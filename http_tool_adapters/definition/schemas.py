@@ -23,6 +23,10 @@ _SUBSCHEMAS = (
 )
 _SUBSCHEMA_LISTS = ("anyOf", "oneOf", "prefixItems")
 _SUBSCHEMA_MAPS = ("properties", "patternProperties", "dependentSchemas")
+_SIMPLE = frozenset({
+    "type", "description", "enum", "format", "pattern", "default", "minimum", "maximum",
+    "minLength", "maxLength",
+})  # fmt: skip
 _TYPE_HINTS = {
     "properties": "object",
     "additionalProperties": "object",
@@ -142,6 +146,8 @@ def follow_pointer(document: Any, pointer: str) -> Any:
 
 def portable(root: Schema) -> Schema:
     """The schema written out in full. Where it holds itself, it is left open."""
+    if isinstance(root.get("type"), str) and root["type"] != "array" and root.keys() <= _SIMPLE:
+        return root
     inlined = 0
 
     def resolve(node: Schema) -> Any:

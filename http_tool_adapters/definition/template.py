@@ -4,8 +4,8 @@ Text is parsed once and rendered in one pass, so a value is never scanned for ho
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 from http_tool_adapters.definition.values import as_text
@@ -48,25 +48,31 @@ class UnfitValueError(Exception):
         self.hole, self.reason = hole, reason
 
 
-@dataclass(frozen=True, slots=True)
-class Template:
+class Template(NamedTuple):
     parts: tuple[str | Hole, ...]
     holes: tuple[Hole, ...]
 
     @classmethod
     def of(cls, parts: Iterable[str | Hole]) -> Self:
         joined: list[str | Hole] = []
+        holes = []
         for part in parts:
-            if isinstance(part, str) and joined and isinstance(joined[-1], str):
+            if isinstance(part, Hole):
+                joined.append(part)
+                holes.append(part)
+            elif joined and isinstance(joined[-1], str):
                 joined[-1] += part
             elif part:
                 joined.append(part)
-        return cls(tuple(joined), tuple(part for part in joined if isinstance(part, Hole)))
+        return cls(tuple(joined), tuple(holes))
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        pieces = _SPLIT_AT_HOLES.split(text)
-        return cls.of(_hole(piece) if index % 2 else piece for index, piece in enumerate(pieces))
+        if "$" not in text:
+            return cls((text,) if text else (), ())
+        pieces: list[Any] = _SPLIT_AT_HOLES.split(text)
+        pieces[1::2] = map(_hole, pieces[1::2])
+        return cls.of(pieces)
 
     @property
     def literal(self) -> str:
@@ -99,7 +105,9 @@ class Template:
         return self, None
 
     def map_literals(self, change: Callable[[str], str]) -> "Template":
-        return Template.of(change(part) if isinstance(part, str) else part for part in self.parts)
+        if self.parts == self.holes:
+            return self
+        return Template.of([change(part) if isinstance(part, str) else part for part in self.parts])
 
     def render(self, values: Values, escape: Callable[[Hole, Any], str]) -> str:
         """Fill each hole with `escape(hole, value)`; a missing value is None."""
@@ -124,6 +132,7 @@ class Template:
         return "".join(as_literal(p) if isinstance(p, str) else str(p) for p in self.parts)
 
 
+@lru_cache(maxsize=4096)
 def _hole(source: str) -> str | Hole:
     key = source[2:-1].removeprefix("+")
     if key == "$":
@@ -134,24 +143,29 @@ def _hole(source: str) -> str | Hole:
 
 def as_literal(text: str) -> str:
     """Template source that stands for exactly this text."""
-    return _OPENING_DOLLAR.sub("${$}", text)
+    return _OPENING_DOLLAR.sub("${$}", text) if "$" in text else text
 
 
-def texts_with_holes(value: Any) -> Iterator[str]:
-    if isinstance(value, str) and "$" in value:
-        yield value
-    elif isinstance(value, dict):
-        yield from texts_with_holes([part for member in value.items() for part in member])
-    elif isinstance(value, list):
-        for item in value:
-            yield from texts_with_holes(item)
+def all_text(value: Any) -> str:
+    """Every key and string of a JSON value, with line breaks between, which no hole can span."""
+    if isinstance(value, dict):
+        return "\n".join([f"{key}\n{all_text(member)}" for key, member in value.items()])
+    if isinstance(value, list):
+        return "\n".join(map(all_text, value))
+    return value if isinstance(value, str) else ""
+
+
+def holes_in(source: str) -> list[Hole]:
+    return [hole for hole in map(_hole, _SPLIT_AT_HOLES.findall(source)) if isinstance(hole, Hole)]
 
 
 def reference_faults(source: str) -> list[str]:
+    if ":" not in source:
+        return []
     forms = "${env:NAME}, ${vault://name/path} or ${context:name}"
     faults = [
         f"{hole} is an unknown reference; write {forms}, or ${{$}} for a plain dollar sign"
-        for hole in Template.parse(source).holes
+        for hole in holes_in(source)
         if not hole.is_argument and not _REFERENCE.fullmatch(hole.key)
     ]
     if _UNCLOSED_REFERENCE.search(_SPLIT_AT_HOLES.sub(" ", source)):

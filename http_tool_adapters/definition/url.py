@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import httpx
 
@@ -65,10 +66,15 @@ def _with_origin(url: UrlTemplate, address: Template) -> UrlTemplate:
     if any(hole.keeps_slashes for hole in authority.holes):
         raise DefinitionError("needs a / between the host and ${+...}")
     sample = "".join(part if isinstance(part, str) else "1" for part in authority.parts)
-    if not is_reachable(f"http://{sample}"):
+    if not _is_authority(sample):
         raise DefinitionError("has no valid host and port")
     path = _EMPTY if path is None else Template.of(["/", *path.parts])
     return replace(url, scheme=scheme.literal.lower(), authority=authority, path=path)
+
+
+@lru_cache(maxsize=256)  # the tools of one API share theirs
+def _is_authority(text: str) -> bool:
+    return is_reachable(f"http://{text}")
 
 
 def is_reachable(address: str | httpx.URL) -> bool:

@@ -28,6 +28,7 @@ _MAX_DESCRIPTION = 1024  # the most that some providers take
 # OpenAPI says to ignore the first three as parameters; the executor sets the others.
 _NOT_ARGUMENTS = COMPUTED | {"accept", "content-type", "authorization", "accept-encoding", "host"}
 _PLACES = ("path", "query", "querystring", "header", "cookie")
+_NOT_IN_KEY = re.compile(r"[^\w.$\[\]-]+")
 _SYMBOLS = str.maketrans({"<": "_lt", ">": "_gt"})
 _TEXT = {"type": "string"}
 _FILE = {"type": "string", "format": "binary"}
@@ -110,7 +111,7 @@ class Conversion:
         self, name: str, place: str, wanted: Wanted, required: bool, **encoding: Any
     ) -> str:
         """Adds an argument, and returns its placeholder."""
-        key = re.sub(r"[^\w.$\[\]-]+", "_", name.translate(_SYMBOLS))
+        key = name if name.isalnum() else _NOT_IN_KEY.sub("_", name.translate(_SYMBOLS))
         if key in self._taken or key in ("", "$"):
             key = unique_name(f"{place}_{key}", self._taken)
         self._taken.add(key)

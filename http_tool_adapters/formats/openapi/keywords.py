@@ -3,15 +3,18 @@
 import html
 import math
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
+from http_tool_adapters.definition.media import BINARY
 from http_tool_adapters.definition.parameters import validator_for
 from http_tool_adapters.definition.schemas import Schema, types_of, with_inferred_type
 from http_tool_adapters.definition.values import JSON_TYPES, as_text, clip, dump, json_type, plain
 
 _TYPES = {name: name for name in JSON_TYPES.values()} | {"file": "string"}
-_COUNTS = ("minLength", "maxLength", "minItems", "maxItems")
+_HINTS = ("properties", "additionalProperties", "items")
+_EXCLUSIVE = {"minimum": "exclusiveMinimum", "maximum": "exclusiveMaximum"}
 _TAG = re.compile(r"</?(?:p|br|a|b|i|em|strong|code|ul|ol|li|span|div|pre|h\d)\b[^<>]*>")
 _LINK = re.compile(r"\[([^\[\]]*)]\([^()\s]*\)")
 # Read differently by different engines, or wrapped in slashes as in JavaScript source.
@@ -23,8 +26,13 @@ def prose(text: Any) -> str:
     """A description without the markup that would only cost tokens."""
     if not isinstance(text, str):
         return ""
-    text = text[:_MAX_PROSE].encode(errors="replace").decode()
-    return " ".join(html.unescape(_LINK.sub(r"\1", _TAG.sub("", text))).split())
+    return _plain_prose(text[:_MAX_PROSE])
+
+
+@lru_cache(maxsize=1024)  # specs repeat themselves
+def _plain_prose(text: str) -> str:
+    text = _LINK.sub(r"\1", _TAG.sub("", text.encode(errors="replace").decode()))
+    return " ".join(html.unescape(text).split())
 
 
 def remarks(schema: Schema) -> str:
@@ -38,34 +46,29 @@ def remarks(schema: Schema) -> str:
 def sound_keywords(schema: Schema) -> Schema:
     """All but the description and the keywords that hold further schemas."""
     declared = [str(name).lower() if name else "null" for name in types_of(schema)]
-    types = list(dict.fromkeys(_TYPES[name] for name in declared if name in _TYPES))
-    sound: Schema = {"type": types[0] if len(types) == 1 else types} if types else {}
-    if choices := _choices(schema, types):
+    types = list({_TYPES[name]: None for name in declared if name in _TYPES})
+    sound: Schema = {"type": types if types[1:] else types[0]} if types else {}
+    if ("enum" in schema or "const" in schema) and (choices := _choices(schema, types)):
         sound["enum"] = choices
-    hints = {
-        key: schema[key] for key in ("properties", "additionalProperties", "items") if key in schema
-    }
-    sound = {
-        key: value for key, value in with_inferred_type(sound | hints).items() if key not in hints
-    }
-    if _is_file(schema, declared):
+    if not types:
+        hints = {key: schema[key] for key in schema.keys() & _HINTS}
+        types = types_of(with_inferred_type(sound | hints))
+        sound = {"type": types if types[1:] else types[0]} | sound if types else sound
+    if "file" in declared or _is_binary(schema):
         sound |= {"type": sound.get("type", "string"), "format": "binary"}
-    elif isinstance(schema.get("format"), str) and types_of(sound)[:1] == ["string"]:
+    elif isinstance(schema.get("format"), str) and types[:1] == ["string"]:
         sound["format"] = schema["format"][:40]
-    if isinstance(schema.get("pattern"), str) and _is_sound_pattern(schema["pattern"]):
-        sound["pattern"] = schema["pattern"]
-    sound |= {
-        key: schema[key] for key in _COUNTS if type(schema.get(key)) is int and schema[key] >= 0
-    }
-    return sound | _bounds(schema)
+    for key, value in schema.items():
+        if key in _CONSTRAINTS and _CONSTRAINTS[key](value):
+            # Before OpenAPI 3.1, the exclusive keyword was a flag on the inclusive one.
+            is_exclusive = key in _EXCLUSIVE and schema.get(_EXCLUSIVE[key]) is True
+            sound[_EXCLUSIVE[key] if is_exclusive else key] = value
+    return sound
 
 
-def _is_file(schema: Schema, declared: list[str]) -> bool:
-    is_octets = (
-        schema.get("contentMediaType") == "application/octet-stream"
-        and "contentEncoding" not in schema
-    )
-    return "file" in declared or schema.get("format") == "binary" or is_octets
+def _is_binary(schema: Schema) -> bool:
+    is_octets = schema.get("contentMediaType") == BINARY and "contentEncoding" not in schema
+    return is_octets or schema.get("format") == "binary"
 
 
 def _choices(schema: Schema, types: list[str]) -> list[Any]:
@@ -84,15 +87,8 @@ def _choices(schema: Schema, types: list[str]) -> list[Any]:
     return list({dump(choice): choice for choice in fitting}.values())
 
 
-def _bounds(schema: Schema) -> Schema:
-    bounds = {}
-    for inclusive, exclusive in (("minimum", "exclusiveMinimum"), ("maximum", "exclusiveMaximum")):
-        if _is_number(schema.get(inclusive)):
-            # Before OpenAPI 3.1, the exclusive keyword was a flag on the inclusive one.
-            bounds[exclusive if schema.get(exclusive) is True else inclusive] = schema[inclusive]
-        if _is_number(schema.get(exclusive)):
-            bounds[exclusive] = schema[exclusive]
-    return bounds
+def _is_count(value: Any) -> bool:
+    return type(value) is int and value >= 0
 
 
 def _is_number(value: Any) -> bool:
@@ -108,3 +104,10 @@ def _is_sound_pattern(pattern: str) -> bool:
     except (ValueError, re.error, OverflowError):
         return False
     return True
+
+
+_CONSTRAINTS: dict[str, Callable[[Any], bool]] = {
+    "pattern": lambda value: isinstance(value, str) and _is_sound_pattern(value),
+    **dict.fromkeys(("minLength", "maxLength", "minItems", "maxItems"), _is_count),
+    **dict.fromkeys((*_EXCLUSIVE, *_EXCLUSIVE.values()), _is_number),
+}

@@ -1,6 +1,5 @@
 """A spec's schemas as a graph of shapes, each read once however often it is referred to."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,6 +16,7 @@ class Shape:
     """Its parts are still as in the spec, so a shape that holds itself is finite."""
 
     keywords: Schema
+    types: list[str]
     description: str
     remarks: str
     is_nullable: bool
@@ -28,10 +28,6 @@ class Shape:
     items: Any = None
     more_members: Any = None
     branches: list[Any] = field(default_factory=list)
-
-    @property
-    def types(self) -> list[str]:
-        return types_of(self.keywords)
 
 
 class Shapes:
@@ -59,29 +55,31 @@ class Shapes:
         keywords = sound_keywords(schema)
         properties, required = schema.get("properties"), schema.get("required")
         more, items = schema.get("additionalProperties"), schema.get("items")
-        shape = Shape(
+        # Null is kept apart, since only a JSON body can carry it.
+        types = types_of(keywords)
+        allows_null = "null" in types
+        if allows_null and types[1:]:
+            types.remove("null")
+            keywords["type"] = types if types[1:] else types[0]
+        if "enum" in keywords and (choices := [c for c in keywords.pop("enum") if c is not None]):
+            keywords["enum"] = choices
+        return Shape(
             keywords=keywords,
+            types=types,
             description=prose(schema.get("description")),
             remarks=remarks(schema),
-            is_nullable=True in (schema.get("nullable"), schema.get("x-nullable"))
-            or "null" in types_of(keywords),
+            is_nullable=allows_null or True in (schema.get("nullable"), schema.get("x-nullable")),
             is_read_only=schema.get("readOnly") is True,
             is_closed=more is False,
             identity=id(
                 properties or schema.get("oneOf") or schema.get("anyOf") or items or source
             ),
-            properties=dict(properties) if isinstance(properties, Mapping) else {},
+            properties=properties if isinstance(properties, dict) else {},
             required=[str(name) for name in required] if isinstance(required, list) else [],
             items=items if isinstance(items, dict) and "prefixItems" not in schema else None,
             more_members=more if isinstance(more, dict) and more else None,
             branches=branches,
         )
-        # Null is kept apart, since only a JSON body can carry it.
-        if types := [name for name in shape.types if name != "null"]:
-            keywords["type"] = types if types[1:] else types[0]
-        if choices := [choice for choice in keywords.pop("enum", ()) if choice is not None]:
-            keywords["enum"] = choices
-        return shape
 
     def _unwrapped(self, schema: Schema) -> tuple[Schema, list[Any]]:
         """The schema and its real alternatives. Many a oneOf only means nullable, or an enum."""
