@@ -18,7 +18,7 @@ from http_tool_adapters.executor import flow
 from http_tool_adapters.executor.effects import adrive, drive
 from http_tool_adapters.executor.public import HttpExecutor, engine_of
 from http_tool_adapters.formats.curl import from_curl
-from http_tool_adapters.formats.native import entries_of, merge_options
+from http_tool_adapters.formats.native import entries_of
 from http_tool_adapters.formats.saving import native_tools
 from http_tool_adapters.request.preview import preview
 from http_tool_adapters.request.step import Previous
@@ -120,10 +120,10 @@ class HttpTool(AgentTool):
     def from_curl(cls, command: str, **options: Unpack[Options]) -> Self:
         """A tool that sends what the command would. Nothing is executed, and no file is read."""
         try:
-            loaded = from_curl(command)
+            merged = from_curl(command, options)
         except DefinitionError as error:
             raise DefinitionError(*located("curl command", error)) from None
-        return cls(**merge_options(loaded, options))
+        return cls(**merged)
 
     @property
     def name(self) -> str:

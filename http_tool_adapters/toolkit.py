@@ -58,9 +58,11 @@ class HttpToolkit(Generic[T]):
         tools: dict[str, HttpTool] = {}
         faults: dict[str, list[str]] = {}
         for number, entry in enumerate(entries, 1):
-            label = entry.label(number)
+            label = entry.name or f"tool {number}"
             try:
                 tool = entry.build(HttpTool, options)
+                if not entry.name and tool.name in tools:
+                    tool = tool.replace(name=unique_name(tool.name, tools))
                 if tools.setdefault(tool.name, tool) is not tool:
                     raise DefinitionError(_REPEATED)
             except DefinitionError as error:

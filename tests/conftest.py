@@ -8,9 +8,10 @@ import pytest
 import trustme
 from hypothesis import HealthCheck, settings
 
-from http_tool_adapters import HttpTool
+from http_tool_adapters import HttpTool, HttpToolkit
 from tests.support import ways
 from tests.support.servers import Server
+from tests.support.specs import spec
 
 settings.register_profile(
     "seeded",
@@ -116,3 +117,20 @@ class Authority:
 @pytest.fixture
 def authority(tmp_path):
     return Authority(tmp_path)
+
+
+@pytest.fixture
+def convert(server, tmp_path):
+    """The one tool of a one-operation spec, after a trip through a saved file."""
+
+    def convert(operation, path="/x", method="post", schemas=None, **options):
+        kit = HttpToolkit.from_openapi(
+            spec({path: {method: operation}}, **schemas or {}), server.url, **options
+        )
+        assert kit.skipped == {}
+        kit.save(tmp_path / "saved.yaml")
+        [tool], [reloaded] = kit, HttpToolkit.from_file(tmp_path / "saved.yaml")
+        assert (reloaded.to_dict(), reloaded.schema) == (tool.to_dict(), tool.schema)
+        return reloaded
+
+    return convert

@@ -211,3 +211,26 @@ def test_html_to_markdown(call, make, server):
     assert "given as HTML" in call(make(html_to_markdown=True)).note
     server.answer({"a": "<b>"})
     assert call(make(html_to_markdown=True)).body == {"a": "<b>"}
+
+
+def test_markdown_of_a_page_without_end_tags_and_with_an_inline_image(make, server):
+    page = f"<ul><li>a<li>b</ul><img alt=logo src='data:image/png;base64,{'A' * 500}'>"
+    server.answer(page.encode(), headers={"Content-Type": "text/html"})
+    assert make(html_to_markdown=True).call().body == "* a\n* b\n\n![logo](data:…)"
+
+
+@pytest.mark.parametrize("data", [{}, "", 0, {"id": 1}])
+def test_a_path_keeps_the_reason_for_an_error_status(make, server, data):
+    server.answer({"data": data, "message": "too long"}, 422)
+    assert "too long" in make(response_path="data").call().for_model()
+
+
+def test_fields_that_match_nothing_are_noted(make, server):
+    server.answer({"items": [{"id": 1}]})
+    assert "none of the response_fields" in make(response_fields=["id"]).call().note
+
+
+@pytest.mark.parametrize(("body", "select"), [(b"abcdef", "$[4:]"), ({"a": "abcdef"}, "$.a[4:]")])
+def test_select_gets_the_rest_of_a_text(make, server, body, select):
+    server.answer(body)
+    assert make(response_select=True).call({"select": select}).body == "ef"

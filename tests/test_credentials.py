@@ -4,25 +4,21 @@ import base64
 import logging
 import pickle
 import traceback
-from dataclasses import dataclass
 from urllib.parse import quote
 
 import httpx
 import pytest
-from pydantic import SecretStr
 
 from http_tool_adapters import (
     ApiKey,
     Basic,
     Bearer,
     BlockedError,
-    DefinitionError,
     HttpExecutor,
     HttpTool,
     HttpToolkit,
     NetworkError,
     OAuth2,
-    SecretError,
 )
 from tests.support.servers import Response, raw, redirect
 
@@ -309,66 +305,3 @@ def test_no_cookie_outlives_its_call(call, make, server):
     tool = make()
     call(tool), call(tool)
     assert "cookie" not in server.last.headers
-
-
-def test_references_are_read_at_call_time_and_shown_unresolved(call, server, monkeypatch):
-    tool = HttpTool(name="t", url="${env:API_URL}/users/${id}?k=${env:K}", auth=Bearer("${env:T}"))
-    assert list(tool.schema["properties"]) == ["id"]
-    with pytest.raises(SecretError, match=r"\$\{env:API_URL\} has no value"):
-        call(tool, {"id": 1})
-    for name, value in {"API_URL": server.url + "/v1/", "K": "a&b", "T": "from-a-file \n"}.items():
-        monkeypatch.setenv(name, value)
-    shown = "${env:API_URL}/users/1?k=${env:K}"
-    assert call(tool, {"id": 1}).url == shown
-    assert (server.last.target, server.last.headers["authorization"]) == (
-        "/v1/users/1?k=a%26b",
-        "Bearer from-a-file",
-    )
-    preview = tool.preview({"id": 1})
-    assert (str(preview.url), preview.headers["authorization"]) == (shown, "Bearer ${env:T}")
-    server.answer_in_turn(redirect("/v1/moved"), Response())
-    assert call(tool, {"id": 1}).url == "${env:API_URL}/moved?k=${env:K}"
-
-
-@dataclass
-class User:
-    token: SecretStr
-    id: int = 7
-
-
-def test_context_and_vault_functions(call, make, server):
-    executor = HttpExecutor(vaults={"v": lambda path, context: f"{path}-{context.id}"})
-    tool = make(
-        "/${context:id}",
-        headers={"A": "${context:token}", "B": "${vault://v/x/y}"},
-        executor=executor,
-    )
-    call(tool, context=User(SecretStr("t")))
-    assert (server.last.path, server.last.headers["a"], server.last.headers["b"]) == (
-        "/7",
-        "t",
-        "x/y-7",
-    )
-    with pytest.raises(SecretError, match="context:id"):
-        call(tool)
-
-
-async def test_an_async_vault(make, server):
-    async def vault(path, context):
-        return path
-
-    tool = make(headers={"A": "${vault://v/x}"}, executor=HttpExecutor(vaults={"v": vault}))
-    await tool.acall()
-    assert server.last.headers["a"] == "x"
-    with pytest.raises(DefinitionError, match="only in async calls"):
-        tool.call()
-
-
-@pytest.mark.parametrize(
-    "vaults", [{}, {"v": {}}, {"v": lambda *_: int(CANARY)}, {"v": {"x": f"{CANARY}\nmore"}}]
-)
-def test_a_failing_vault_is_named_without_its_secret(call, make, server, vaults):
-    with pytest.raises(SecretError, match="vault://v/x") as caught:
-        call(make(auth=Bearer("${vault://v/x}"), executor=HttpExecutor(vaults=vaults)))
-    assert not leaks(traceback.format_exception(caught.value))
-    assert server.received == []

@@ -127,3 +127,34 @@ def test_flags_that_become_options(server):
 def test_what_is_refused(command, cause):
     with pytest.raises(DefinitionError, match=cause):
         HttpTool.from_curl(command)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "curl a.test > /dev/null -X PUT -d a=1",
+        "curl a.test 2>&1 -X PUT >>'my log' -d a=1 | jq .",
+        "$ curl \\\n> a.test \\\n> -X PUT -d a=1",
+        "curl -4 a.test \\\n> -X PUT -d a=1 \\\n> out.json",
+    ],
+)
+def test_redirections_and_prompts_cost_no_flag(command):
+    request = HttpTool.from_curl(command).preview()
+    assert (request.method, request.url, request.content) == ("PUT", "http://a.test", b"a=1")
+
+
+@pytest.mark.parametrize("variable", ["$API_KEY", "${API_KEY}"])
+def test_a_variable_in_a_single_quoted_credential(variable):
+    tool = HttpTool.from_curl(f"curl a.test -H 'Authorization: Bearer {variable}'")
+    assert tool.preview().headers["authorization"] == "Bearer ${env:API_KEY}"
+
+
+def test_options_replace_a_pasted_key_and_refine_a_file(server):
+    tool = HttpTool.from_curl(
+        f"curl {server.url} -H 'Authorization: Bearer YOUR_KEY' -F f=@${{f}}",
+        auth={"type": "bearer", "token": "real"},
+        parameters={"f": {"description": "A report"}},
+    )
+    tool.call({"f": {"filename": "a", "content": "x"}})
+    assert server.last.headers["authorization"] == "Bearer real"
+    assert server.last.parts == [("f", "a", b"x")]

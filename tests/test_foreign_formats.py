@@ -1,10 +1,18 @@
 """The gateway's HTTP function and the API Call module."""
 
 import base64
+import json
 
 import pytest
 
-from http_tool_adapters import Bearer, DefinitionError, HttpExecutor, HttpTool, NetworkError
+from http_tool_adapters import (
+    Bearer,
+    DefinitionError,
+    HttpExecutor,
+    HttpTool,
+    HttpToolkit,
+    NetworkError,
+)
 from tests.support.servers import Response, redirect
 
 TEXT = {"type": "string"}
@@ -161,3 +169,24 @@ def test_api_call_headers_that_are_not_json_are_left_out(server):
     with pytest.warns(UserWarning, match="not a valid JSON object"):
         HttpTool.from_dict({"url": server.url, "method": "GET", "headers": "{X-A: 1"}).call()
     assert "x-a" not in server.last.headers
+
+
+def test_a_forgotten_name_is_warned_of():
+    with pytest.warns(UserWarning, match="give it a name"):
+        HttpTool.from_dict({"url": "http://a.test/${id}", "method": "GET"})
+
+
+def test_a_password_is_plain_text(server):
+    login = "bob:Xy$<Zq9>k2"
+    module = {"url": server.url, "method": "GET", "authType": "BASIC", "authValue": login}
+    HttpTool.from_dict(module).call()
+    assert base64.b64decode(server.last.headers["authorization"][6:]).decode() == login
+
+
+def test_modules_at_one_address_get_their_own_names(tmp_path):
+    modules = [{"url": f"http://a.test/x?v={n}", "method": "GET"} for n in (1, 2)]
+    faulty = [modules[0] | {"authType": "BEARER", "headers": 5}, {"name": "a", "Name": "b"}]
+    (tmp_path / "t.json").write_text(json.dumps(modules + faulty))
+    kit = HttpToolkit.from_file(tmp_path / "t.json", skip_invalid=True)
+    assert [tool.name for tool in kit] == ["get_a_test_x", "get_a_test_x_2"]
+    assert list(kit.skipped) == ["tool 3", "a"]

@@ -176,3 +176,22 @@ def test_opentelemetry_sees_the_request(call, make, server):
         instrumentor.uninstrument()
     assert [span.name for span in exporter.get_finished_spans()] == ["GET"]
     assert "traceparent" in server.last.headers
+
+
+@pytest.mark.parametrize("option", ["transport", "async_transport"])
+def test_one_mock_serves_both_kinds_of_call(call, make, server, option):
+    executor = HttpExecutor(**{option: httpx.MockTransport(lambda _: httpx.Response(201))})
+    assert (call(make(executor=executor)).status, server.received) == (201, [])
+
+
+def test_a_sync_transport_serves_async_calls_too(call, make, server):
+    def app(environ, start_response):
+        start_response("201 Created", [])
+        return [b""]
+
+    executor = HttpExecutor(transport=httpx.WSGITransport(app))
+    assert (call(make(executor=executor)).status, server.received) == (201, [])
+
+
+def test_a_runnable_can_be_pickled(make):
+    assert pickle.loads(pickle.dumps(make().to_runnable())).invoke({}).startswith("HTTP 200")

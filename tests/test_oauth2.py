@@ -108,3 +108,8 @@ def test_a_refusal_is_not_remembered(call, tool, issuer, server, response, error
         call(tool)
     assert "s&cret" not in str(caught.value)
     assert (call(tool).ok, tokens(server)) == (True, ["t"])
+
+
+def test_an_unreachable_token_service_is_named(tool, dead_url):
+    with pytest.raises(NetworkError, match="while getting an OAuth2 token"):
+        tool.replace(auth=OAuth2(dead_url, "id", "secret")).call()

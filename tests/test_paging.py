@@ -117,3 +117,33 @@ def test_a_full_budget_stops_it_and_resuming_skips_nothing(make, server):
     second = json.loads(tool.call({"page": re.search(r"page=(\d+)", first["note"])[1]}).for_model())
     seen = {int(item) for view in (first, second) for item in view["body"]["data"]["items"]}
     assert seen == set(range(max(seen) + 1))
+
+
+@pytest.mark.parametrize(("style", "member"), [("cursor", "cursor"), ("next", "next")])
+def test_the_pointer_in_the_body_is_that_of_the_last_page(make, style, member):
+    assert paged(make, style).call().body[member] is None
+    assert str(paged(make, style, max_pages=2).call().body[member]).endswith("3")
+
+
+def test_a_first_page_that_does_not_fit_is_said_not_to(make, server):
+    server.answer({"data": {"items": ["x" * 100] * 10}, "cursor": 2})
+    assert "ask for less" in paged(make, "cursor", max_response_chars=500).call().note
+
+
+def test_an_empty_page_with_a_cursor_says_that_more_remains(make, server):
+    server.answer({"data": {"items": []}, "cursor": 2})
+    assert paged(make, "cursor").call().note.endswith("after=2")
+
+
+@pytest.mark.parametrize("end", [Response(b"", 204), Response({"data": {"items": None}})])
+def test_counting_ends_quietly_at_a_page_without_items(make, server, end):
+    server.answer_in_turn(Response({"data": {"items": [1]}}), end)
+    assert paged(make, "page").call().note is None
+
+
+def test_a_link_with_a_semicolon_and_a_key_with_a_dot(make, server):
+    first = Response({"value": [1], "@odata.nextLink": "/b"}, headers={"Link": "</a;b>; rel=next"})
+    for paginate, target in (({}, "/a;b"), ({"next": "@odata.nextLink"}, "/b")):
+        server.answer_in_turn(first, Response({"value": [2]}))
+        assert make(paginate={"items": "value"} | paginate).call().body["value"] == [1, 2]
+        assert server.last.target == target

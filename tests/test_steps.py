@@ -161,3 +161,17 @@ def test_a_chat_message_stands_for_its_text(make, server):
 def test_an_unreachable_service_fails_the_step(dead_url):
     with pytest.raises(NetworkError):
         HttpTool(name="t", url=dead_url).step()
+
+
+@pytest.mark.parametrize(
+    ("configured", "sent"),
+    [("application/merge-patch+json",) * 2, ("text/plain", "application/json")],
+)
+def test_an_object_as_the_body_is_labelled_json(make, server, configured, sent):
+    make(body="{}", headers={"Content-Type": configured}, overrides=ALL).call({"body": {"b": 2}})
+    assert (server.last.headers["content-type"], server.last.json) == (sent, {"b": 2})
+
+
+def test_blank_overrides_leave_a_get_alone(make, server):
+    make(overrides=ALL).call({"url": "", "method": "", "body": "", "headers": {}})
+    assert (server.last.method, server.last.headers.get("content-type")) == ("GET", None)

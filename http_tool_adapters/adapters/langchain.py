@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any
 
 from langchain_core.messages import BaseMessage, ToolMessage
@@ -58,13 +59,15 @@ def structured_tool(tool: Tool, context: Any) -> StructuredTool:
 def runnable(
     name: str, step: Callable[[Any], str], astep: Callable[[Any], Awaitable[str]]
 ) -> Runnable[Any, str]:
-    def run(previous: Any) -> str:
-        return step(_unwrapped(previous))
+    return RunnableLambda(partial(_step, step), partial(_astep, astep), name=name)
 
-    async def arun(previous: Any) -> str:
-        return await astep(_unwrapped(previous))
 
-    return RunnableLambda(run, arun, name=name)
+def _step(step: Callable[[Any], str], previous: Any) -> str:
+    return step(_unwrapped(previous))
+
+
+async def _astep(astep: Callable[[Any], Awaitable[str]], previous: Any) -> str:
+    return await astep(_unwrapped(previous))
 
 
 def _unwrapped(previous: Any) -> Any:

@@ -136,6 +136,12 @@ class _Compiler:
     def _signature(self, takes_files: bool) -> Signature | None:
         parameters, faults = build_parameters(self.options, self.placeholders, takes_files)
         self.faults += faults
+        secret_keys = self.credential_keys - self.seal.identity_keys
+        self.faults += [
+            f"parameters.{p.key}: a model would read its default, which is a credential"
+            for p in parameters
+            if p.key in secret_keys and p.schema.get("default")
+        ]
         try:
             return Signature(parameters, self.options.get("strict", False))
         except DefinitionError as error:

@@ -9,7 +9,7 @@ import json
 import re
 from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 from urllib.parse import unquote, unquote_plus
 
@@ -46,6 +46,11 @@ def names_a_credential(name: str) -> bool:
     return last in _CREDENTIAL_WORDS
 
 
+_Spelling = tuple[re.Pattern[str], Callable[[str], str | int]]
+# In JSON, a shorter number under a name such as "key" is likelier to be an index.
+_PIN = re.compile(r"[1-9][0-9]{3,99}")
+
+
 def _json_unescape(text: str) -> str:
     try:
         return str(json.loads(f'"{text}"'))
@@ -53,21 +58,37 @@ def _json_unescape(text: str) -> str:
         return text
 
 
+def _pattern(source: str, decode: Callable[[str], str | int]) -> _Spelling:
+    return re.compile(source), decode
+
+
+_NAME = r"(?P<name>[\w.:-]+)"
+_XML_START = rf"<{_NAME}(?:\s[^<>]*)?(?<!/)>"
 # How a name and its value are written in each kind of text, and how to read such a value.
-_NAMED_VALUES: dict[str, tuple[re.Pattern[str], Callable[[str], str]]] = {
-    "form": (re.compile(r"(?:^|(?<=&))(?P<name>[^=&]+)=(?P<value>[^&]*)"), unquote_plus),
-    "json": (
-        re.compile(r'"(?P<name>[\w.-]+)"\s*:\s*"(?P<value>(?:[^"\\]|\\.)*+)"'),
-        _json_unescape,
-    ),
-    "xml": (
-        re.compile(r"<(?P<name>[\w.:-]+)(?:\s[^<>]*)?(?<!/)>(?P<value>[^<]*)(?=</)"),
-        html.unescape,
-    ),
+_NAMED_VALUES = {
+    "form": [_pattern(r"(?:^|(?<=&))(?P<name>[^=&]+)=(?P<value>[^&]*)", unquote_plus)],
+    "json": [
+        _pattern(rf'"{_NAME}"\s*:[\s\[]*"(?P<value>(?:[^"\\]|\\.)*+)"', _json_unescape),
+        _pattern(rf'"{_NAME}"\s*:\s*(?P<value>{_PIN.pattern})(?![\w.])', int),
+    ],
+    "xml": [
+        _pattern(rf"{_XML_START}(?P<value>[^<]*)(?=</)", html.unescape),
+        _pattern(rf"{_XML_START}\s*<!\[CDATA\[(?P<value>[^\]]*)(?=]]>)", str),
+        _pattern(rf"""\s{_NAME}\s*=\s*(["'])(?P<value>(?:(?!\2)[^<])*+)\2""", html.unescape),
+    ],
 }
+# Plain text may be any of them under another label, and nothing in it is escaped.
+_NAMED_VALUES["plain"] = [
+    (pattern, str) for kind in ("json", "xml", "form") for pattern, _ in _NAMED_VALUES[kind]
+]
+_NAMED_VALUES["json-lines"] = _NAMED_VALUES["json"]
 _USERINFO = re.compile(rf"(?<=://)(?:{HOLE}|[^/?#])*(?=@)")
 _COOKIE_VALUE = re.compile(r"(?<==)[^;]+")
-_TOKEN_LIKE = re.compile(rf"(?<![^\s;,=:\"])[^\s;,=:\"${{}}]{{{MIN_MASKED_LENGTH},}}+(?!=[^=]|=$)")
+# Not a scheme, as in "Client-ID ${env:KEY}", nor a prefix, as in "customers/${id}".
+_TOKEN_LIKE = re.compile(
+    rf"(?!^[A-Za-z-]+ )(?<![^\s;,=:\"])[^\s;,=:\"${{}}]{{{MIN_MASKED_LENGTH},}}+"
+    r"(?!=[^=]|=$|(?<=/)$)"
+)
 _SEALED = re.compile(r"\$\{(?P<key>literal:(?P<field>\w+))\}")
 
 
@@ -75,7 +96,7 @@ _SEALED = re.compile(r"\$\{(?P<key>literal:(?P<field>\w+))\}")
 class Seal:
     """Collects the credentials of one tool while it rewrites the options."""
 
-    literals: dict[str, str] = field(default_factory=dict)  # by hole key
+    literals: dict[str, str | int] = field(default_factory=dict)  # by hole key
     credential_keys: set[str] = field(default_factory=set)
     # User names and client IDs: hidden like the rest, but answers mention them rightly.
     identity_keys: set[str] = field(default_factory=set)
@@ -86,14 +107,12 @@ class Seal:
             sealed["auth"] = {key: self._auth(key, text) for key, text in options["auth"].items()}
         if "url" in options:
             sealed["url"] = self._url(options["url"])
-        for key in ("query", "headers"):
-            if key in options:
-                sealed[key] = self._members(options[key], "", numbers_too=True)
-        if isinstance(options.get("body"), str):
-            sealed["body"] = self._text(options["body"], body_encoding)
-        elif "body" in options:
-            sealed["body"] = self._members(options["body"], "", numbers_too=body_encoding != "json")
-        for secret in self.literals.values():
+        for key in ("query", "headers", "body"):
+            if isinstance(options.get(key), str):
+                sealed[key] = self._text(options[key], body_encoding)
+            elif key in options:
+                sealed[key] = self._members(options[key], "")
+        for secret in map(str, self.literals.values()):
             if "description" in sealed and len(secret) >= MIN_MASKED_LENGTH:
                 sealed["description"] = sealed["description"].replace(secret.split()[-1], MASK)
         return sealed
@@ -123,32 +142,32 @@ class Seal:
             sealed += ":" + self._auth("password", str(password.map_literals(unquote)))
         return str(sealed)
 
-    def _members(self, value: Any, name: str, numbers_too: bool) -> Any:
+    def _members(self, value: Any, name: str, is_secret: bool = False) -> Any:
         if isinstance(value, dict):
-            return {key: self._members(member, key, numbers_too) for key, member in value.items()}
+            is_secret = is_secret or words(name)[-1:] in (["credential"], ["credentials"])
+            return {key: self._members(member, key, is_secret) for key, member in value.items()}
         if isinstance(value, list):
-            return [self._members(item, name, numbers_too) for item in value]
-        is_text = isinstance(value, str) or (numbers_too and type(value) is int)
-        return self._value(name, str(value)) if is_text and names_a_credential(name) else value
+            return [self._members(item, name, is_secret) for item in value]
+        if not is_secret and not names_a_credential(name):
+            return value
+        if type(value) is int and _PIN.fullmatch(str(value)):
+            return self._hide(name, value)
+        return self._value(name, value) if isinstance(value, str) else value
 
     def _text(self, text: str, encoding: str) -> str:
-        if encoding not in _NAMED_VALUES:
-            return text
-        pattern, decode = _NAMED_VALUES[encoding]
+        for pattern, decode in _NAMED_VALUES.get(encoding, ()):
+            text = pattern.sub(partial(self._match, decode), text)
+        return text
 
-        def seal_match(match: re.Match[str]) -> str:
-            if not names_a_credential(match["name"]):
-                return match[0]
-            sealed = self._value(match["name"], match["value"], decode)
-            return (
-                text[match.start() : match.start("value")]
-                + sealed
-                + text[match.end("value") : match.end()]
-            )
+    def _match(self, decode: Callable[[str], str | int], match: re.Match[str]) -> str:
+        if not names_a_credential(match["name"]):
+            return match[0]
+        start, end = (position - match.start() for position in match.span("value"))
+        return (
+            match[0][:start] + self._value(match["name"], match["value"], decode) + match[0][end:]
+        )
 
-        return pattern.sub(seal_match, text)
-
-    def _value(self, name: str, source: str, decode: Callable[[str], str] = str) -> str:
+    def _value(self, name: str, source: str, decode: Callable[[str], str | int] = str) -> str:
         template = Template.parse(source)
         if not template.holes:
             return self._hide(name, decode(template.literal)) if source.strip() else source
@@ -162,7 +181,7 @@ class Seal:
             for part in template.parts
         )
 
-    def _hide(self, name: str, secret: str) -> str:
+    def _hide(self, name: str, secret: str | int) -> str:
         key = unique_name(f"literal:{variable_name(name)}", self.literals)
         self.literals[key] = secret
         self.credential_keys.add(key)

@@ -61,7 +61,7 @@ class Definition:
     safe: bool | None
 
     references: tuple[Hole, ...]
-    literals: Mapping[str, str]
+    literals: Mapping[str, str | int]
     credential_keys: frozenset[str]
     identity_keys: frozenset[str]
     stand_ins: Mapping[str, Shown]  # what people and models see of each reference

@@ -32,7 +32,7 @@ _BUILT_IN: dict[str, Schema] = {
     "select": {
         "type": "string",
         "description": "A JSONPath to get only part of the answer, such as $.items[40:80], "
-        "$.items[*].name or $.items[?(@.id == 7)].",
+        "$.items[*].name or $.items[?(@.id == 7)]. A slice also cuts text: $[5000:].",
     },
 }
 
@@ -65,7 +65,7 @@ def build_parameters(
     declared, required = options.get("parameters", {}), options.get("required")
     overrides = list(dict.fromkeys(options.get("overrides", ())))
     built_in = overrides + ["select"] * options.get("response_select", False)
-    for_paging = [options.get("paginate", {}).get(option) for option in ("param", "page")]
+    for_paging = paging_arguments(options)
     keys = list(dict.fromkeys([*placeholders, *declared]))
     faults = [f"required: {key} is not an argument" for key in required or () if key not in keys]
     parameters = []
@@ -82,6 +82,11 @@ def build_parameters(
             faults += located(f"parameters.{key}", error)
     parameters += [Parameter(key, key, _BUILT_IN[key], is_built_in=True) for key in built_in]
     return _with_valid_names(parameters), faults
+
+
+def paging_arguments(options: Mapping[str, Any]) -> list[str]:
+    paginate = options.get("paginate", {})
+    return [paginate[option] for option in ("param", "page") if option in paginate]
 
 
 def _parameter(key: str, declared: Any, is_used: bool, takes_files: bool) -> Parameter:

@@ -38,6 +38,7 @@ class _Several(NamedTuple):
 
     expressions: tuple[Any, ...]
     operands: tuple[Any, ...] = ()
+    span: slice | None = None  # set for a slice, which also cuts text
 
 
 # A Template is one key, or one index where the value is a list.
@@ -62,13 +63,26 @@ class Path:
             if isinstance(segment, Template):
                 key = segment.fill(values)
                 found = [child for value in found for child in _child(value, key)]
-                continue
-            if not several and not (found and isinstance(found[0], dict | list)):
-                raise NothingFoundError
-            found, several = _run(segment, found, document, values), True
-        if not several and not found:
-            raise NothingFoundError
-        return found if several else found[0]
+            elif several or (found and isinstance(found[0], dict | list)):
+                found, several = _run(segment, found, document, values), True
+            else:
+                found = [t[segment.span] for t in found if segment.span and isinstance(t, str)]
+        if several:
+            return found
+        # A key may have dots in it, as `@odata.nextLink` has.
+        for value in found or _child(document, self.source):
+            return value
+        raise NothingFoundError
+
+    def put(self, document: Any, value: Any, values: Values) -> None:
+        """Replaces the member at the path, if it names one."""
+        keys = [key.fill(values) for key in self.keys or ()]
+        for *parents, last in filter(None, (keys, [self.source])):
+            holders = [document]
+            for key in parents:
+                holders = [child for holder in holders for child in _child(holder, key)]
+            if holders and isinstance(holders[0], dict) and last in holders[0]:
+                holders[0][last] = value
 
 
 def _child(value: Any, key: str) -> list[Any]:
@@ -121,8 +135,13 @@ def parse_path(source: str, *, trusted: bool = True) -> Path:
 
 def _segment(match: re.Match[str], selector: str, trusted: bool) -> _Segment:
     start = "$.at.." if match["dots"] == ".." else "$.at"
-    if selector == "*" or (not match["name"] and _SLICE.fullmatch(selector)):
-        return _Several((_compile(f"{start}[{selector}]"),))
+    if selector == "*":
+        return _Several((_compile(f"{start}[*]"),))
+    if not match["name"] and _SLICE.fullmatch(selector):
+        span = slice(*(int(bound) if bound.strip() else None for bound in selector.split(":")))
+        return _Several(
+            (_compile(f"{start}[{selector}]"),), span=span if span.step is None else None
+        )
     if not match["name"] and selector.startswith("?"):
         condition, operands = _condition(selector[1:], trusted)
         return _Several((_compile(f"{start}[?({condition})]"),), operands)

@@ -21,8 +21,9 @@ from http_tool_adapters.request.plan import build_plan, explain
 from http_tool_adapters.request.preview import preview
 from http_tool_adapters.request.step import Previous, step_arguments
 from http_tool_adapters.response.answer import Answer, Reply, read_answer
+from http_tool_adapters.response.html import is_html, to_markdown
 from http_tool_adapters.response.result import HttpResult, readable_body, storable
-from http_tool_adapters.response.shape import is_html, parse_select, shape, to_markdown
+from http_tool_adapters.response.shape import parse_select, shape
 from http_tool_adapters.response.view import View
 
 
@@ -73,9 +74,9 @@ def _call(
             answer
         )
     wire.redactor.mask_answer(answer)
-    shape(answer, shaping, select, values)
     if shaping.html_to_markdown and is_html(answer):
         yield from _convert_html(answer, wire)
+    shape(answer, shaping, select, values)
     note = wire.redactor.mask("; ".join([*answer.notes, *wire.notes, *notes])) or None
     view = View(shaping.budget, shaping.headers, shaping.select)
     return HttpResult(

@@ -1,5 +1,6 @@
 """Follows an answer's pages and joins their items into the first."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -15,10 +16,13 @@ from http_tool_adapters.request.hop import first_hop, moved
 from http_tool_adapters.request.plan import build_plan
 from http_tool_adapters.response.answer import Answer, read_answer
 from http_tool_adapters.response.budget import measure
-from http_tool_adapters.response.shape import reported_errors, shape
+from http_tool_adapters.response.shape import excerpt, reported_errors, shape
 
 # Kept free for the status and this note, when judging whether the budget is full.
 _FRAME = 200
+# httpx's parser would cut a URL at a semicolon.
+_LINK = re.compile(r"<([^<>]*)>([^<]*)")
+_IS_NEXT = re.compile(r""";\s*rel\s*=\s*(?:["'](?:[^"']*\s)?)?next(?![\w-])""", re.I)
 
 
 class _Page(NamedTuple):
@@ -53,39 +57,49 @@ class Pager:
         room = float("inf") if budget is None else budget - min(_FRAME, budget // 4)
         room -= self._shown_size(first, is_first=True)
         seen, answer, latest, count = {self._mark_of_this_page()}, first, items, 1
-        while latest and (page := self._next_page(answer)) and as_text(page.mark) not in seen:
+        remains = "more may remain" if self.paging.counter else "more remains"
+        while (page := self._next_page(answer)) and as_text(page.mark) not in seen:
             seen.add(as_text(page.mark))
-            is_full = room <= 0 or self.received >= self.journey.wire.limit
-            if is_full or count == self.paging.max_pages:
-                remains = "may remain" if self.paging.counter else "remains"
-                return f"more {remains} after page {count}; to go on, {page.resume}"
+            if not latest and self.paging.counter:
+                break
+            if room < 0:
+                return f"one page does not fit, so ask for less; {remains} after it ({page.resume})"
+            if not latest or count == self.paging.max_pages or self._has_read_enough():
+                return f"{remains} after page {count}; to go on, {page.resume}"
             count += 1
             try:
                 answer, more = yield from self._read(page, count, first.notes)
             except RECOVERABLE as error:
-                return f"more remains, but page {count} failed ({error}); to go on, {page.resume}"
+                return f"{remains}, but page {count} failed ({error}); to go on, {page.resume}"
             if self.paging.counter and more == latest:
                 break  # asked for a page past the end, some services repeat the last
             items += more
             latest, first.text = more, None
-            room -= self._shown_size(answer, is_first=False)
-            if room < 0 and more:
+            room -= self._shown_size(answer, is_first=False) if more else 0
+            if room < 0:
                 # The model sees only part of this page, so going on from the next would skip items.
-                return (
-                    f"page {count} does not fit whole, and more may remain; to go on, {page.resume}"
-                )
+                return f"page {count} does not fit, so more remains; to go on, {page.resume}"
+            self._update_pointer(first, answer)
         return None
+
+    def _has_read_enough(self) -> bool:
+        return self.received >= self.journey.wire.limit
+
+    def _update_pointer(self, first: Answer, latest: Answer) -> None:
+        """The first page's cursor would send a model to pages that it already has."""
+        if pointer := self.paging.cursor or self.paging.next_url:
+            pointer.put(first.body, self._find(pointer, latest), self.journey.values)
 
     def _read(self, page: _Page, number: int, notes: list[str]) -> Flow[tuple[Answer, list[Any]]]:
         self._turn_to(page)
         reply = yield from self.journey.fetch()
         self.received += len(reply.content)
         answer = read_answer(reply)
-        notes += [f"on page {number}, {note}" for _, note in reported_errors(self._masked(answer))]
         items = self._items(answer)
-        if items is None:
-            raise NetworkError(f"status {answer.status}, with no list of items")
-        return answer, items
+        if items is None and not (answer.ok and self.paging.counter):
+            raise NetworkError(f"status {answer.status}: {excerpt(self._masked(answer))}")
+        notes += [f"on page {number}, {note}" for _, note in reported_errors(self._masked(answer))]
+        return answer, items or []
 
     def _masked(self, answer: Answer) -> Any:
         """The body without echoes. The answer keeps them, since its next link may need one."""
@@ -134,10 +148,8 @@ class Pager:
         if self.paging.next_url:
             link = self._find(self.paging.next_url, answer)
         else:
-            links = httpx.Response(200, headers=answer.headers).links
-            link = next(
-                (links[rel]["url"] for rel in links if "next" in str(rel).lower().split()), None
-            )
+            links = _LINK.findall(answer.headers.get("link", ""))
+            link = next((url for url, rest in links if _IS_NEXT.search(rest)), None)
         if not link or not isinstance(link, str):
             return None
         try:

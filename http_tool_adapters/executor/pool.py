@@ -73,9 +73,12 @@ class Pool:
     def _new_lane(self, route: Route) -> Lane:
         kind = httpx.AsyncHTTPTransport if self._is_async else httpx.HTTPTransport
         backend = AsyncBackend() if self._is_async else SyncBackend()
-        transport = kind(
-            verify=route.ssl_context or _NO_TLS, limits=_LIMITS, proxy=_proxy(route.proxy)
-        )
+        try:
+            transport = kind(
+                verify=route.ssl_context or _NO_TLS, limits=_LIMITS, proxy=_proxy(route.proxy)
+            )
+        except ImportError as error:
+            raise DefinitionError('a SOCKS proxy needs: pip install "httpx[socks]"') from error
         # httpx has no public way to pass a backend. The deadline tests fail if this name moves.
         transport._pool._network_backend = backend
         return Lane(transport, backend)

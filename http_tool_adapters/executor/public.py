@@ -24,8 +24,8 @@ class HttpExecutor:
             CIDRs and `"public"`. By default, `"public"` and the configured host.
         max_response_bytes: The largest answer that is read, after decompression.
         approve: Asked before each call that is not safe; a false answer blocks the call.
-        transport: An httpx transport for sync calls, and for async ones if it can do both.
-        async_transport: An httpx transport for async calls.
+        transport: An httpx transport for all calls. If it is sync, async ones use a thread.
+        async_transport: An httpx transport for async calls, and for sync ones if it can do both.
     """
 
     def __init__(
@@ -59,6 +59,8 @@ class HttpExecutor:
             raise DefinitionError(*(fault for fault, holds in checks.items() if not holds))
         if async_transport is None and isinstance(transport, httpx.AsyncBaseTransport):
             async_transport = transport
+        if transport is None and isinstance(async_transport, httpx.BaseTransport):
+            transport = async_transport
         if allow_hosts is not None and not isinstance(allow_hosts, str):
             allow_hosts = list(allow_hosts)
         self._engine = Engine(

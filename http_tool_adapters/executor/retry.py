@@ -8,13 +8,23 @@ import httpx
 
 from http_tool_adapters.definition.model import SAFE_METHODS
 
-RETRIED_STATUSES = frozenset({429, 502, 503, 504})
+_UNAVAILABLE = frozenset({502, 503, 504})
 _IDEMPOTENT = SAFE_METHODS | {"PUT", "DELETE"}
 _FIRST_WAIT = 0.25
 _MAX_DOUBLINGS = 5
 
 
-def is_repeatable(request: httpx.Request, safe: bool) -> bool:
+def suits_status(request: httpx.Request, safe: bool, status: int) -> bool:
+    # A 429 says that nothing was done.
+    return status == 429 or (status in _UNAVAILABLE and _is_repeatable(request, safe))
+
+
+def suits_failure(request: httpx.Request, safe: bool, error: Exception, arrived: bool) -> bool:
+    is_lasting = "CERTIFICATE" in str(error)
+    return not is_lasting and (not arrived or _is_repeatable(request, safe))
+
+
+def _is_repeatable(request: httpx.Request, safe: bool) -> bool:
     """Whether sending it twice does no more than sending it once."""
     return safe or request.method in _IDEMPOTENT or bool(request.headers.get("idempotency-key"))
 

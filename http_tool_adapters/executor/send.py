@@ -12,6 +12,7 @@ import httpx
 
 from http_tool_adapters.errors import HttpToolError, NetworkError
 from http_tool_adapters.executor.backends import Attempt
+from http_tool_adapters.executor.effects import Invoke
 from http_tool_adapters.executor.engine import Engine
 from http_tool_adapters.executor.pool import Lane, Turnstile
 from http_tool_adapters.executor.route import Route
@@ -51,6 +52,9 @@ class Send:
             return await self.attempt.deadline.bound(
                 lambda: self._aexchange(transport, is_custom=True)
             )
+        if self.engine.transport:
+            # Passing it by would send a test's calls to the real service.
+            return cast(Reply, await Invoke(self.run, self.attempt.deadline).arun())
         return await self.attempt.deadline.bound(self._in_turn)
 
     async def _in_turn(self) -> Reply:

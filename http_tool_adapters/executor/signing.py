@@ -9,6 +9,7 @@ import httpx
 
 from http_tool_adapters.definition.model import Definition, Tls, TokenClient
 from http_tool_adapters.definition.template import MASK, UnfitValueError, Values
+from http_tool_adapters.errors import RECOVERABLE
 from http_tool_adapters.executor.effects import Deadline, Flow
 from http_tool_adapters.executor.tokens import Client, Token, read_token
 from http_tool_adapters.executor.wire import Wire
@@ -58,7 +59,10 @@ def access_token(
         )
         return read_token(read_answer(reply), asked_at)
 
-    token = yield from wire.engine.tokens.get(client, fetch, wire.deadline, refused)
+    try:
+        token = yield from wire.engine.tokens.get(client, fetch, wire.deadline, refused)
+    except RECOVERABLE as error:
+        raise type(error)(f"while getting an OAuth2 token: {error}") from None
     wire.redactor.add_secrets([token.text])
     return token
 

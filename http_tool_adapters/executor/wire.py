@@ -45,19 +45,11 @@ class Wire:
                 reply = yield from self._send_once(request, origin, attempt, trusted, tls)
             except NetworkError as error:
                 wait = retry.backoff(failures)
-                is_harmless = not attempt.may_have_arrived or retry.is_repeatable(request, safe)
-                is_lasting = "CERTIFICATE" in str(error)
-                if (
-                    failures > self.retries
-                    or is_lasting
-                    or not is_harmless
-                    or not self.deadline.allows(wait)
-                ):
+                may_retry = retry.suits_failure(request, safe, error, attempt.may_have_arrived)
+                if failures > self.retries or not may_retry or not self.deadline.allows(wait):
                     raise
             else:
-                if failures > self.retries or reply.status not in retry.RETRIED_STATUSES:
-                    return reply
-                if reply.status != 429 and not retry.is_repeatable(request, safe):
+                if failures > self.retries or not retry.suits_status(request, safe, reply.status):
                     return reply
                 asked = retry.retry_after(reply.headers)
                 wait = retry.backoff(failures) if asked is None else asked

@@ -1,12 +1,15 @@
 """The API Call module: `{url, method, headers, body, authType, authValue, ...}`."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from http_tool_adapters.definition.auth import Bearer, basic_from_text
+from http_tool_adapters.definition.headers import header_value
 from http_tool_adapters.definition.names import name_from_address, respell
 from http_tool_adapters.definition.options import OVERRIDES, unknown_keys
+from http_tool_adapters.definition.template import HOLE, all_text, as_literal, holes_in
 from http_tool_adapters.errors import warn
 
 _SHARED = ("name", "url", "method", "description", "headers", "body")
@@ -19,9 +22,7 @@ def is_api_call(data: Mapping[str, Any]) -> bool:
     given = respell(data, (*_SHARED, *_OWN))
     if given.keys() & _OWN:
         return True
-    is_unlike_native = isinstance(given.get("headers"), str) or (
-        "name" not in given and "method" in given
-    )
+    is_unlike_native = isinstance(given.get("headers"), str) or "name" not in given
     return is_unlike_native and given.keys() <= set(_SHARED)
 
 
@@ -32,6 +33,11 @@ def from_api_call(data: Mapping[str, Any], faults: list[str], has_auth: bool) ->
     given = {key: value for key, value in given.items() if value is not None and str(value).strip()}
     options = {key: given[key] for key in _SHARED if key in given}
     options |= {new: given[old] for old, new in _RENAMED.items() if old in given}
+    if "name" not in given and not data.keys() - _SHARED and holes_in(all_text(given)):
+        warn(
+            "a tool without a name is read as an API Call module, where the model may replace "
+            "the url, method, body and headers; to prevent that, give it a name"
+        )
     options.setdefault("method", "")
     options.setdefault(
         "name", name_from_address(str(options["method"]), str(options.get("url", "")))
@@ -43,16 +49,22 @@ def from_api_call(data: Mapping[str, Any], faults: list[str], has_auth: bool) ->
     if kind not in ("NONE", "BEARER", "BASIC"):
         faults.append("authType: must be NONE, BEARER or BASIC")
     elif kind != "NONE" and value is not None:
-        options["auth"] = basic_from_text(str(value)) if kind == "BASIC" else Bearer(str(value))
-    elif (
-        kind != "NONE"
-        and not has_auth
-        and "authorization" not in map(str.lower, options.get("headers") or ())
-    ):
+        text = _without_arguments(str(value))
+        options["auth"] = basic_from_text(text) if kind == "BASIC" else Bearer(text)
+    elif kind != "NONE" and not has_auth and not _has_authorization(options.get("headers")):
         faults.append(
             f"authValue: is needed with {kind}, and exports leave it out; pass auth= when loading"
         )
     return options
+
+
+def _without_arguments(secret: str) -> str:
+    """In a password, `$<x>` is chance. Only a reference is meant as one."""
+    return re.sub(HOLE, lambda match: match[0] if ":" in match[0] else as_literal(match[0]), secret)
+
+
+def _has_authorization(headers: Any) -> bool:
+    return isinstance(headers, Mapping) and bool(header_value(headers, "authorization"))
 
 
 def _headers(text: str, name: str) -> dict[str, Any] | None:

@@ -2,17 +2,19 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import quote_plus
 
 from http_tool_adapters.definition.auth import Bearer, basic_from_text
+from http_tool_adapters.definition.credentials import names_a_credential
 from http_tool_adapters.definition.headers import COMPUTED, header_value
 from http_tool_adapters.definition.json_template import json_fault
 from http_tool_adapters.definition.media import FORM, JSON, MULTIPART
 from http_tool_adapters.definition.names import name_from_address
 from http_tool_adapters.definition.template import Template
 from http_tool_adapters.errors import DefinitionError
+from http_tool_adapters.formats.native import merge_options, refining
 from http_tool_adapters.formats.shell import split_command
 
 _SHORT = {
@@ -21,7 +23,7 @@ _SHORT = {
     "e": "referer", "I": "head", "s": "silent", "S": "show-error", "v": "verbose", "i": "include",
     "f": "fail", "g": "globoff", "N": "no-buffer", "O": "remote-name", "J": "remote-header-name",
     "#": "progress-bar", "o": "output", "w": "write-out", "D": "dump-header", "c": "cookie-jar",
-    "q": "disable",
+    "q": "disable", "4": "ipv4", "6": "ipv6",
 }  # fmt: skip
 _DATA = ("data", "data-ascii", "data-binary", "data-raw", "data-urlencode", "json")
 _WITH_VALUE = frozenset({
@@ -29,21 +31,32 @@ _WITH_VALUE = frozenset({
     "user-agent", "referer", "url", "url-query", "oauth2-bearer", "retry",
     # These leave the request as it is.
     "output", "write-out", "dump-header", "cookie-jar", "connect-timeout",
+    "retry-delay", "retry-max-time",
 })  # fmt: skip
 _SWITCHES = frozenset({
     "get", "insecure", "location", "head",
     # These leave the request as it is.
     "silent", "show-error", "verbose", "include", "fail", "fail-with-body", "globoff", "no-buffer",
     "remote-name", "remote-header-name", "progress-bar", "no-progress-meter", "compressed",
-    "http1.1", "http2", "basic", "disable",
+    "http1.1", "http2", "basic", "disable", "ipv4", "ipv6",
 })  # fmt: skip
 # The executor sets these, to what it can read and to keep connections open.
 _MANAGED_HEADERS = COMPUTED | {"accept-encoding", "connection"}
+# API docs often put one in single quotes. No shell would expand it, but it is never the key itself.
+_QUOTED_VARIABLE = re.compile(r"(?<!\S)\$(?:([A-Z][A-Z_0-9]*)|\{([A-Z][A-Z_0-9]*)\})$")
 
 
-def from_curl(command: str) -> dict[str, Any]:
-    words = split_command(command)
-    words = words[1:] if words[:1] == ["$"] else words
+def from_curl(command: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The command's options, with the developer's own on top."""
+    loaded = _options(split_command(command))
+    if given.get("auth") and loaded["headers"]:
+        # It stands in for the pasted "Bearer YOUR_KEY", which would win as a configured header.
+        pasted = loaded["headers"]
+        loaded["headers"] = {key: pasted[key] for key in pasted if key.lower() != "authorization"}
+    return merge_options(loaded, refining(loaded, given))
+
+
+def _options(words: list[str]) -> dict[str, Any]:
     if not words or words[0].lower() not in ("curl", "curl.exe"):
         raise DefinitionError("must start with curl")
     flags = list(_flags(iter(words[1:])))
@@ -52,7 +65,10 @@ def from_curl(command: str) -> dict[str, Any]:
         values[flag].append(value)
     last = {flag: given[-1] for flag, given in values.items()}
     if len(values["url"]) != 1:
-        raise DefinitionError(f"must have one URL, not {len(values['url'])}")
+        raise DefinitionError(
+            f"must have one URL, not {len(values['url'])} "
+            "(curly quotes, long dashes and a \\ inside a line make stray words)"
+        )
     headers = _headers(values)
     data = _data(flags)
     query = [_urlencoded(value, "url-query") for value in values["url-query"]]
@@ -131,6 +147,8 @@ def _headers(values: dict[str, list[str]]) -> dict[str, str]:
         name, colon, value = (part.strip() for part in line.partition(":"))
         if not colon and not name.endswith(";"):
             raise DefinitionError('-H/--header must be "Name: value"')
+        if names_a_credential(name):
+            value = _QUOTED_VARIABLE.sub(lambda match: f"${{env:{match[1] or match[2]}}}", value)
         # To curl, "Name:" means to send none, and "Name;" to send it empty.
         if (value or not colon) and name.lower() not in _MANAGED_HEADERS:
             name = next(
@@ -158,7 +176,8 @@ def _data(flags: list[tuple[str, str]]) -> str | None:
             value = _urlencoded(value, flag)
         elif flag != "data-raw" and value.startswith("@"):
             raise _reads_a_file(flag)
-        data = value if data is None else data + "&" * (flag != "json") + value
+        separator = "" if flag == "json" else "&"
+        data = value if data is None else data + separator + value
     return data
 
 

@@ -21,9 +21,11 @@ class Entry(NamedTuple):
     data: Any
     defaults: Mapping[str, Any] | None = None  # set in the native form, even if empty
 
-    def label(self, number: int) -> str:
-        name = respell(self.data, ["name"]).get("name") if isinstance(self.data, Mapping) else None
-        return name if isinstance(name, str) and name else f"tool {number}"
+    @property
+    def name(self) -> str | None:
+        members = self.data.items() if isinstance(self.data, Mapping) else ()
+        names = (value for key, value in members if str(key).lower() == "name")
+        return next((name for name in names if name and isinstance(name, str)), None)
 
     def build(self, make: Callable[..., T], options: Mapping[str, Any]) -> T:
         """`make(**options)`, with the format's faults and the tool's in one error."""
@@ -94,3 +96,15 @@ def merge_options(*layers: Mapping[str, Any]) -> dict[str, Any]:
                 } | dict(value)
             merged[key] = value
     return merged
+
+
+def refining(inferred: Mapping[str, Any], given: Mapping[str, Any]) -> Mapping[str, Any]:
+    """`given`, with each of its parameters added to the inferred one instead of replacing it."""
+    known, own = inferred.get("parameters") or {}, given.get("parameters")
+    if not isinstance(own, Mapping):
+        return given
+    refined = {
+        key: known.get(key, {}) | schema if isinstance(schema, dict) else schema
+        for key, schema in own.items()
+    }
+    return {**given, "parameters": refined}

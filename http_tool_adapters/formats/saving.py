@@ -18,7 +18,7 @@ from http_tool_adapters.formats.native import VERSION
 
 
 def native_tools(definitions: Iterable[Definition]) -> list[dict[str, Any]]:
-    variables: dict[str, str] = {}
+    variables: dict[str, str | int] = {}
 
     def as_reference(definition: Definition, field: str) -> str:
         secret, wanted = (

@@ -15,8 +15,8 @@ _PIECE = re.compile(
     rf"""
     (?P<continuation>\\[ \t]*\n|\\\Z) | (?P<space>\s+) | \\(?P<escaped>.)
     | '(?P<single>[^']*+)' | \$'(?P<ansi>(?:[^'\\]|\\.)*+)' | "(?P<double>(?:[^"\\]|\\.)*+)"
-    | {_EXPANSION} | (?P<redirection>\||[12]?>)
-    | (?P<operator>[;&<]) | (?P<unclosed>['"]) | (?P<plain>.)
+    | {_EXPANSION} | (?P<redirection>(?:(?<!\S)[12&])?>>?\s*(?:"[^"]*"|'[^']*'|[^\s|;])+)
+    | (?P<operator>[;&<>|]) | (?P<unclosed>['"]) | (?P<plain>.)
     """,
     re.S | re.X,
 )
@@ -30,36 +30,39 @@ _ANSI_ESCAPE = re.compile(
 _COMMENT_LINE = re.compile(r"\A(?:\s*#.*\n)+")
 _REFUSALS = {
     "command": "has a command substitution, and nothing is executed; use ${env:NAME} instead",
-    "operator": "has an unquoted ; & or <; give one command, with its URL and data in quotes",
+    "redirection": "has an unquoted > inside a word; put the word in quotes",
+    "operator": "has an unquoted ; & | < or >; give one command, with its URL and data in quotes",
     "unclosed": "has a quote that is not closed",
 }
 
 
 def split_command(command: str) -> list[str]:
-    command = (
-        _COMMENT_LINE.sub("", command.removeprefix("\ufeff").replace("\r\n", "\n"))
-        .strip()
-        .rstrip(";")
-    )
-    if re.search(r'\s[\^`]\n|\s\^"', command) and "'" not in command.partition("\n")[0]:
-        raise DefinitionError("is written for cmd or PowerShell; copy it in its bash form")
+    command = _as_typed(command)
     words: list[str] = []
     in_word = False
     for piece in _PIECE.finditer(command):
-        if not in_word and (piece.lastgroup == "redirection" or piece[0] == "#"):
+        if not in_word and piece[0] in ("|", "#"):
             if re.match(r"[^\n]*(?<!\\)\n\s*-", command[piece.start() :]):
                 raise DefinitionError(
                     "has flags after a comment or a pipe, where curl would not get them"
                 )
             break  # what becomes of the output is no part of the request
-        if piece.lastgroup == "redirection" and not piece[0][0].isdigit():
-            raise DefinitionError("has an unquoted | or > inside a word; put the word in quotes")
-        if piece.lastgroup == "space":
+        if piece.lastgroup == "space" or (piece.lastgroup == "redirection" and not in_word):
             in_word = False
         elif piece.lastgroup != "continuation":
             words.append((words.pop() if in_word else "") + _text(piece))
             in_word = True
     return words
+
+
+def _as_typed(pasted: str) -> str:
+    """The command without what an editor or a terminal adds to it."""
+    command = _COMMENT_LINE.sub("", pasted.removeprefix("\ufeff").replace("\r\n", "\n"))
+    command = command.strip().rstrip(";")
+    if re.search(r'\s[\^`]\n|\s\^"', command) and "'" not in command.partition("\n")[0]:
+        raise DefinitionError("is written for cmd or PowerShell; copy it in its bash form")
+    prompt = r"(?<=\\\n)> " if command.startswith("$ ") else r"(?<=\\\n)> +(?=-)"
+    return re.sub(prompt, "", command.removeprefix("$ "))
 
 
 def _text(piece: re.Match[str]) -> str:

@@ -25,6 +25,7 @@ _FLOAT = re.compile(
     r"[-+]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-2]?[0-9]{1,2}|[eE][-+]30[0-8])?$"
 )
 _STANDARD_TAG = re.compile(r"!|tag:yaml\.org,2002:\w+")
+_HINTS = {"\t": "; indent with spaces, not tabs", "${": "; put text with ${...} in quotes"}
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -124,14 +125,15 @@ def parse_yaml(text: str, unique_keys: bool) -> Any:
         # Not the library's whole message, which quotes the line, and so perhaps a credential.
         line = getattr(error.problem_mark, "line", 0)
         source = "".join(text.split("\n")[line : line + 1])
-        hint = "; indent with spaces, not tabs" * (
-            "\t" in source
-        ) or "; put text with ${...} in quotes" * ("${" in source)
+        hint = next((hint for sign, hint in _HINTS.items() if sign in source), "")
         raise DefinitionError(
             f"line {line + 1}: is not valid YAML ({error.problem}{hint})"
         ) from None
-    except yaml.YAMLError:
-        raise DefinitionError("is not valid YAML (it has a control character)") from None
+    except yaml.reader.ReaderError as error:
+        line = text.partition(chr(error.character))[0].count("\n")
+        raise DefinitionError(
+            f"line {line + 1}: is not valid YAML (it has a control character)"
+        ) from None
     documents = [document for document in builder.stack[0].value if document is not None]
     if len(documents) != 1:
         raise DefinitionError(

@@ -17,11 +17,13 @@ from http_tool_adapters.definition.media import (
     JSON,
     MULTIPART,
     charset_of,
+    is_json,
     media_type,
 )
 from http_tool_adapters.definition.template import Hole, Template, UnfitValueError, Values
 from http_tool_adapters.definition.values import as_text, dump
 from http_tool_adapters.errors import ArgumentError
+from http_tool_adapters.request.headers import HeaderField
 from http_tool_adapters.request.styles import Parameters, join_fields, members, render_pairs
 
 PLAIN = "text/plain; charset=utf-8"
@@ -41,6 +43,14 @@ class Content(NamedTuple):
     content_type: str  # used unless a header gives one
     type_is_fixed: bool = False  # even then, since the data depends on it
     has_reference: bool = False
+
+    def suits(self, label: HeaderField | None) -> bool:
+        """Whether it can go under a Content-Type that a header gives."""
+        if label is None:
+            return False
+        return not self.type_is_fixed or (
+            self.content_type == JSON and is_json(media_type(label.value))
+        )
 
 
 def render_body(body: Body, values: Values, parameters: Parameters) -> Content | None:

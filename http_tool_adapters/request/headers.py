@@ -70,7 +70,7 @@ def _cookie_texts(pair: Pair, values: Values, parameters: Parameters) -> list[st
         text = _checked(hole, inline(value, parameters.get(hole.key), str))
         # A reference alone is a whole Cookie header, and may hold several.
         is_whole = pair.value is None and not hole.is_argument
-        if not is_whole and hole.kind != "literal" and _COOKIE_SYNTAX.search(text):
+        if not is_whole and hole.kind in ("argument", "context") and _COOKIE_SYNTAX.search(text):
             raise UnfitValueError(
                 hole, 'goes into a cookie, so it cannot have ; " \\ or a second name='
             )

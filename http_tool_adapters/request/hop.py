@@ -85,7 +85,7 @@ def build_request(plan: Plan, hop: Hop, token: str | None = None) -> httpx.Reque
         raise BlockedError(
             "the body holds a credential or a reference, so it goes only to the configured origin"
         )
-    if content and (content.type_is_fixed or "content-type" not in fields):
+    if content and not content.suits(fields.get("content-type")):
         fields["content-type"] = HeaderField("Content-Type", content.content_type)
     if not hop.keeps_body:
         fields.pop("content-type", None)

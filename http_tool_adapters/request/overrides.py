@@ -24,9 +24,10 @@ _NEVER_CHOSEN = frozenset({"TRACE", "TRACK", "CONNECT"})
 
 
 def override(definition: Definition, values: Values, name: str) -> Any:
-    """The value of an override, or None. Models send "" for an address that they leave alone."""
+    """The value of an override, or None. Models send "" for a part that they leave alone."""
     value = values.get(name) if name in definition.overrides else None
-    return None if value == "" and name != "body" else value
+    empties_the_body = name == "body" and definition.body is not None
+    return None if value == "" and not empties_the_body else value
 
 
 def argument(name: str) -> Hole:

@@ -5,16 +5,15 @@ nothing is measured further than the room that it could get.
 """
 
 import re
-from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
 from http_tool_adapters.definition.values import clip, dump
 
 # Members that tell a model how much there is, how to go on, or what went wrong.
-_SUMMARY_KEY = re.compile(
-    r"total|count|next|cursor|more|pag(?:e|ing|ination)|error|message|meta", re.I
-)
+_SUMMARY_WORDS = (
+    b"total", b"count", b"next", b"cursor", b"more", b"pag(?:e|in)", b"error", b"message", b"meta",
+)  # fmt: skip
 _MAX_SUMMARY_KEYS = 24
 # Deeper than this, a value that does not fit is cut as text, to keep the recursion shallow.
 _MAX_DEPTH = 32
@@ -97,7 +96,7 @@ class Cutter:
 def _admit(members: dict[str, Any], room: int) -> tuple[list[str], int]:
     """The keys to keep, and the room that is left for their values."""
     floor = max(room // 20, min(40, room // 3), 2)  # less than this of a value is of no use
-    summary = list(islice(_summary_keys(members), _MAX_SUMMARY_KEYS))
+    summary = _summary_keys(members)[:_MAX_SUMMARY_KEYS]
     # No more than this many could fit. Small members at the very end are often metadata too.
     candidates = dict.fromkeys([*islice(members, room // 4 + 1), *islice(reversed(members), 8)])
     needs = {key: min(measure(members[key], floor), floor) for key in (*summary, *candidates)}
@@ -112,8 +111,16 @@ def _admit(members: dict[str, Any], room: int) -> tuple[list[str], int]:
     return keys, for_values
 
 
-def _summary_keys(keys: Iterable[str]) -> list[str]:
-    return sorted(filter(_SUMMARY_KEY.search, keys), key=len)
+def _summary_keys(members: dict[str, Any]) -> list[str]:
+    """Shortest first. All keys are searched as one text, since there may be a million."""
+    text = "\0".join(["", *members, ""])
+    folded = text.encode("ascii", "replace").lower()  # which keeps every position
+    found = {
+        text[text.rfind("\0", 0, match.start()) + 1 : text.find("\0", match.end())]
+        for word in _SUMMARY_WORDS
+        for match in re.finditer(word, folded)
+    }
+    return sorted(found & members.keys(), key=lambda key: (len(key), key))
 
 
 def fit_text(text: str, room: int) -> str:

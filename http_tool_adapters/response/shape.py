@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from http_tool_adapters.definition.media import media_type
 from http_tool_adapters.definition.path import NothingFoundError, Path, parse_path
 from http_tool_adapters.definition.shaping import FieldTree, Shaping
 from http_tool_adapters.definition.template import Values
@@ -12,7 +11,7 @@ from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.budget import Cutter
 
 _MAX_SELECT_LENGTH = 300
-_MAX_ERROR_IN_NOTE = 1000
+_MAX_IN_NOTE = 1000
 
 
 def parse_select(shaping: Shaping, values: Values) -> Path | None:
@@ -29,28 +28,33 @@ def parse_select(shaping: Shaping, values: Values) -> Path | None:
 
 def shape(answer: Answer, shaping: Shaping, select: Path | None, values: Values) -> None:
     whole = answer.body
-    if shaping.path:
+    if shaping.path and answer.is_json:
         _pick(answer, shaping.path, values, "response_path")
+    elif shaping.path:
+        answer.notes.append("the answer is not JSON, so response_path was not applied")
     if shaping.fields and answer.ok and answer.is_json:
-        answer.body = _keep(answer.body, shaping.fields)
+        before, answer.body = answer.body, _keep(answer.body, shaping.fields)
+        if _is_hollow(answer.body) and not _is_hollow(before):
+            answer.notes.append("the answer has none of the response_fields")
     if select and answer.ok:
         _pick(answer, select, values, "select")
     if answer.body is not whole:
         answer.text = None
-        answer.notes += _dropped_errors(whole, answer.body)
+        answer.notes += _dropped_failure(whole, answer)
 
 
 def _pick(answer: Answer, path: Path, values: Values, option: str) -> None:
-    if not answer.is_json:
-        answer.notes.append(f"the answer is not JSON, so {option} was not applied")
-        return
     try:
         picked = path.find(answer.body, values)
-        if not answer.ok and picked in ([], None):
+        if not answer.ok and picked in ([], {}, "", None):
             raise NothingFoundError
         answer.body = picked
     except NothingFoundError:
         answer.notes.append(f"{option} {path.source} found nothing, so this is the whole body")
+
+
+def _is_hollow(value: Any) -> bool:
+    return all(item == {} for item in (value if isinstance(value, list) else [value]))
 
 
 def _keep(value: Any, fields: FieldTree | None) -> Any:
@@ -63,8 +67,10 @@ def _keep(value: Any, fields: FieldTree | None) -> Any:
     return value
 
 
-def _dropped_errors(whole: Any, shaped: Any) -> list[str]:
-    kept = [shaped, *shaped.values()] if isinstance(shaped, dict) else [shaped]
+def _dropped_failure(whole: Any, answer: Answer) -> list[str]:
+    if not answer.ok:
+        return [f"the whole answer was {excerpt(whole)}"]
+    kept = [answer.body, *answer.body.values()] if isinstance(answer.body, dict) else [answer.body]
     return [
         note for error, note in reported_errors(whole) if not any(value is error for value in kept)
     ]
@@ -73,29 +79,12 @@ def _dropped_errors(whole: Any, shaped: Any) -> list[str]:
 def reported_errors(body: Any) -> list[tuple[Any, str]]:
     """Each non-empty top-level `error` or `errors`, with a note that carries it."""
     return [
-        (
-            body[key],
-            f"the answer also has {key}: {dump(Cutter().fit(body[key], _MAX_ERROR_IN_NOTE))}",
-        )
+        (body[key], f"the answer also has {key}: {excerpt(body[key])}")
         for key in ("error", "errors")
         if isinstance(body, dict) and body.get(key)
     ]
 
 
-def is_html(answer: Answer) -> bool:
-    media = media_type(answer.headers.get("content-type", ""))
-    return not answer.is_json and media in ("text/html", "application/xhtml+xml")
-
-
-def to_markdown(html: str) -> str | None:
-    """None if the page cannot be converted."""
-    from bs4 import ParserRejectedMarkup
-    from markdownify import markdownify
-
-    try:
-        # The wrapper keeps Beautiful Soup from warning about text that looks like a URL or XML.
-        return str(
-            markdownify(f"<html>{html}", heading_style="ATX", escape_underscores=False)
-        ).strip()
-    except (RecursionError, ParserRejectedMarkup):
-        return None
+def excerpt(body: Any) -> str:
+    """As much of a body as a note can carry."""
+    return "binary" if isinstance(body, bytes) else dump(Cutter().fit(body, _MAX_IN_NOTE))

@@ -6,12 +6,10 @@ from typing import Any
 
 from http_tool_adapters.definition.headers import COMPUTED
 from http_tool_adapters.definition.media import (
-    BINARY,
     FORM,
     JSON,
     MULTIPART,
     is_json,
-    is_text,
     media_type,
 )
 from http_tool_adapters.definition.names import unique_name
@@ -19,6 +17,7 @@ from http_tool_adapters.definition.parameters import STYLES
 from http_tool_adapters.definition.template import as_literal
 from http_tool_adapters.definition.values import clip
 from http_tool_adapters.errors import DefinitionError
+from http_tool_adapters.formats.openapi.content import Content, choose_content
 from http_tool_adapters.formats.openapi.keywords import prose
 from http_tool_adapters.formats.openapi.operations import VARIABLE, Operation
 from http_tool_adapters.formats.openapi.shapes import Shape, Shapes
@@ -31,7 +30,6 @@ _PLACES = ("path", "query", "querystring", "header", "cookie")
 _NOT_IN_KEY = re.compile(r"[^\w.$\[\]-]+")
 _SYMBOLS = str.maketrans({"<": "_lt", ">": "_gt"})
 _TEXT = {"type": "string"}
-_FILE = {"type": "string", "format": "binary"}
 
 
 class Conversion:
@@ -57,10 +55,11 @@ class Conversion:
         }
         declared = operation.parameters()
         in_path = {p["name"]: p for p in declared if p["in"] == "path"}
-        for name in dict.fromkeys(VARIABLE.findall(operation.path)):
-            self._add_parameter(
-                in_path.get(name, {"name": name, "in": "path"}) | {"required": True}
-            )
+        self._path = operation.template(in_path)
+        for variable in dict.fromkeys(VARIABLE.findall(self._path)):
+            name = variable.removeprefix("+")
+            given = {"name": name, "in": "path", "allowReserved": name != variable}
+            self._add_parameter(given | in_path.get(name, {}) | {"required": True})
         for parameter in declared:
             place = parameter["in"]
             name = parameter["name"].lower() if place == "header" else parameter["name"]
@@ -78,9 +77,9 @@ class Conversion:
     def options(self, base_url: str, room: int) -> tuple[dict[str, Any], int]:
         """The options, with schemas of about `room` characters at most, and the room they took."""
         schemas, used = unfold(self._shapes, self._wanted, room)
-        pieces = VARIABLE.split(self._operation.path.partition("#")[0].lstrip("/"))
+        pieces = VARIABLE.split(self._path.lstrip("/"))
         path = "".join(
-            self._in_path[piece] if index % 2 else as_literal(piece)
+            self._in_path[piece.removeprefix("+")] if index % 2 else as_literal(piece)
             for index, piece in enumerate(pieces)
         )
         query = "".join(f"{'&' if '?' in path else '?'}{text}" for text in self._raw_query)
@@ -166,67 +165,37 @@ class Conversion:
     def _add_body(self, body: dict[str, Any]) -> None:
         if not body.get("content"):
             return
-        declared = min(body["content"], key=_preference)
-        content = self._operation.spec.follow(body["content"][declared] or {})
-        shape = self._shapes.of(content.get("schema") or {})
-        media = media_type(declared)
-        if "*" in media:
-            is_file = shape.keywords.get("format") == "binary" or media not in (
-                "*/*",
-                "application/*",
-                "application/*+json",
-            )
-            declared = media = BINARY if is_file else JSON
+        content = choose_content(self._operation.spec, self._shapes, body["content"])
         is_required = body.get("required") is True
-        in_json = is_json(media)
-        has_members = in_json or media == FORM or media.startswith("multipart/")
-        if (
-            has_members
-            and shape.types in ([], ["object"])
-            and not shape.branches
-            and (shape.properties or shape.is_closed)
-        ):
+        if content.members is None:
+            description = prose(body.get("description")) or content.description
+            wanted = Wanted(content.whole, description, is_json(content.media))
+            self._options["body"] = self._argument("body", "request", wanted, is_required)
+        elif content.members or (is_required and is_json(content.media)):
             # Specs often forget to mark a body as required; only a plain "no" frees its members.
-            may_be_absent = body.get("required") is False or shape.is_nullable
-            self._add_members(
-                shape, content.get("encoding") or {}, media, may_be_absent and not is_required
-            )
-            if not self._options["body"] and not (is_required and in_json):
-                del self._options["body"]
-                return
+            may_be_absent = body.get("required") is False or content.whole.is_nullable
+            self._add_members(content, may_be_absent and not is_required)
         else:
-            whole = shape if has_members else self._shapes.of(_TEXT if is_text(media) else _FILE)
-            description = (
-                prose(body.get("description"))
-                or shape.description
-                or ("" if has_members else f"As {media}.")
-            )
-            self._options["body"] = self._argument(
-                "body", "request", Wanted(whole, description, in_json), is_required
-            )
+            return
         self._options["omit_empty_body"] = not is_required
-        self._options["headers"]["Content-Type"] = as_literal(declared)
+        self._options["headers"]["Content-Type"] = as_literal(content.declared)
 
-    def _add_members(
-        self, shape: Shape, encodings: Mapping[str, Any], media: str, may_be_absent: bool
-    ) -> None:
+    def _add_members(self, content: Content, may_be_absent: bool) -> None:
         body = self._options["body"] = {}
-        for name, member in self._shapes.members(shape).items():
-            given = {} if is_json(media) else encodings.get(name) or {}
-            part_type = media_type(str(given.get("contentType", "")))
-            encoding = (
-                _style(given, member, spreads=False) if given.keys() & {"style", "explode"} else {}
-            )
-            if member.keywords.get("format") == "binary" and media == MULTIPART:
-                encoding = (
-                    {"contentMediaType": part_type} if re.fullmatch(r"[^*,]+", part_type) else {}
-                )
-            elif is_json(part_type) and member.types != ["string"]:
-                encoding = {"style": "json"}
-            is_required = name in shape.required and not may_be_absent
-            body[as_literal(name)] = self._argument(
-                name, "body", Wanted(member, "", is_json(media)), is_required, **encoding
-            )
+        for name, member in (content.members or {}).items():
+            wanted = Wanted(member, "", is_json(content.media))
+            is_required = name in content.whole.required and not may_be_absent
+            encoding = _member_encoding(content, name, member)
+            body[as_literal(name)] = self._argument(name, "body", wanted, is_required, **encoding)
+
+
+def _member_encoding(content: Content, name: str, member: Shape) -> dict[str, Any]:
+    given, part_type = content.encodings.get(name) or {}, content.part_type(name)
+    if member.is_file and content.media == MULTIPART:
+        return {"contentMediaType": part_type} if re.fullmatch(r"[^*,]+", part_type) else {}
+    if is_json(part_type) and member.types != ["string"]:
+        return {"style": "json"}
+    return _style(given, member, spreads=False) if given.keys() & {"style", "explode"} else {}
 
 
 def _style(given: Mapping[str, Any], shape: Shape, spreads: bool) -> dict[str, Any]:
@@ -243,18 +212,3 @@ def _style(given: Mapping[str, Any], shape: Shape, spreads: bool) -> dict[str, A
         "style": style or ("form" if spreads and "array" not in shape.types else None),
         "explode": explode,
     }
-
-
-def _preference(declared: str) -> int:
-    media = media_type(declared)
-    # A merge patch is the resource's own members, which a model writes better than patch steps.
-    ranks = [
-        media == JSON,
-        "merge-patch+json" in media,
-        is_json(media),
-        media == FORM,
-        media == MULTIPART,
-        media == "*/*",
-        True,
-    ]
-    return ranks.index(True)

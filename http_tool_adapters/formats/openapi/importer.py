@@ -17,9 +17,11 @@ from http_tool_adapters.definition.names import (
     unique_name,
     valid_name,
 )
-from http_tool_adapters.definition.template import as_literal
-from http_tool_adapters.errors import DefinitionError
-from http_tool_adapters.formats.native import merge_options
+from http_tool_adapters.definition.options import check_options
+from http_tool_adapters.definition.parameters import paging_arguments
+from http_tool_adapters.definition.template import all_text, as_literal, holes_in
+from http_tool_adapters.errors import DefinitionError, warn
+from http_tool_adapters.formats.native import merge_options, refining
 from http_tool_adapters.formats.openapi.conversion import Conversion
 from http_tool_adapters.formats.openapi.operations import Operation, operations_of
 from http_tool_adapters.formats.openapi.shapes import Shapes
@@ -79,6 +81,8 @@ def import_operations(
             skipped[name] = f"is not valid OpenAPI ({type(error).__name__}: {error})"
     if homeless and not definitions:
         raise DefinitionError(*homeless.args)
+    if names and not definitions and not skipped:
+        warn("include, exclude and read_only leave no operation")
     return definitions, skipped
 
 
@@ -92,12 +96,19 @@ def _name(operation: Operation) -> str:
 class _Importer:
     def __init__(self, spec: Spec, base_url: str | None, options: Mapping[str, Any]) -> None:
         self.spec, self.base_url, self.shapes = spec, base_url, Shapes(spec)
+        if base_url and re.search("[?#]", base_url):
+            raise DefinitionError("base_url: cannot have a query or a fragment; use query=")
         # A fault in the developer's own options is theirs to hear of, not a reason to skip.
-        sample = compile_definition(
-            {"name": "sample", "url": f"{(base_url or 'http://sample').rstrip('/')}/", **options}
-        )
+        about_operations = _mentioned_arguments(base_url, options)
+        query = "&".join(f"q=${{{key}}}" for key in about_operations)
+        url = f"{(base_url or 'http://sample').rstrip('/')}/?{query}"
+        sample = compile_definition({"name": "sample", "url": url, **options})
         self.options = {key: sample.options[key] for key in options if key in sample.options}
-        self.own_arguments = sample.signature.parameters
+        self.own_arguments = {
+            key: parameter
+            for key, parameter in sample.signature.parameters.items()
+            if key not in about_operations
+        }
         self.supplied = _supplied(sample)
 
     def definition(self, operation: Operation, name: str) -> Definition:
@@ -117,7 +128,7 @@ class _Importer:
         raise DefinitionError(f"has too many arguments to describe in {MAX_TOOL_SIZE} characters")
 
     def _with_own_options(self, converted: dict[str, Any]) -> dict[str, Any]:
-        merged = merge_options(converted, self.options)
+        merged = merge_options(converted, refining(converted, self._applicable(converted)))
         merged["required"] = converted["required"] + [
             key for key, p in self.own_arguments.items() if p.required
         ]
@@ -128,6 +139,15 @@ class _Importer:
             kept["Cookie"] += f"; {cookies}"
         return merge_options(merged, {"headers": kept}) if kept else merged
 
+    def _applicable(self, converted: dict[str, Any]) -> dict[str, Any]:
+        """The developer's options, less what is about an argument that this operation lacks."""
+        options, known = dict(self.options), {*converted["parameters"], *self.own_arguments}
+        if "parameters" in options:
+            options["parameters"] = {k: v for k, v in options["parameters"].items() if k in known}
+        if not known.issuperset(paging_arguments(options)):
+            del options["paginate"]
+        return options
+
     def _server(self, operation: Operation) -> str:
         server = operation.server()
         if not re.fullmatch(r"https?://[^{}?#]+", server, re.I):
@@ -137,6 +157,17 @@ class _Importer:
                 f"its server, {server}, is at another origin; pass base_url= to accept it"
             )
         return as_literal(server)
+
+
+def _mentioned_arguments(base_url: str | None, options: Mapping[str, Any]) -> list[str]:
+    """Those that `parameters` and `paginate` name, and that no placeholder of the options makes."""
+    checked, _ = check_options(options)
+    own = {hole.key for hole in holes_in(all_text([base_url, checked]))}
+    return [
+        key
+        for key in (*checked.get("parameters", ()), *paging_arguments(checked))
+        if key not in own
+    ]
 
 
 def _supplied(sample: Definition) -> set[tuple[str, str]]:

@@ -1,7 +1,8 @@
 """Finds a spec's operations, and gives those of Swagger 2.0 the form of OpenAPI 3."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urljoin
@@ -11,6 +12,10 @@ from http_tool_adapters.errors import DefinitionError
 from http_tool_adapters.formats.openapi.spec import Spec
 
 VARIABLE = re.compile(r"\{([^{}]+)\}")
+# What vendors borrow from URI templates, Express, gRPC gateways and AWS.
+_QUERY_EXPANSION = re.compile(r"\{[?&][^{}]*\}")
+_COLON_VARIABLE = re.compile(r"(?<=/):(\w+)")
+_GREEDY = re.compile(r"\{([\w.-]+)(?:[+*]|=[^{}]*(?:/|\*\*)[^{}]*)\}")
 _METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
 _COLLECTION_STYLES = {"ssv": "spaceDelimited", "tsv": "tabDelimited", "pipes": "pipeDelimited"}
 
@@ -31,10 +36,16 @@ class Operation:
         named = [self.fields.get("operationId"), *(tags if isinstance(tags, list) else [tags])]
         return [f"{self.method} {self.path}", *(str(label) for label in named if label is not None)]
 
+    def template(self, declared: Container[str]) -> str:
+        """The path with each variable as `{name}`, or as `{+name}` if it spans segments."""
+        path = _QUERY_EXPANSION.sub("", self.path.partition("#")[0])
+        path = _COLON_VARIABLE.sub(lambda m: f"{{{m[1]}}}" if m[1] in declared else m[0], path)
+        return _GREEDY.sub(lambda m: m[0] if m[0][1:-1] in declared else f"{{+{m[1]}}}", path)
+
     def parameters(self) -> list[dict[str, Any]]:
         """Those of the path, query, headers and cookies."""
         own = [p for p in self._declared() if p["in"] not in ("body", "formData")]
-        return [_with_schema(parameter) for parameter in own] if self.spec.is_swagger else own
+        return [_with_schema(p) if "type" in p and "schema" not in p else p for p in own]
 
     def _declared(self) -> list[dict[str, Any]]:
         given = [*(self.path_item.get("parameters") or ()), *(self.fields.get("parameters") or ())]
@@ -43,6 +54,7 @@ class Operation:
             if "name" not in parameter or "in" not in parameter:
                 raise DefinitionError("a parameter lacks its name or its place")
             name = parameter["name"] = str(parameter["name"])
+            parameter["required"] = parameter.get("required") in (True, "true", "yes")
             by_identity[parameter["in"], name.lower() if parameter["in"] == "header" else name] = (
                 parameter
             )
@@ -78,9 +90,9 @@ class Operation:
             if isinstance(responses, Mapping)
             else []
         )
-        return [
-            media for r in successes if isinstance(r, Mapping) for media in r.get("content") or ()
-        ]
+        with suppress(DefinitionError):  # a faulty answer does not keep a request from being made
+            return [media for r in successes for media in self.spec.follow(r).get("content") or ()]
+        return []
 
     def _inherited(self, key: str) -> list[str]:
         given = self.fields.get(key) or self.spec.root.get(key) or []
@@ -88,33 +100,30 @@ class Operation:
 
     def server(self) -> str:
         """The first server's URL, resolved against the spec's own if that is a web address."""
-        root = self.spec.root
-        if self.spec.is_swagger:
-            schemes = self._inherited("schemes")
-            scheme = (
-                "https:"
-                if "https" in schemes or not (schemes or self.spec.origin)
-                else "http:" * bool(schemes)
-            )
-            url = f"{scheme}//{root['host']}" if root.get("host") else ""
-            url += "/" + str(root.get("basePath") or "").lstrip("/")
-        else:
-            server = (
-                self.fields.get("servers")
-                or self.path_item.get("servers")
-                or root.get("servers")
-                or [{}]
-            )[0]
-            variables = server.get("variables") or {}
-            url = VARIABLE.sub(
-                lambda m: str(variables.get(m[1], {}).get("default", m[0])),
-                server.get("url") or "/",
-            )
+        url = self._swagger_server() if self.spec.is_swagger else self._first_server()
         return urljoin(self.spec.uri, url) if self.spec.origin else url
+
+    def _swagger_server(self) -> str:
+        schemes, host = self._inherited("schemes"), str(self.spec.root.get("host") or "")
+        path = "/" + str(self.spec.root.get("basePath") or "").lstrip("/")
+        if not host or "://" in host:
+            return host.rstrip("/") + path
+        if not schemes and self.spec.origin:
+            return f"//{host}{path}"
+        return f"{'http' if schemes and 'https' not in schemes else 'https'}://{host}{path}"
+
+    def _first_server(self) -> str:
+        levels = (self.fields, self.path_item, self.spec.root)
+        servers: Any = next((level["servers"] for level in levels if level.get("servers")), [{}])
+        server = servers[0] if isinstance(servers, list) else servers
+        variables = server.get("variables") or {}
+        return VARIABLE.sub(
+            lambda m: str(variables.get(m[1], {}).get("default", m[0])), server.get("url") or "/"
+        )
 
 
 def _with_schema(parameter: dict[str, Any]) -> dict[str, Any]:
-    """In Swagger 2.0 a parameter is its own schema, and `collectionFormat` is its style."""
+    """In Swagger 2.0, and by habit after it, a parameter is its own schema."""
     converted = {"schema": parameter} | parameter
     if parameter.get("type") == "array":
         spelling = parameter.get("collectionFormat")
@@ -129,7 +138,7 @@ def operations_of(spec: Spec) -> Iterator[Operation]:
     paths = spec.root.get("paths") or {}
     if not isinstance(paths, Mapping):
         raise DefinitionError("paths: must be a mapping")
-    for path, given in paths.items():
+    for path, given in spec.follow(paths).items():
         if str(path).startswith("x-"):
             continue
         try:

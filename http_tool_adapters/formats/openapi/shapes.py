@@ -22,12 +22,17 @@ class Shape:
     is_nullable: bool
     is_read_only: bool
     is_closed: bool
+    media: str  # of the raw bytes that it stands for, if it says
     identity: int  # the same for every way to refer to it
     properties: dict[str, Any] = field(default_factory=dict)
     required: list[str] = field(default_factory=list)
     items: Any = None
     more_members: Any = None
     branches: list[Any] = field(default_factory=list)
+
+    @property
+    def is_file(self) -> bool:
+        return self.keywords.get("format") == "binary"
 
 
 class Shapes:
@@ -51,7 +56,9 @@ class Shapes:
         return {name: member for name, member in members.items() if not member.is_read_only}
 
     def _shape(self, source: Any) -> Shape:
-        schema, branches = self._unwrapped(flatten(source, self._spec.resolve))
+        schema, branches = self._unwrapped(
+            _with_subtypes(flatten(source, self._spec.resolve), source)
+        )
         keywords = sound_keywords(schema)
         properties, required = schema.get("properties"), schema.get("required")
         more, items = schema.get("additionalProperties"), schema.get("items")
@@ -71,6 +78,7 @@ class Shapes:
             is_nullable=allows_null or True in (schema.get("nullable"), schema.get("x-nullable")),
             is_read_only=schema.get("readOnly") is True,
             is_closed=more is False,
+            media="" if "contentEncoding" in schema else str(schema.get("contentMediaType", "")),
             identity=id(
                 properties or schema.get("oneOf") or schema.get("anyOf") or items or source
             ),
@@ -105,6 +113,18 @@ class Shapes:
             else:
                 return own, []
         return schema, []
+
+
+def _with_subtypes(schema: Schema, source: Any) -> Schema:
+    """A base offers its subtypes as branches. A subtype inherits that offer, and drops it."""
+    if "discriminator" not in schema and "oneOf" not in schema:
+        return schema
+    if isinstance(schema.get("discriminator"), dict) and not schema.keys() & {"oneOf", "anyOf"}:
+        targets = dict.fromkeys((schema["discriminator"].get("mapping") or {}).values())
+        schema = schema | {"oneOf": [{"$ref": ref} for ref in targets if "#/" in ref] or None}
+    if isinstance(schema.get("oneOf"), list) and {"$ref": source.get("$ref")} in schema["oneOf"]:
+        return schema | {"oneOf": None}
+    return schema
 
 
 # Branches with none of these only say which members go together, which the service checks.

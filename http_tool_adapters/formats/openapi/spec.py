@@ -129,7 +129,10 @@ class Spec:
             raise DefinitionError(*faults)
         reply, final_url = drive(download(self._engine, definition, MAX_BYTES))
         if reply.status != 200:
-            raise DefinitionError(f"could not be fetched (status {reply.status})")
+            raise DefinitionError(
+                f"could not be fetched (status {reply.status}); "
+                "no credential is sent for it, so if it needs one, pass it as a file or a dict"
+            )
         return self._parse(reply.content, PurePosixPath(final_url.path).suffix), str(final_url)
 
     def _parse(self, data: bytes, suffix: str) -> Any:
