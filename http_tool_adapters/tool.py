@@ -12,7 +12,7 @@ from http_tool_adapters.adapters.langgraph import run_context
 from http_tool_adapters.definition.compiler import compile_definition
 from http_tool_adapters.definition.credentials import masked
 from http_tool_adapters.definition.model import Definition
-from http_tool_adapters.definition.options import DefinitionOptions
+from http_tool_adapters.definition.options import CallOptions, DefinitionOptions
 from http_tool_adapters.errors import DefinitionError, located, require_extra, warn
 from http_tool_adapters.executor import flow
 from http_tool_adapters.executor.effects import adrive, drive
@@ -31,8 +31,12 @@ if TYPE_CHECKING:
 Arguments = Mapping[str, Any] | None
 
 
-class Options(DefinitionOptions, total=False):
+class SharedOptions(CallOptions, total=False):
     executor: HttpExecutor | None
+
+
+class Options(DefinitionOptions, SharedOptions):
+    pass
 
 
 class AgentTool(ABC):

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Unpack
@@ -11,17 +11,15 @@ from typing_extensions import TypeVar
 
 from http_tool_adapters.adapters.display import toolkit_html
 from http_tool_adapters.definition.names import unique_name
-from http_tool_adapters.definition.options import did_you_mean
+from http_tool_adapters.definition.options import AuthOption, did_you_mean
 from http_tool_adapters.errors import DefinitionError, located
 from http_tool_adapters.executor.public import engine_of
 from http_tool_adapters.formats.documents import parse_document, read_bytes
 from http_tool_adapters.formats.native import entries_of
-from http_tool_adapters.formats.openapi.importer import Choice, import_operations
-from http_tool_adapters.formats.openapi.spec import Source, Spec, source_label
 from http_tool_adapters.formats.saving import save_file
 from http_tool_adapters.search import Index
 from http_tool_adapters.searchable import catalogue_tools
-from http_tool_adapters.tool import AgentTool, HttpTool, Options
+from http_tool_adapters.tool import AgentTool, HttpTool, Options, SharedOptions
 
 if TYPE_CHECKING:
     from http_tool_adapters.adapters.langchain import StructuredTool
@@ -79,24 +77,30 @@ class HttpToolkit(Generic[T]):
 
     @staticmethod
     def from_openapi(
-        source: Source,
+        source: str | os.PathLike[str] | Mapping[str, Any],
         base_url: str | None = None,
-        *,
+        auth: AuthOption = None,
+        headers: Mapping[str, Any] | None = None,
         include: Sequence[str] | None = None,
         exclude: Sequence[str] | None = None,
         read_only: bool = False,
-        **options: Unpack[Options],
+        **options: Unpack[SharedOptions],
     ) -> "HttpToolkit[HttpTool]":
         """One tool for each operation of a Swagger 2.0 or OpenAPI 3 description.
 
         `source` is a path, a URL or a dict. `include` and `exclude` are globs for operation IDs,
-        tags and "GET /path". `options`, such as `auth` and `headers`, go to every tool.
+        tags and "GET /path". `auth`, `headers` and `options` go to every tool.
         """
+        # Imported late: most programs never need it.
+        from http_tool_adapters.formats.openapi.importer import Choice, import_operations
+        from http_tool_adapters.formats.openapi.spec import Spec, source_label
+
         executor = options.pop("executor", None)
+        shared = {"auth": auth, "headers": headers, **options}
         try:
-            spec = Spec(source, engine_of(executor), options)
+            spec = Spec(source, engine_of(executor), shared)
             definitions, skipped = import_operations(
-                spec, base_url, Choice(include, exclude, read_only), options
+                spec, base_url, Choice(include, exclude, read_only), shared
             )
             toolkit = HttpToolkit(HttpTool._of(definition, executor) for definition in definitions)
         except DefinitionError as error:

@@ -4,11 +4,12 @@ import json
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
+import httpx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from http_tool_adapters import ArgumentError
+from http_tool_adapters import ArgumentError, HttpTool
 
 SYNTAX = [
     "&", "=", "#", "?", "/", "..", ".", "%2F", "%", "+", " ", "\r\n", "\0", '"', "'", "\\", ";",
@@ -94,3 +95,11 @@ def test_text_arrives_intact_or_is_refused(place, make, server):
 
     check()
     assert len(server.received) > 20, "nearly everything was refused"
+
+
+@given(st.text("ab/.%2F~:@,?=&-_ ", max_size=12).map(str.strip))
+def test_a_literal_url_is_read_as_httpx_reads_it(rest):
+    url = f"http://A.test:80/{rest}"
+    ours, theirs = HttpTool(name="t", url=url).preview().url, httpx.URL(url)
+    fields = [field for field in theirs.query.split(b"&") if field]
+    assert ours == theirs.copy_with(query=b"&".join(fields) or None)

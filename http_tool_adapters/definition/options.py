@@ -1,6 +1,7 @@
 """The options of a tool, declared once: for editors, for files and for checking."""
 
 import difflib
+import math
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import fields
@@ -8,7 +9,14 @@ from functools import cache
 from typing import Annotated, Any, Literal
 
 import httpx
-from pydantic import BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError, with_config
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    TypeAdapter,
+    ValidationError,
+    with_config,
+)
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from http_tool_adapters.definition import auth
@@ -25,6 +33,18 @@ _Number = BeforeValidator(lambda value: None if isinstance(value, bool) else val
 _AnyCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 
 
+def _within(least: float, most: float = math.inf) -> AfterValidator:
+    # Not pydantic's Field, which would add a tenth to the time of importing this package.
+    def check(value: float) -> float:
+        if not least <= value <= most:
+            raise ValueError(
+                f"must be at most {most}" if value > most else f"must be at least {least}"
+            )
+        return value
+
+    return AfterValidator(check)
+
+
 class TlsOptions(TypedDict, total=False):
     loose: bool
     trust_all: bool
@@ -34,29 +54,24 @@ class TlsOptions(TypedDict, total=False):
 
 class PaginateOptions(TypedDict, total=False):
     items: str
-    max_pages: Annotated[int, Field(ge=1), _Number]
+    max_pages: Annotated[int, _Number, _within(1)]
     next: str
     cursor: str
     param: str
     page: str
 
 
-@with_config(ConfigDict(arbitrary_types_allowed=True))
-class DefinitionOptions(TypedDict, total=False):
-    name: str
-    url: str
-    description: str | None
-    method: str | None
+AuthOption = Mapping[str, Any] | auth.Auth | httpx.Auth | None
+
+
+class CallOptions(TypedDict, total=False):
+    """The options that make sense for every operation of an API."""
+
     query: Mapping[str, Any] | None
-    headers: Mapping[str, Any] | None
-    body: Any
-    omit_empty_body: bool
     parameters: Mapping[str, Any] | None
-    required: Sequence[str] | None
     strict: bool
-    auth: Mapping[str, Any] | auth.Auth | httpx.Auth | None
     tls: Mapping[str, bool | Sequence[str | os.PathLike[str]]] | None
-    timeout: Annotated[float, Field(gt=0, le=_ONE_YEAR), _Number]
+    timeout: Annotated[float, _Number, _within(0.001, _ONE_YEAR)]
     follow_redirects: bool
     safe: bool | None
     overrides: Sequence[Annotated[Literal["url", "method", "body", "headers"], _AnyCase]] | None
@@ -65,9 +80,26 @@ class DefinitionOptions(TypedDict, total=False):
     response_headers: Sequence[str] | None
     response_select: bool
     html_to_markdown: bool
-    max_response_chars: Annotated[int, Field(ge=MIN_BUDGET), _Number] | None
-    retries: Annotated[int, Field(ge=0), _Number]
+    max_response_chars: Annotated[int, _Number, _within(MIN_BUDGET)] | None
+    retries: Annotated[int, _Number, _within(0)]
     paginate: Mapping[str, Any] | None
+
+
+class _EndpointOptions(TypedDict, total=False):
+    name: str
+    url: str
+    description: str | None
+    method: str | None
+    headers: Mapping[str, Any] | None
+    body: Any
+    omit_empty_body: bool
+    required: Sequence[str] | None
+    auth: AuthOption
+
+
+@with_config(ConfigDict(arbitrary_types_allowed=True))
+class DefinitionOptions(_EndpointOptions, CallOptions):
+    pass
 
 
 OPTION_NAMES = tuple(DefinitionOptions.__annotations__)
@@ -142,7 +174,8 @@ def _validate(shape: Any, value: object, known_faults: Iterable[str] = ()) -> An
     except ValidationError as error:
         for fault in error.errors(include_input=False):
             place = ".".join(str(step).rstrip("_") for step in fault["loc"])
-            faults.append(f"{place}: {_MESSAGES.get(fault['type'], fault['msg'])}")
+            message = _MESSAGES.get(fault["type"], fault["msg"].removeprefix("Value error, "))
+            faults.append(f"{place}: {message}")
     if faults:
         raise DefinitionError(*faults)
     return value

@@ -10,27 +10,19 @@ import os
 import socket
 import ssl
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import httpcore
 from httpcore._utils import is_socket_readable
 
-from http_tool_adapters.executor.effects import Deadline, adrive, drive
-from http_tool_adapters.executor.route import resolve
+from http_tool_adapters.executor.effects import adrive, drive
+from http_tool_adapters.executor.route import Attempt, resolve
 
 T = TypeVar("T")
 _CHUNK = 64 * 1024
 _TLS_RECORD = 16 * 1024
 # How long an address may take to accept while others are still to be tried.
 _PATIENCE = 3.0
-
-
-@dataclass(slots=True)
-class Attempt:
-    deadline: Deadline
-    addresses: list[str]  # empty unless the guard chose them
-    may_have_arrived: bool = False
 
 
 class Backend:

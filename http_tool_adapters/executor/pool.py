@@ -11,14 +11,16 @@ from collections import OrderedDict
 from collections.abc import AsyncGenerator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import httpx
 
 from http_tool_adapters.errors import DefinitionError
-from http_tool_adapters.executor.backends import AsyncBackend, Backend, SyncBackend
 from http_tool_adapters.executor.route import Route
 from http_tool_adapters.executor.tls import VERIFIED, ssl_context
+
+if TYPE_CHECKING:
+    from http_tool_adapters.executor.backends import Backend
 
 MAX_IN_FLIGHT = 100  # for one route in one event loop; further calls wait their turn
 MAX_IDLE = 200
@@ -29,7 +31,7 @@ _NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # given none, httpx would bui
 
 class Lane(NamedTuple):
     transport: Any
-    backend: Backend
+    backend: "Backend"
 
 
 @dataclass(slots=True)
@@ -71,6 +73,9 @@ class Pool:
         return lane
 
     def _new_lane(self, route: Route) -> Lane:
+        # Imported late, as httpx imports httpcore: it is slow to load.
+        from http_tool_adapters.executor.backends import AsyncBackend, SyncBackend
+
         kind = httpx.AsyncHTTPTransport if self._is_async else httpx.HTTPTransport
         backend = AsyncBackend() if self._is_async else SyncBackend()
         try:

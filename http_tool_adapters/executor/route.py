@@ -3,6 +3,7 @@
 import os
 import socket
 import ssl
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from ipaddress import ip_address, ip_network
 from typing import NamedTuple
@@ -18,6 +19,13 @@ class Route(NamedTuple):
     is_checked: bool  # made only to addresses that the guard has passed
 
 
+@dataclass(slots=True)
+class Attempt:
+    deadline: Deadline
+    addresses: list[str]  # empty unless the guard chose them
+    may_have_arrived: bool = False
+
+
 def proxy_for(origin: Origin) -> str | None:
     """Read on every call, as other clients read it for every new session."""
     proxy = _variable(f"{origin.scheme}_proxy") or _variable("all_proxy")
@@ -27,7 +35,8 @@ def proxy_for(origin: Origin) -> str | None:
 
 
 def _variable(name: str) -> str | None:
-    return os.environ.get(name, os.environ.get(name.upper()))
+    value = os.environ.get(name)
+    return os.environ.get(name.upper()) if value is None else value
 
 
 @lru_cache(maxsize=256)

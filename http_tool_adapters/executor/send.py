@@ -11,11 +11,10 @@ from typing import cast
 import httpx
 
 from http_tool_adapters.errors import HttpToolError, NetworkError
-from http_tool_adapters.executor.backends import Attempt
 from http_tool_adapters.executor.effects import Invoke
 from http_tool_adapters.executor.engine import Engine
 from http_tool_adapters.executor.pool import Lane, Turnstile
-from http_tool_adapters.executor.route import Route
+from http_tool_adapters.executor.route import Attempt, Route
 from http_tool_adapters.response.answer import Reply
 from http_tool_adapters.response.compression import too_large, unpack
 from http_tool_adapters.response.masking import Redactor

@@ -8,11 +8,10 @@ import httpx
 from http_tool_adapters.definition.model import Tls
 from http_tool_adapters.errors import NetworkError
 from http_tool_adapters.executor import retry
-from http_tool_adapters.executor.backends import Attempt
 from http_tool_adapters.executor.effects import Deadline, Flow, Sleep
 from http_tool_adapters.executor.engine import Engine
 from http_tool_adapters.executor.guard import refusal
-from http_tool_adapters.executor.route import Route, proxy_for, resolve
+from http_tool_adapters.executor.route import Attempt, Route, proxy_for, resolve
 from http_tool_adapters.executor.send import TRANSPORT_ERRORS, Send
 from http_tool_adapters.executor.tls import ssl_context
 from http_tool_adapters.request.url import Origin

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote_plus
 
@@ -24,6 +25,13 @@ from http_tool_adapters.request.styles import (
 _LABEL = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9-]{0,61}[A-Za-z0-9])?")
 _LABELS = re.compile(rf"{_LABEL.pattern}(?:\.{_LABEL.pattern})*")
 _HOST_AND_PORT = re.compile(r"(?:[\w.-]+|\[[0-9A-Fa-f:.]+])(?::[0-9]{1,5})?")
+# A URL whose path and query need no escaping, and whose path has no dot segment.
+_READY = re.compile(
+    r"(?P<origin>https?://[\w.:-]+)(?P<path>(?:/(?!\.)[\w.~%:@,-]*+)*+)"
+    r"(?:\?(?P<query>[\w.~%:@,=&-]*+))?",
+    re.ASCII,
+)
+_MAX_READY = 8000
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
@@ -124,7 +132,7 @@ def _segment(hole: Hole, value: Any, parameters: Parameters) -> str:
 
 def parse_address(address: Address, template: UrlTemplate) -> httpx.URL:
     try:
-        url = httpx.URL(address.text)
+        url = _parse(address.text)
     except (httpx.InvalidURL, UnicodeError):
         if not template.origin_holes or is_reachable("/".join(address.text.split("/")[:3])):
             raise ArgumentError("the arguments make the URL too long") from None
@@ -132,6 +140,20 @@ def parse_address(address: Address, template: UrlTemplate) -> httpx.URL:
         if not template.origin_holes or is_reachable(url):
             return url
     raise UnfitValueError(template.origin_holes[-1], "does not give a valid host and port")
+
+
+def _parse(text: str) -> httpx.URL:
+    """httpx's parser is the dearest step in making a request, and most URLs need little of it."""
+    ready = _READY.fullmatch(text)
+    if ready is None or len(text) > _MAX_READY:
+        return httpx.URL(text)
+    url = httpx.URL(_parse_origin(ready["origin"]))
+    # A private name: a property test compares the outcome with httpx's own.
+    url._uri_reference = url._uri_reference._replace(path=ready["path"], query=ready["query"])
+    return url
+
+
+_parse_origin = lru_cache(maxsize=256)(httpx.URL)
 
 
 def query_fields(url: httpx.URL) -> list[Field]:
