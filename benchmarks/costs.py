@@ -43,6 +43,9 @@ def large_answers(serve: Callable[[bytes], str]) -> None:
         call = {"type": "tool_call", "id": "1", "name": "t", "args": {}}
         work = {
             "loads": partial(json.loads, large),
+            "loads small": partial(json.loads, small),
+            "cut": tools[1].call().for_model,
+            "cut small": tools[0].call().for_model,
             "small": lambda tool=tools[0]: tool.call().for_model(),
             "large": lambda tool=tools[1]: tool.call().for_model(),
             "message": partial(tools[1].to_langchain().invoke, call),
@@ -51,6 +54,8 @@ def large_answers(serve: Callable[[bytes], str]) -> None:
         report(f"  {shape}: call and for_model / json.loads", ratio(times, "large", "loads"), 2)
         report(f"  {shape}: as a ToolMessage / json.loads", ratio(times, "message", "loads"))
         report(f"  {shape}: 20 MB / 2 MB", ratio(times, "large", "small"))
+        report(f"  {shape}: 20 MB / 2 MB for json.loads", ratio(times, "loads", "loads small"))
+        report(f"  {shape}: 20 MB / 2 MB for the budget alone", ratio(times, "cut", "cut small"))
 
 
 def importing() -> None:

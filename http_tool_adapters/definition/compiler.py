@@ -122,6 +122,10 @@ class _Compiler:
             credential_keys=self.credential_keys,
             identity_keys=frozenset(self.seal.identity_keys),
             stand_ins={h.key: MASK if h.kind == "literal" else Shown(h) for h in self.references},
+            has_secret_address=any(
+                not hole.is_argument or hole.key in self.credential_keys
+                for hole in (*url.origin_holes, *url.path.holes)
+            ),
             trusts_own_origin=not open_labels
             and all(h.kind != "context" for h in url.origin_holes),
             needs_allow_hosts=bool(open_labels) and self._has_credentials(tls),

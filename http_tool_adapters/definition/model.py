@@ -66,6 +66,7 @@ class Definition:
     identity_keys: frozenset[str]
     stand_ins: Mapping[str, Shown]  # what people and models see of each reference
 
+    has_secret_address: bool  # its host or path holds a reference or a credential
     trusts_own_origin: bool  # no model or user had a say in it
     needs_allow_hosts: bool
     tls: Tls

@@ -111,6 +111,8 @@ class Template(NamedTuple):
 
     def render(self, values: Values, escape: Callable[[Hole, Any], str]) -> str:
         """Fill each hole with `escape(hole, value)`; a missing value is None."""
+        if not self.holes:
+            return "".join(self.parts)  # type: ignore[arg-type]
         pieces = []
         for part in self.parts:
             if isinstance(part, str):

@@ -136,9 +136,12 @@ class _AsyncStream(httpcore.AsyncNetworkStream):
             raise httpcore.WriteError(error) from error
 
     async def _receive(self, max_bytes: int) -> bytes:
+        data = await self._loop.sock_recv(self._socket, max_bytes)
         # sock_recv does not yield while data is waiting, so a flood could not be cancelled.
         self._backend.attempt.deadline.left()
-        return await self._loop.sock_recv(self._socket, max_bytes)
+        if len(data) >= _TLS_RECORD:
+            await asyncio.sleep(0)
+        return data
 
     async def _send(self, data: bytes) -> None:
         if data:

@@ -8,8 +8,8 @@ import asyncio
 import ssl
 import threading
 from collections import OrderedDict
-from collections.abc import AsyncGenerator
-from contextlib import suppress
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -28,14 +28,26 @@ MAX_IDLE = 200
 _LIMITS = httpx.Limits(max_connections=1, keepalive_expiry=30)
 _NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # given none, httpx would build one for each lane
 
+_NO_LOCK = nullcontext()
+
 
 class Lane(NamedTuple):
     transport: Any
     backend: "Backend"
 
+    def drop_locks(self) -> None:
+        """httpcore's async locks cost a seventh of a call, and a lane has one user at a time.
+
+        The names are private. If they move, this sets unused attributes and only speed is lost.
+        """
+        for connection in self.transport._pool.connections:
+            connection._request_lock = _NO_LOCK
+            if protocol := getattr(connection, "_connection", None):
+                protocol._state_lock = _NO_LOCK
+
 
 @dataclass(slots=True)
-class Turnstile:
+class _Turnstile:
     places: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(MAX_IN_FLIGHT))
     users: int = 0
 
@@ -49,7 +61,19 @@ class Pool:
         self._idle_count = 0
         self._lock = threading.Lock()
         self._is_closed = False
-        self.turnstiles: dict[Route, Turnstile] = {}
+        self._turnstiles: dict[Route, _Turnstile] = {}
+
+    @contextmanager
+    def turnstile(self, route: Route) -> Iterator[asyncio.Semaphore]:
+        """The route's places in flight, which are forgotten when nobody wants one."""
+        turnstile = self._turnstiles.get(route) or self._turnstiles.setdefault(route, _Turnstile())
+        turnstile.users += 1
+        try:
+            yield turnstile.places
+        finally:
+            turnstile.users -= 1
+            if not turnstile.users:
+                del self._turnstiles[route]
 
     def lease(self, route: Route) -> Lane:
         with self._lock:

@@ -3,7 +3,8 @@
 import logging
 import re
 import ssl
-from collections.abc import AsyncIterable, Iterable
+from collections.abc import AsyncIterable, Iterable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import cast
@@ -13,7 +14,7 @@ import httpx
 from http_tool_adapters.errors import HttpToolError, NetworkError
 from http_tool_adapters.executor.effects import Invoke
 from http_tool_adapters.executor.engine import Engine
-from http_tool_adapters.executor.pool import Lane, Turnstile
+from http_tool_adapters.executor.pool import Lane, Pool
 from http_tool_adapters.executor.route import Attempt, Route
 from http_tool_adapters.response.answer import Reply
 from http_tool_adapters.response.compression import too_large, unpack
@@ -36,15 +37,8 @@ class Send:
     def run(self) -> Reply:
         if self.engine.transport:
             return self._exchange(self.engine.transport, is_custom=True)
-        pool = self.engine.pools.of_threads
-        lane = self._board(pool.lease(self.route))
-        try:
-            reply = self._exchange(lane.transport)
-        except BaseException:
-            lane.backend.close()
-            raise
-        pool.give_back(self.route, lane)
-        return reply
+        with self._lane(self.engine.pools.of_threads) as lane:
+            return self._exchange(lane.transport)
 
     async def arun(self) -> Reply:
         if transport := self.engine.async_transport:
@@ -58,28 +52,22 @@ class Send:
 
     async def _in_turn(self) -> Reply:
         pool = await self.engine.pools.of_this_loop()
-        turnstile = pool.turnstiles.get(self.route) or pool.turnstiles.setdefault(
-            self.route, Turnstile()
-        )
-        turnstile.users += 1
-        try:
-            async with turnstile.places:
-                lane = self._board(pool.lease(self.route))
-                try:
-                    reply = await self._aexchange(lane.transport)
-                except BaseException:
-                    lane.backend.close()
-                    raise
-                pool.give_back(self.route, lane)
-                return reply
-        finally:
-            turnstile.users -= 1
-            if not turnstile.users:
-                del pool.turnstiles[self.route]
+        with pool.turnstile(self.route) as places:
+            async with places:
+                with self._lane(pool) as lane:
+                    lane.drop_locks()
+                    return await self._aexchange(lane.transport)
 
-    def _board(self, lane: Lane) -> Lane:
+    @contextmanager
+    def _lane(self, pool: Pool) -> Iterator[Lane]:
+        lane = pool.lease(self.route)
         lane.backend.attempt = self.attempt
-        return lane
+        try:
+            yield lane
+        except BaseException:
+            lane.backend.close()  # it may be in the middle of an answer
+            raise
+        pool.give_back(self.route, lane)
 
     def _exchange(self, transport: httpx.BaseTransport, is_custom: bool = False) -> Reply:
         with _Exchange(self, is_custom) as exchange:

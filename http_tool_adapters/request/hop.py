@@ -38,7 +38,7 @@ class Hop(NamedTuple):
 
 
 def first_hop(plan: Plan) -> Hop:
-    origin = Origin.of(plan.url)
+    origin = plan.home if plan.url is plan.configured_url else Origin.of(plan.url)
     return Hop(plan.method, plan.url, origin, origin == plan.home)
 
 

@@ -71,10 +71,7 @@ def plan_at(
     method = overrides.choose_method(definition, values)
     safe = overrides.is_safe(definition, values, method)
     headers = render_headers(definition, values)
-    hides_something = address.protected or any(
-        hole.key in definition.stand_ins or hole.key in definition.credential_keys
-        for hole in (*definition.url.origin_holes, *definition.url.path.holes)
-    )
+    hides_something = address.protected or definition.has_secret_address
     shown = (
         render_address(definition, shown_values(definition, values)) if hides_something else address
     )
@@ -82,9 +79,9 @@ def plan_at(
     if definition.body and not content:
         headers.pop("content-type", None)
     plan = Plan(method, url, url, shown, Origin.of(url), safe, headers, content, address.protected)
-    plan.secrets += [
-        unquote_plus(text) for name, text in address.protected if text and names_a_credential(name)
-    ]
+    for name, text in address.protected:
+        if text and names_a_credential(name):
+            plan.secrets.append(unquote_plus(text))
     if login := basic_login(definition, values) or address.userinfo:
         is_preview = any(isinstance(value, Shown) for value in values.values())
         token = login if is_preview else basic_token(login)

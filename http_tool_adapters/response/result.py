@@ -88,17 +88,17 @@ def readable_body(result: HttpResult) -> Any:
 
 def artifact(result: HttpResult) -> dict[str, Any]:
     """The result as plain data, which a checkpointer can store."""
-    headers = {name: value for name, value in result.headers.items() if name != "set-cookie"}
+    headers = dict(result.headers.items())
+    headers.pop("set-cookie", None)
     return {"status": result.status, "headers": headers, "body": storable(result.body)}
 
 
 def storable(value: Any) -> Any:
     """The value with integers beyond 64 bits as text, since MessagePack has no form for them."""
+    parts = value.values() if isinstance(value, dict) else [value]
+    text = to_json([part for part in parts if not isinstance(part, (str, bytes))])
     # Looking for 19 digits in a row is many times faster than visiting every value.
-    is_suspect = not isinstance(value, str | bytes) and b"0" * 19 in to_json(value).translate(
-        _DIGITS_AS_ZEROS
-    )
-    return _without_huge_integers(value) if is_suspect else value
+    return _without_huge_integers(value) if b"0" * 19 in text.translate(_DIGITS_AS_ZEROS) else value
 
 
 def _without_huge_integers(value: Any) -> Any:

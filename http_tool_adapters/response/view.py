@@ -34,7 +34,7 @@ def model_text(
 def _may_fit(body: Any, budget: int) -> bool:
     """A glance at the top levels, which spares writing out most bodies that are far too long."""
     children = body.values() if isinstance(body, dict) and len(body) < 64 else [body]
-    return all(len(child) <= budget for child in children if isinstance(child, str | list | dict))
+    return all(len(child) <= budget for child in children if isinstance(child, (str, list, dict)))
 
 
 def _cut(envelope: dict[str, Any], note: str | None, budget: int, offers_select: bool) -> str:
