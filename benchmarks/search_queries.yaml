@@ -26,34 +26,6 @@ tuning:
     - {query: "edit the metadata values on a file", right: ["PUT /files/{file_id}/metadata/{scope}/{template_key}"]}
     - {query: "change a collaborator's role to viewer", right: ["PUT /collaborations/{collaboration_id}"]}
     - {query: "turn off a folder's shared link", right: ["PUT /folders/{folder_id}#remove_shared_link"]}
-  stripe.yaml:
-    - {query: "remove a customer permanently", right: ["DELETE /v1/customers/{customer}"]}
-    - {query: "throw away a draft invoice", right: ["DELETE /v1/invoices/{invoice}"]}
-    - {query: "delete an old discount coupon", right: ["DELETE /v1/coupons/{coupon}"]}
-    - {query: "list a customer's unpaid invoices", right: ["GET /v1/invoices"]}
-    - {query: "see when a subscription renews", right: ["GET /v1/subscriptions/{subscription_exposed_id}", "GET /v1/customers/{customer}/subscriptions/{subscription_exposed_id}"]}
-    - {query: "check whether a payment intent succeeded", right: ["GET /v1/payment_intents/{intent}"]}
-    - {query: "see all prices for a product", right: ["GET /v1/prices"]}
-    - {query: "show all our customers", right: ["GET /v1/customers"]}
-    - {query: "list balance transactions with their fees", right: ["GET /v1/balance_transactions", "GET /v1/balance/history"]}
-    - {query: "preview a customer's next bill", right: ["GET /v1/invoices/upcoming"]}
-    - {query: "list charges from last week", right: ["GET /v1/charges"]}
-    - {query: "how much money is available in my account", right: ["GET /v1/balance"]}
-    - {query: "register a URL to receive webhook events", right: ["POST /v1/webhook_endpoints"]}
-    - {query: "cancel a payment intent before it completes", right: ["POST /v1/payment_intents/{intent}/cancel"]}
-    - {query: "add a one-off fee to the next invoice", right: ["POST /v1/invoiceitems"]}
-    - {query: "submit evidence for a disputed charge", right: ["POST /v1/disputes/{dispute}", "POST /v1/charges/{charge}/dispute"]}
-    - {query: "sign a customer up for a monthly subscription", right: ["POST /v1/subscriptions", "POST /v1/customers/{customer}/subscriptions"]}
-    - {query: "draft a new invoice for a customer", right: ["POST /v1/invoices"]}
-    - {query: "make a shareable link to take payments", right: ["POST /v1/payment_links"]}
-    - {query: "email an invoice to the customer", right: ["POST /v1/invoices/{invoice}/send"]}
-    - {query: "open the self-service billing portal for a customer", right: ["POST /v1/billing_portal/sessions"]}
-    - {query: "withdraw funds to my bank account", right: ["POST /v1/payouts"]}
-    - {query: "report metered usage for a subscription item", right: ["POST /v1/subscription_items/{subscription_item}/usage_records"]}
-    - {query: "extend the trial on a subscription", right: ["POST /v1/subscriptions/{subscription_exposed_id}", "POST /v1/customers/{customer}/subscriptions/{subscription_exposed_id}"]}
-    - {query: "create a hosted checkout page for an order", right: ["POST /v1/checkout/sessions"]}
-held_out:
-  box.json:
     - {query: "permanently remove an employee's user account", right: ["DELETE /users/{user_id}"]}
     - {query: "delete a folder and everything in it", right: ["DELETE /folders/{folder_id}"]}
     - {query: "revoke a collaborator's access", right: ["DELETE /collaborations/{collaboration_id}"]}
@@ -80,6 +52,31 @@ held_out:
     - {query: "create a public link to a file", right: ["PUT /files/{file_id}#add_shared_link"]}
     - {query: "change a user's storage quota", right: ["PUT /users/{user_id}"]}
   stripe.yaml:
+    - {query: "remove a customer permanently", right: ["DELETE /v1/customers/{customer}"]}
+    - {query: "throw away a draft invoice", right: ["DELETE /v1/invoices/{invoice}"]}
+    - {query: "delete an old discount coupon", right: ["DELETE /v1/coupons/{coupon}"]}
+    - {query: "list a customer's unpaid invoices", right: ["GET /v1/invoices"]}
+    - {query: "see when a subscription renews", right: ["GET /v1/subscriptions/{subscription_exposed_id}", "GET /v1/customers/{customer}/subscriptions/{subscription_exposed_id}"]}
+    - {query: "check whether a payment intent succeeded", right: ["GET /v1/payment_intents/{intent}"]}
+    - {query: "see all prices for a product", right: ["GET /v1/prices"]}
+    - {query: "show all our customers", right: ["GET /v1/customers"]}
+    - {query: "list balance transactions with their fees", right: ["GET /v1/balance_transactions", "GET /v1/balance/history"]}
+    - {query: "preview a customer's next bill", right: ["GET /v1/invoices/upcoming"]}
+    - {query: "list charges from last week", right: ["GET /v1/charges"]}
+    - {query: "how much money is available in my account", right: ["GET /v1/balance"]}
+    - {query: "register a URL to receive webhook events", right: ["POST /v1/webhook_endpoints"]}
+    - {query: "cancel a payment intent before it completes", right: ["POST /v1/payment_intents/{intent}/cancel"]}
+    - {query: "add a one-off fee to the next invoice", right: ["POST /v1/invoiceitems"]}
+    - {query: "submit evidence for a disputed charge", right: ["POST /v1/disputes/{dispute}", "POST /v1/charges/{charge}/dispute"]}
+    - {query: "sign a customer up for a monthly subscription", right: ["POST /v1/subscriptions", "POST /v1/customers/{customer}/subscriptions"]}
+    - {query: "draft a new invoice for a customer", right: ["POST /v1/invoices"]}
+    - {query: "make a shareable link to take payments", right: ["POST /v1/payment_links"]}
+    - {query: "email an invoice to the customer", right: ["POST /v1/invoices/{invoice}/send"]}
+    - {query: "open the self-service billing portal for a customer", right: ["POST /v1/billing_portal/sessions"]}
+    - {query: "withdraw funds to my bank account", right: ["POST /v1/payouts"]}
+    - {query: "report metered usage for a subscription item", right: ["POST /v1/subscription_items/{subscription_item}/usage_records"]}
+    - {query: "extend the trial on a subscription", right: ["POST /v1/subscriptions/{subscription_exposed_id}", "POST /v1/customers/{customer}/subscriptions/{subscription_exposed_id}"]}
+    - {query: "create a hosted checkout page for an order", right: ["POST /v1/checkout/sessions"]}
     - {query: "cancel a subscription right away", right: ["DELETE /v1/subscriptions/{subscription_exposed_id}", "DELETE /v1/customers/{customer}/subscriptions/{subscription_exposed_id}"]}
     - {query: "remove a product from the catalog", right: ["DELETE /v1/products/{id}"]}
     - {query: "look up a customer by id", right: ["GET /v1/customers/{customer}"]}

@@ -17,8 +17,8 @@ from http_tool_adapters.executor.public import engine_of
 from http_tool_adapters.formats.documents import parse_document, read_bytes
 from http_tool_adapters.formats.native import entries_of
 from http_tool_adapters.formats.saving import save_file
-from http_tool_adapters.search import Index
-from http_tool_adapters.searchable import catalogue_tools
+from http_tool_adapters.search.catalogue import catalogue_tools
+from http_tool_adapters.search.index import Index
 from http_tool_adapters.tool import AgentTool, HttpTool, Options, SharedOptions
 
 if TYPE_CHECKING:

@@ -1,0 +1,1 @@
+"""Finding one tool among many, for a program and for a model."""
