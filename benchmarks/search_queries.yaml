@@ -102,3 +102,67 @@ tuning:
     - {query: "start a one-time card payment", right: ["POST /v1/payment_intents", "POST /v1/charges"]}
     - {query: "confirm a payment intent with a card", right: ["POST /v1/payment_intents/{intent}/confirm"]}
     - {query: "void an invoice issued by mistake", right: ["POST /v1/invoices/{invoice}/void"]}
+# Operations drawn at random, and queries written without sight of the search or its results.
+held_out:
+  box.json:
+    - {query: "look up one legal hold policy by id", right: ["GET /legal_hold_policies/{legal_hold_policy_id}"]}
+    - {query: "details of the legal hold on one file version", right: ["GET /file_version_legal_holds/{file_version_legal_hold_id}"]}
+    - {query: "hand a departing employee's content over to their manager", right: ["PUT /users/{user_id}/folders/0"]}
+    - {query: "tag a folder with metadata from a template", right: ["POST /folders/{folder_id}/metadata/{scope}/{template_key}"]}
+    - {query: "take a colleague off a task", right: ["DELETE /task_assignments/{task_assignment_id}"]}
+    - {query: "check whether a folder is watermarked", right: ["GET /folders/{folder_id}/watermark"]}
+    - {query: "which file versions is a retention assignment keeping", right: ["GET /retention_policy_assignments/{retention_policy_assignment_id}/file_versions_under_retention"]}
+    - {query: "see which app items are tied to a folder", right: ["GET /folders/{folder_id}/app_item_associations"]}
+    - {query: "show the existing share URL of a document", right: ["GET /files/{file_id}#get_shared_link"]}
+    - {query: "change the password on a file's shared link", right: ["PUT /files/{file_id}#update_shared_link"]}
+    - {query: "kick off a Relay workflow manually", right: ["POST /workflows/{workflow_id}/start"]}
+    - {query: "connect a Slack channel to a folder", right: ["POST /integration_mappings/slack"]}
+    - {query: "renew an expired access token", right: ["POST /oauth2/token#refresh", "POST /oauth2/token"]}
+    - {query: "point an existing webhook at a different URL", right: ["PUT /webhooks/{webhook_id}"]}
+    - {query: "which template does this metadata instance come from", right: ["GET /metadata_templates"]}
+    - {query: "show the allowed choices for a taxonomy field", right: ["GET /metadata_templates/{namespace}/{template_key}/fields/{field_key}/options"]}
+    - {query: "put a user back on the default storage policy", right: ["DELETE /storage_policy_assignments/{storage_policy_assignment_id}"]}
+    - {query: "log out by invalidating the token", right: ["POST /oauth2/revoke"]}
+    - {query: "fix a typo in my comment", right: ["PUT /comments/{comment_id}"]}
+    - {query: "find documents whose metadata field has a given value", right: ["POST /metadata_queries/execute_read", "GET /search"]}
+    - {query: "list the documents kept by a retention policy assignment", right: ["GET /retention_policy_assignments/{retention_policy_assignment_id}/files_under_retention"]}
+    - {query: "see what security label a folder has", right: ["GET /folders/{folder_id}/metadata/enterprise/securityClassification-6VMVochwUWo"]}
+    - {query: "check the status of one person's assigned task", right: ["GET /task_assignments/{task_assignment_id}"]}
+    - {query: "make a bookmark shareable with a public link", right: ["PUT /web_links/{web_link_id}#add_shared_link"]}
+    - {query: "show older versions of files held for litigation", right: ["GET /legal_hold_policy_assignments/{legal_hold_policy_assignment_id}/file_versions_on_hold", "GET /file_version_legal_holds"]}
+    - {query: "see which URL a web link points to", right: ["GET /web_links/{web_link_id}"]}
+    - {query: "which groups is this person in", right: ["GET /users/{user_id}/memberships"]}
+    - {query: "will this file be accepted if I upload it", right: ["OPTIONS /files/content"]}
+    - {query: "delete a legal hold policy after the case closes", right: ["DELETE /legal_hold_policies/{legal_hold_policy_id}"]}
+    - {query: "make files automatically inherit their folder's metadata", right: ["POST /metadata_cascade_policies"]}
+  stripe.yaml:
+    - {query: "look up what a tax code covers", right: ["GET /v1/tax_codes/{id}"]}
+    - {query: "check on a bank account linking session", right: ["GET /v1/link_account_sessions/{session}", "GET /v1/financial_connections/sessions/{session}"]}
+    - {query: "change our default tax behavior and head office", right: ["POST /v1/tax/settings"]}
+    - {query: "show the bank accounts a customer has on file", right: ["GET /v1/customers/{customer}/bank_accounts", "GET /v1/customers/{customer}/sources", "GET /v1/customers/{customer}/payment_methods"]}
+    - {query: "see how much one shipping option costs", right: ["GET /v1/shipping_rates/{shipping_rate_token}"]}
+    - {query: "edit a connected account's business details", right: ["POST /v1/accounts/{account}"]}
+    - {query: "show the reports we generated recently", right: ["GET /v1/reporting/report_runs"]}
+    - {query: "which domains are registered for payment methods", right: ["GET /v1/payment_method_domains"]}
+    - {query: "set up a new configuration for card readers", right: ["POST /v1/terminal/configurations"]}
+    - {query: "simulate an outbound payment being sent back", right: ["POST /v1/test_helpers/treasury/outbound_payments/{id}/return"]}
+    - {query: "show all our treasury accounts", right: ["GET /v1/treasury/financial_accounts"]}
+    - {query: "see transfers going out of a financial account", right: ["GET /v1/treasury/outbound_transfers"]}
+    - {query: "check the amount and reason on a credit note", right: ["GET /v1/credit_notes/{id}"]}
+    - {query: "mark a test inbound transfer as successful", right: ["POST /v1/test_helpers/treasury/inbound_transfers/{id}/succeed"]}
+    - {query: "simulate an issued card's authorization expiring", right: ["POST /v1/test_helpers/issuing/authorizations/{authorization}/expire"]}
+    - {query: "add a payout bank account to a connected account", right: ["POST /v1/accounts/{account}/bank_accounts", "POST /v1/accounts/{account}/external_accounts"]}
+    - {query: "see what dates are available for one report type", right: ["GET /v1/reporting/report_types/{report_type}"]}
+    - {query: "pull fresh balance data for a linked bank account", right: ["POST /v1/financial_connections/accounts/{account}/refresh", "POST /v1/linked_accounts/{account}/refresh"]}
+    - {query: "get the address of a terminal location", right: ["GET /v1/terminal/locations/{location}"]}
+    - {query: "send an issued card's dispute off to the network", right: ["POST /v1/issuing/disputes/{dispute}/submit"]}
+    - {query: "edit the evidence on an issuing dispute", right: ["POST /v1/issuing/disputes/{dispute}"]}
+    - {query: "claw back a payout that was already paid", right: ["POST /v1/payouts/{payout}/reverse"]}
+    - {query: "show the refunds made on a platform fee", right: ["GET /v1/application_fees/{id}/refunds"]}
+    - {query: "refund an in-person payment on the card reader", right: ["POST /v1/terminal/readers/{reader}/refund_payment"]}
+    - {query: "remove a director from a connected account", right: ["DELETE /v1/accounts/{account}/persons/{person}", "DELETE /v1/accounts/{account}/people/{person}"]}
+    - {query: "look up one reversal of a transfer", right: ["GET /v1/transfers/{transfer}/reversals/{id}"]}
+    - {query: "change when a file link expires", right: ["POST /v1/file_links/{link}"]}
+    - {query: "deactivate a payment link we no longer use", right: ["POST /v1/payment_links/{payment_link}"]}
+    - {query: "stop accessing data from a linked bank account", right: ["POST /v1/linked_accounts/{account}/disconnect", "POST /v1/financial_connections/accounts/{account}/disconnect"]}
+    - {query: "raise the amount held on a customer's card", right: ["POST /v1/payment_intents/{intent}/increment_authorization"]}

@@ -10,17 +10,13 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import httpx
-import httpx2
-from fastmcp import FastMCP
 from jsonschema import Draft202012Validator, SchemaError
 
 from benchmarks.examples import example
-from benchmarks.measuring import in_rounds, ratio, report, seconds
 from http_tool_adapters import HttpTool, HttpToolError, HttpToolkit
 
 BASE_URL = "http://127.0.0.1:9"
@@ -110,34 +106,10 @@ def check(path: Path) -> tuple[int, int]:
     return len(kit), len(faults)
 
 
-def against_fastmcp(path: Path) -> None:
-    def ours(spec: Any) -> object:
-        return [tool.schema for tool in HttpToolkit.from_openapi(spec, BASE_URL)]
-
-    def theirs(spec: Any) -> object:
-        return FastMCP.from_openapi(spec, client)
-
-    def time_of(build: Any) -> float:
-        return seconds(partial(build, json.loads(path.read_bytes())))
-
-    client = httpx2.AsyncClient(base_url=BASE_URL)
-    times = in_rounds({"ours": partial(time_of, ours), "theirs": partial(time_of, theirs)}, 7)
-    report(
-        f"{path.name}: building all tools and schemas / FastMCP",
-        ratio(times, "ours", "theirs"),
-        0.33,
-    )
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument(
-        "--fastmcp", nargs="*", default=[], metavar="NAME", help="JSON files to time"
-    )
     arguments = parser.parse_args()
-    for name in arguments.fastmcp:
-        against_fastmcp(arguments.folder / name)
     paths = sorted(
         path for path in arguments.folder.iterdir() if path.suffix in (".json", ".yaml", ".yml")
     )
