@@ -10,7 +10,6 @@ from html import escape
 _LINE = "1px solid rgba(128,128,128,.35)"
 _TINT = "rgba(128,128,128,.1)"
 _MONO = "font-family:var(--jp-code-font-family,monospace);font-size:12px"
-_CELL = f"text-align:left;vertical-align:top;padding:4px 10px;border-bottom:{_LINE}"
 # Without these classes, Jupyter would typeset the text between two dollar signs as mathematics.
 _NO_MATH = "tex2jax_ignore mathjax_ignore"
 
@@ -66,7 +65,7 @@ def block(text: str) -> Html:
     style = (
         f"{_MONO};background:{_TINT};color:inherit;margin:6px 0 0;padding:8px 10px;"
         "border-radius:4px;white-space:pre-wrap;overflow-wrap:anywhere;max-height:260px;"
-        "overflow:auto;line-height:1.45"
+        "word-break:normal;overflow:auto;line-height:1.45"
     )
     return _tag("pre", style, text)
 
@@ -88,7 +87,7 @@ def columns(*children: str) -> Html:
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Html:
     """It scrolls within a fixed height, under a header that stays in view."""
-    sticky = f"{_CELL};position:sticky;top:0;background:var(--jp-layout-color0,Canvas)"
+    sticky = "text-align:left;position:sticky;top:0;background:var(--jp-layout-color0,Canvas)"
     head = _tag("thead", "", _tag("tr", "", *(_tag("th", sticky, name) for name in header)))
     body = (_tag("tr", "", *(_tag("td", "text-align:left", cell) for cell in row)) for row in rows)
     style = "border-collapse:collapse;width:100%;table-layout:auto;margin:0;color:inherit"

@@ -45,7 +45,7 @@ def test_large_things_stay_small(make, server):
     page = kit._repr_html_()
     assert (page.count("<tr>"), len(page) < 500_000) == (1001, True)
     server.answer(["x"] * 500_000)
-    body, for_model = BeautifulSoup(make().call()._repr_html_(), "html.parser")("details")
+    for_model, body = BeautifulSoup(make().call()._repr_html_(), "html.parser")("details")
     assert (body.has_attr("open"), len(body.text) < 21_000) == (False, True)
     assert "of 500000" in for_model.text
 

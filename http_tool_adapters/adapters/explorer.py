@@ -16,6 +16,7 @@ from http_tool_adapters.errors import HttpToolError
 from http_tool_adapters.response.result import HttpResult
 
 Arguments = Mapping[str, Any]
+_HALF = {"flex": "1 1 320px", "min_width": "0"}
 
 
 def explorer(
@@ -24,9 +25,12 @@ def explorer(
     call: Callable[[Arguments], HttpResult],
 ) -> Any:
     parameters = definition.signature.parameters.values()
-    inputs = {parameter.name: _input(parameter) for parameter in parameters}
-    request, outcome = widgets.HTML(), widgets.HTML()
+    label_width = 8 * min(max((len(p.name) for p in parameters), default=0) + 3, 28)
+    inputs = {parameter.name: _input(parameter, label_width) for parameter in parameters}
+    request = widgets.HTML(layout=_HALF)
+    outcome = widgets.HTML(layout={"margin": "10px 2px 2px"})
     send = widgets.Button(description="Send", button_style="primary", icon="paper-plane")
+    send.layout.margin = f"6px 0 0 {label_width + 10}px"  # under the fields
 
     def arguments() -> Arguments:
         # Text is enough: the tool mends "5" to 5, and JSON text to an object, as for a model.
@@ -58,20 +62,19 @@ def explorer(
     heading = widgets.HTML(
         markup.plain(markup.title(definition.name), markup.paragraph(definition.description))
     )
-    form = widgets.VBox([*inputs.values(), send], layout={"flex": "1 1 320px", "min_width": "0"})
-    request.layout = widgets.Layout(flex="1 1 320px", min_width="0")
+    form = widgets.VBox([*inputs.values(), send], layout=_HALF)
     return widgets.VBox(
         [heading, widgets.HBox([form, request], layout={"flex_flow": "row wrap"}), outcome]
     )
 
 
-def _input(parameter: Parameter) -> Any:
+def _input(parameter: Parameter, label_width: int) -> Any:
     schema, types = parameter.schema, types_of(parameter.schema)
     about = str(schema.get("description", ""))
     common = {
         "description": parameter.name + " *" * parameter.required,
         "tooltip": about,
-        "style": {"description_width": "120px"},
+        "style": {"description_width": f"{label_width}px"},
         "layout": {"width": "95%"},
     }
     choices = schema.get("enum") or (

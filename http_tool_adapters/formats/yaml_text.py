@@ -149,7 +149,8 @@ class _Dumper(yaml.SafeDumper):
     def represent_str(self, data: str) -> yaml.ScalarNode:
         # Quoted if either version of YAML would read it as something else, or fold it.
         needs_quotes = _scalar(data) is not data or re.search("[\x85\u2028\u2029]", data)
-        return self.represent_scalar("tag:yaml.org,2002:str", data, '"' if needs_quotes else None)
+        style = '"' if needs_quotes else "|" if "\n" in data else None
+        return self.represent_scalar("tag:yaml.org,2002:str", data, style)
 
 
 _Dumper.add_representer(str, _Dumper.represent_str)

@@ -62,12 +62,12 @@ class HttpResult:
             markup.paragraph(self.note or ""),
             markup.columns(
                 markup.fold(
-                    f"Body ({len(text):,} characters)", markup.block(clip(text, _MAX_DISPLAYED))
-                ),
-                markup.fold(
                     f"What the model reads ({len(for_model):,} characters)",
                     markup.block(clip(for_model, _MAX_DISPLAYED)),
                     is_open=True,
+                ),
+                markup.fold(
+                    f"Body ({len(text):,} characters)", markup.block(clip(text, _MAX_DISPLAYED))
                 ),
             ),
         )
