@@ -150,7 +150,7 @@ def run(urls: dict[str, str]) -> dict[str, Times]:
                 name: partial(time_sync, c.call, 150) for name, c in contenders.items() if c.call
             }
             at_once = {
-                name: partial(time_async, runner, c.acall, IN_FLIGHT, 5 * IN_FLIGHT)
+                name: partial(time_async, runner, c.acall, IN_FLIGHT, 10 * IN_FLIGHT)
                 for name, c in contenders.items()
                 if c.acall
             }

@@ -8,10 +8,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import httpx
 from langchain_core.tools import StructuredTool
 
 from benchmarks.measuring import in_rounds, ratio, report, seconds
-from http_tool_adapters import Bearer, HttpTool
+from http_tool_adapters import Bearer, HttpExecutor, HttpTool
 
 SHAPES: dict[str, Callable[[int], Any]] = {
     "long list": lambda mb: {
@@ -32,6 +33,12 @@ SHAPES: dict[str, Callable[[int], Any]] = {
 }
 
 
+def _answering(content: bytes) -> HttpExecutor:
+    headers = {"Content-Type": "application/json"}
+    transport = httpx.MockTransport(lambda _: httpx.Response(200, headers=headers, content=content))
+    return HttpExecutor(transport=transport)
+
+
 def large_answers(serve: Callable[[bytes], str]) -> None:
     print("\nA 20 MB answer from nginx, to the model's view")
     for shape, make in SHAPES.items():
@@ -41,7 +48,9 @@ def large_answers(serve: Callable[[bytes], str]) -> None:
             for content in (small, large)
         ]
         call = {"type": "tool_call", "id": "1", "name": "t", "args": {}}
+        in_memory = tools[1].replace(executor=_answering(large))
         work = {
+            "in memory": lambda tool=in_memory: tool.call().for_model(),
             "loads": partial(json.loads, large),
             "loads small": partial(json.loads, small),
             "cut": tools[1].call().for_model,
@@ -52,6 +61,7 @@ def large_answers(serve: Callable[[bytes], str]) -> None:
         }
         times = in_rounds({name: partial(seconds, job) for name, job in work.items()}, 7)
         report(f"  {shape}: call and for_model / json.loads", ratio(times, "large", "loads"), 2)
+        report(f"  {shape}: without the transfer", ratio(times, "in memory", "loads"), 2)
         report(f"  {shape}: as a ToolMessage / json.loads", ratio(times, "message", "loads"))
         report(f"  {shape}: 20 MB / 2 MB", ratio(times, "large", "small"))
         report(f"  {shape}: 20 MB / 2 MB for json.loads", ratio(times, "loads", "loads small"))
