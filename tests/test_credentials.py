@@ -240,6 +240,8 @@ def test_names_that_say_credential(make, server, name):
         "keyword",
         "author",
         "nextPageToken",
+        "nextpagetoken",
+        "monkey",
     ],
 )
 def test_nothing_else_is_masked(make, server, name, monkeypatch):
@@ -305,3 +307,8 @@ def test_no_cookie_outlives_its_call(call, make, server):
     tool = make()
     call(tool), call(tool)
     assert "cookie" not in server.last.headers
+
+
+@pytest.mark.parametrize("name", ["appid", "hapikey", "user_key", "SECRETKEY", "clientsecret"])
+def test_names_as_vendors_spell_them(make, name):
+    assert make(f"/?{name}=a-long-value").description.endswith(f"{name}=***")

@@ -182,3 +182,17 @@ def test_a_missing_extra_says_what_to_install(monkeypatch, module, extra, use):
     monkeypatch.setitem(sys.modules, module, None)
     with pytest.raises(ImportError, match=rf"http-tool-adapters\[{extra}\]"):
         use(HttpTool(name="t", url=URL))
+
+
+@pytest.mark.parametrize(
+    ("options", "warning"),
+    [
+        ({"url": "http://a.test/users/{id}"}, r"write \${id}"),
+        ({"url": "http://a.test/?q={{words}}"}, r"write \${words}"),
+        ({"auth": Bearer("${API_TOKEN}")}, r"write \${env:API_TOKEN}"),
+        ({"query": {"api_key": "${k}"}, "parameters": {"k": {"default": "x"}}}, "default of k"),
+    ],
+)
+def test_a_likely_slip_is_warned_of(options, warning):
+    with pytest.warns(UserWarning, match=warning):
+        HttpTool(**{"name": "t", "url": "http://a.test"} | options)

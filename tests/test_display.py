@@ -86,3 +86,13 @@ def test_the_form_previews_and_sends(make, server):
     server.respond = lambda _: lambda connection: None
     send.click()
     assert ("NetworkError" in outcome.value, send.disabled) == (True, False)
+
+
+def test_the_form_reads_json_and_mended_defaults(make, server):
+    parameters = {"v": {"type": ["string", "array"]}, "on": {"type": "boolean", "default": "true"}}
+    form = make(body={"v": "${v}", "on": "${on}"}, parameters=parameters).explore()
+    [field], [send] = widgets(form, ipywidgets.Textarea), widgets(form, ipywidgets.Button)
+    for typed, sent in (('["a"]', ["a"]), ("plain words", "plain words")):
+        field.value = typed
+        send.click()
+        assert server.last.json == {"v": sent, "on": True}

@@ -94,6 +94,9 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
 BAD_FILES = {
     "is empty": ("t.yaml", "# nothing\n"),
     "not UTF-8": ("t.yaml", "description: café".encode("cp1252")),
+    "no-break spaces": ("t.yaml", "name:\xa0t\nurl: a"),
+    "is HTML": ("t.yaml", "<!doctype html>"),
+    "Markdown fence": ("t.json", "```json\n{}\n```"),
     "line 2: .*not tabs": ("t.yaml", "headers:\n\tA: b"),
     r"line 1: .*in quotes": ("t.yaml", "body: {a: ${a}}"),
     "line 2: has the key 'url' twice": ("t.yaml", "url: a\nurl: b"),

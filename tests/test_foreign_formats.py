@@ -172,7 +172,7 @@ def test_api_call_headers_that_are_not_json_are_left_out(server):
 
 
 def test_a_forgotten_name_is_warned_of():
-    with pytest.warns(UserWarning, match="give it a name"):
+    with pytest.warns(UserWarning, match="add the key name"):
         HttpTool.from_dict({"url": "http://a.test/${id}", "method": "GET"})
 
 
@@ -190,3 +190,11 @@ def test_modules_at_one_address_get_their_own_names(tmp_path):
     kit = HttpToolkit.from_file(tmp_path / "t.json", skip_invalid=True)
     assert [tool.name for tool in kit] == ["get_a_test_x", "get_a_test_x_2"]
     assert list(kit.skipped) == ["tool 3", "a"]
+
+
+@pytest.mark.parametrize("form", ["{}", "version: 1\ntools:\n{}"])
+def test_a_typo_in_native_headers_does_not_turn_on_overrides(tmp_path, form):
+    tool = "- name: t\n  url: http://a.test\n  method: GET\n  headers:\n    X-Team:blue"
+    (tmp_path / "t.yaml").write_text(form.format(tool))
+    with pytest.raises(DefinitionError, match="headers: must be a mapping"):
+        HttpToolkit.from_file(tmp_path / "t.yaml")

@@ -130,8 +130,8 @@ def test_an_origin_from_the_context_gets_credentials_only_if_allowed(call, serve
 
 
 def test_the_connection_goes_to_the_address_that_was_checked(call, serve, dns):
-    allowed = serve("127.0.0.2")
-    forbidden = serve("127.0.0.1", port=allowed.port)
+    forbidden = serve("127.0.0.1")  # first, since its ports are the busier ones
+    allowed = serve("127.0.0.2", port=forbidden.port)
     answers = iter(["127.0.0.2"] + ["127.0.0.1"] * 9)
     dns["rebinding.test"] = lambda: [next(answers)]
     tool, arguments = fetcher(["127.0.0.2"]), {"url": f"http://rebinding.test:{allowed.port}/"}

@@ -126,9 +126,16 @@ def test_a_spec_that_moved_to_another_origin_needs_base_url(server, other):
     assert "canary" not in str(caught.value)
 
 
-def test_a_choice_that_leaves_nothing_warns():
-    with pytest.warns(UserWarning, match="leave no operation"):
-        HttpToolkit.from_openapi(PETS, "http://a.test", include=["nope"])
+@pytest.mark.parametrize(
+    ("choice", "warning"),
+    [
+        ({"exclude": ["DELETE"]}, "no operation matches .'DELETE'"),
+        ({"exclude": "*"}, "leave no operation"),
+    ],
+)
+def test_a_choice_that_cannot_be_meant_warns(choice, warning):
+    with pytest.warns(UserWarning, match=warning):
+        HttpToolkit.from_openapi(PETS, "http://a.test", **choice)
 
 
 def test_a_base_url_with_a_query_is_refused():

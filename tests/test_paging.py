@@ -147,3 +147,8 @@ def test_a_link_with_a_semicolon_and_a_key_with_a_dot(make, server):
         server.answer_in_turn(first, Response({"value": [2]}))
         assert make(paginate={"items": "value"} | paginate).call().body["value"] == [1, 2]
         assert server.last.target == target
+
+
+def test_a_step_gathers_pages_past_the_budget(make):
+    tool = make("/list", paginate={"items": "data.items"}, max_response_chars=50)
+    assert json.loads(tool.step().partition("\n")[2])["data"]["items"] == ITEMS

@@ -4,7 +4,7 @@ import pytest
 from langchain.agents import create_agent
 from llama_index.core.agent.workflow import FunctionAgent
 
-from http_tool_adapters import Bearer, HttpToolkit
+from http_tool_adapters import Bearer, HttpTool, HttpToolkit
 from http_tool_adapters.demo.description import describe
 from http_tool_adapters.demo.scripted import scripted_langchain_model, scripted_llamaindex_model
 
@@ -69,3 +69,8 @@ def test_mistakes_come_back_to_the_model(ask, kit):
     tool = kit.searchable()["call_operation"]
     assert "did you mean get_book" in ask(tool, {"name": "get_boo"})["error"]
     assert ask(tool, {"name": "get_book"})["error"] == "id: is required"
+
+
+def test_text_without_spaces_is_found(kit):
+    weather = HttpTool(name="t", description="查询城市天气", url="http://a.test")
+    assert HttpToolkit([*kit, weather]).search("天气") == [weather]

@@ -1,10 +1,12 @@
 """A form for trying a tool in a notebook."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import httpx
 import ipywidgets as widgets
+from pydantic_core import from_json
 
 from http_tool_adapters import markup
 from http_tool_adapters.adapters.display import request_text, type_name
@@ -33,10 +35,7 @@ def explorer(
     send.layout.margin = f"6px 0 0 {label_width + 10}px"  # under the fields
 
     def arguments() -> Arguments:
-        # Text is enough: the tool mends "5" to 5, and JSON text to an object, as for a model.
-        return {
-            name: field.value for name, field in inputs.items() if field.value not in (None, "")
-        }
+        return {name: _value(field) for name, field in inputs.items() if _is_filled(field)}
 
     def show_preview(_: object = None) -> None:
         try:
@@ -48,7 +47,7 @@ def explorer(
         send.disabled, outcome.value = True, markup.aside("Sending…")
         try:
             outcome.value = call(arguments())._repr_html_()
-        except HttpToolError as error:
+        except Exception as error:  # Jupyter would hide it in its log
             outcome.value = markup.card(
                 markup.badge(type(error).__name__, good=False), markup.paragraph(str(error))
             )
@@ -66,6 +65,18 @@ def explorer(
     return widgets.VBox(
         [heading, widgets.HBox([form, request], layout={"flex_flow": "row wrap"}), outcome]
     )
+
+
+def _is_filled(field: Any) -> bool:
+    return field.value not in (None, "")
+
+
+def _value(field: Any) -> Any:
+    """Other text is enough as it is: the tool mends "5" to 5, as for a model."""
+    if isinstance(field, widgets.Textarea):
+        with suppress(ValueError):
+            return from_json(field.value)
+    return field.value
 
 
 def _input(parameter: Parameter, label_width: int) -> Any:
@@ -87,6 +98,7 @@ def _input(parameter: Parameter, label_width: int) -> Any:
         ]
         return widgets.Dropdown(options=options, value=schema.get("default"), **common)
     is_json = not types or bool({"object", "array"} & set(types))
-    hint = type_name(schema) + " as JSON" * is_json + (f": {clip(about, 80)}" if about else "")
+    members = f" with {', '.join(schema['properties'])}" if schema.get("properties") else ""
+    hint = type_name(schema) + " as JSON" * is_json + members + f": {about}" * bool(about)
     kind = widgets.Textarea if is_json else widgets.Text
-    return kind(value=as_text(schema.get("default")), placeholder=hint, **common)
+    return kind(value=as_text(schema.get("default")), placeholder=clip(hint, 160), **common)

@@ -23,6 +23,7 @@ from http_tool_adapters.definition.shaping import (
     parse_response_path,
 )
 from http_tool_adapters.definition.signature import Signature
+from http_tool_adapters.definition.slips import likely_slips
 from http_tool_adapters.definition.template import (
     MASK,
     Hole,
@@ -33,7 +34,7 @@ from http_tool_adapters.definition.template import (
     reference_faults,
 )
 from http_tool_adapters.definition.url import UrlTemplate, parse_url
-from http_tool_adapters.errors import DefinitionError, located
+from http_tool_adapters.errors import DefinitionError, located, warn
 
 DEFAULT_TIMEOUT = 30
 _TEMPLATED = ("method", "url", "query", "headers", "body", "auth", "response_path")
@@ -102,6 +103,10 @@ class _Compiler:
             self.faults += self._url_faults(url, method, signature, tls)
         if self.faults or url is None or signature is None:
             raise DefinitionError(*self.faults)
+        for slip in likely_slips(
+            self.sealed["url"], signature, self.seal.argument_keys - self.seal.identity_keys
+        ):
+            warn(f"{options['name']}: {slip}")
         open_labels = _freely_chosen(url, signature)
         return Definition(
             options=options,

@@ -21,28 +21,31 @@ from http_tool_adapters.definition.template import HOLE, MASK, Template, as_lite
 MIN_MASKED_LENGTH = 8
 
 _CREDENTIAL_WORDS = frozenset({
-    "accesstoken", "apikey", "apitoken", "auth", "authorization", "cookie", "credential",
-    "credentials", "jwt", "passphrase", "passwd", "password", "pwd", "secret",
+    "appid", "auth", "authentication", "authorization", "cookie", "credential", "credentials",
+    "jwt", "passphrase", "passwd", "password", "pwd", "secret",
 })  # fmt: skip
+# As in apikey, clientsecret and pagetoken.
+_JOINED_ENDING = re.compile(r"(?<=[a-z])(?=(?:key|token|secret|password)$)")
 # "key" usually names something else, and "token" usually does not: hence two kinds of list.
 _CREDENTIAL_KEYS = frozenset({
-    "access", "admin", "api", "app", "application", "auth", "client", "consumer", "developer",
-    "functions", "licence", "license", "master", "private", "rapidapi", "secret", "service",
-    "session", "signing", "subscription", "x",
+    "access", "admin", "app", "application", "auth", "client", "consumer", "developer",
+    "functions", "licence", "license", "master", "private", "secret", "service", "session",
+    "signing", "subscription", "user", "x",
 })  # fmt: skip
 _HARMLESS_TOKENS = frozenset({
-    "continuation", "continue", "cursor", "idempotency", "next", "page", "pagination", "paging",
+    "continuation", "continue", "cursor", "delta", "idempotency", "next", "pagination", "paging",
     "prev", "previous", "resume", "skip", "start", "stop", "sync",
 })  # fmt: skip
 
 
 @lru_cache(maxsize=4096)
 def names_a_credential(name: str) -> bool:
-    *_, before, last = "", "", *(word for word in words(name) if not word.isdigit())
+    spelled = " ".join(word for word in words(name) if not word.isdigit())
+    *_, before, last = "", "", *_JOINED_ENDING.sub(" ", spelled).split()
     if last == "key":
-        return not before or before in _CREDENTIAL_KEYS
+        return not before or before in _CREDENTIAL_KEYS or before.endswith("api")
     if last == "token":
-        return before not in _HARMLESS_TOKENS
+        return before not in _HARMLESS_TOKENS and not before.endswith("page")
     return last in _CREDENTIAL_WORDS
 
 
@@ -100,6 +103,7 @@ class Seal:
     credential_keys: set[str] = field(default_factory=set)
     # User names and client IDs: hidden like the rest, but answers mention them rightly.
     identity_keys: set[str] = field(default_factory=set)
+    argument_keys: set[str] = field(default_factory=set)  # those that stand for a credential
 
     def options(self, options: Mapping[str, Any], body_encoding: str) -> dict[str, Any]:
         sealed = dict(options)
@@ -172,6 +176,7 @@ class Seal:
         if not template.holes:
             return self._hide(name, decode(template.literal)) if source.strip() else source
         self.credential_keys.update(hole.key for hole in template.holes if not hole.is_argument)
+        self.argument_keys.update(hole.key for hole in template.holes if hole.is_argument)
         # Beside a hole, literal text is mostly framing, as in "Bearer ${env:TOKEN}".
         secret = _COOKIE_VALUE if name.lower() == "cookie" else _TOKEN_LIKE
         return "".join(

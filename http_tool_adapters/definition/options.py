@@ -133,7 +133,8 @@ def _check_option(key: str, value: Any) -> Any:
         return _validate(DefinitionOptions, {key: value})[key]
     try:
         if not isinstance(value, dict):
-            raise DefinitionError("must be a mapping")
+            classes = ", or a Bearer, Basic, ApiKey or OAuth2" * (key == "auth")
+            raise DefinitionError(f"must be a mapping{classes}")
         return _NESTED[key](value)
     except DefinitionError as error:
         raise DefinitionError(*located(key, error)) from None
@@ -190,9 +191,14 @@ _MESSAGES = {
 }
 
 
+_AS_IN_HTTPX = {"params": "query", "json": "body", "data": "body", "verify": "tls"}
+
+
 def unknown_keys(given: Iterable[str], known: Collection[str]) -> list[str]:
     return [
-        f"{key}: is not a known key{did_you_mean(key, known)}" for key in given if key not in known
+        f"{key}: is not a known key{did_you_mean(_AS_IN_HTTPX.get(key, key), known)}"
+        for key in given
+        if key not in known
     ]
 
 

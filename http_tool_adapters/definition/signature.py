@@ -8,7 +8,7 @@ from http_tool_adapters.definition.mend import mend
 from http_tool_adapters.definition.parameters import Parameter, validator_for
 from http_tool_adapters.definition.schemas import Schema, allows_null
 from http_tool_adapters.definition.strict import strict_form
-from http_tool_adapters.definition.values import clip, dump, plain
+from http_tool_adapters.definition.values import JSON_TYPES, clip, dump, plain
 from http_tool_adapters.errors import ArgumentError, DefinitionError
 
 _MAX_FAULTS = 8
@@ -33,6 +33,8 @@ class Signature:
             self._defaults = {key: self.mended(key, value) for key, value in self._defaults.items()}
             if faults := self._faults(self._defaults):
                 raise DefinitionError(*(f"parameters: the default of {fault}" for fault in faults))
+            for key, mended in self._defaults.items():
+                self.parameters[key].schema["default"] = mended
 
     def schema(self) -> Schema:
         """A new copy each time, since frameworks change the schemas that they are given."""
@@ -100,5 +102,7 @@ def _schema_fault(parameter: Parameter) -> str | None:
     except ValueError as error:
         place = "".join(f".{step}" for step in getattr(error, "instance_path", ()))
         reason = str(error).partition("\n")[0]
+        if place.endswith(".type"):
+            reason = f"the types are {', '.join(JSON_TYPES.values())}"
         return f"parameters.{parameter.key}{place}: is not valid JSON Schema ({reason})"
     return None

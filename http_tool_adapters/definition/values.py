@@ -17,7 +17,8 @@ def plain(value: object) -> Any:
     except ValueError:
         # The library's message may quote the value, which may be a credential.
         raise ValueError(
-            f"must be JSON data (valid Unicode, finite numbers, at most {MAX_DEPTH} levels deep)"
+            "must be JSON data (no classes or other objects, valid Unicode, finite numbers, "
+            f"at most {MAX_DEPTH} levels deep)"
         ) from None
 
 

@@ -53,7 +53,8 @@ class Pager:
             first.notes.append(note)
 
     def _gather(self, first: Answer, items: list[Any]) -> Flow[str | None]:
-        budget = self.journey.definition.shaping.budget
+        # A step's output is never cut, so the budget is no reason for it to stop.
+        budget = self.journey.definition.shaping.budget if self.from_model else None
         room = float("inf") if budget is None else budget - min(_FRAME, budget // 4)
         room -= self._shown_size(first, is_first=True)
         seen, answer, latest, count = {self._mark_of_this_page()}, first, items, 1

@@ -17,13 +17,18 @@ _RENAMED = {"responseJsonPath": "response_path", "timeoutSeconds": "timeout"}
 _OWN = ("authType", "authValue", *_RENAMED)
 
 
-def is_api_call(data: Mapping[str, Any]) -> bool:
-    """By a key of its own, or, with only shared keys, by what a native tool never has."""
+def is_api_call(data: Mapping[str, Any], in_native_form: bool) -> bool:
+    """By a key of its own, or, with only shared keys, by what a native tool never has.
+
+    A slip in a native tool must not be taken for this format, which turns on every override.
+    """
     given = respell(data, (*_SHARED, *_OWN))
     if given.keys() & _OWN:
         return True
-    is_unlike_native = isinstance(given.get("headers"), str) or "name" not in given
-    return is_unlike_native and given.keys() <= set(_SHARED)
+    headers = given.get("headers")
+    has_json_text = isinstance(headers, str) and headers.lstrip()[:1] in ("{", "")
+    is_unlike_native = has_json_text or "name" not in given
+    return is_unlike_native and not in_native_form and given.keys() <= set(_SHARED)
 
 
 def from_api_call(data: Mapping[str, Any], faults: list[str], has_auth: bool) -> dict[str, Any]:
@@ -33,10 +38,11 @@ def from_api_call(data: Mapping[str, Any], faults: list[str], has_auth: bool) ->
     given = {key: value for key, value in given.items() if value is not None and str(value).strip()}
     options = {key: given[key] for key in _SHARED if key in given}
     options |= {new: given[old] for old, new in _RENAMED.items() if old in given}
-    if "name" not in given and not data.keys() - _SHARED and holes_in(all_text(given)):
+    may_be_native = not data.keys() - _SHARED and (has_auth or holes_in(all_text(given)))
+    if may_be_native and "name" not in given:
         warn(
             "a tool without a name is read as an API Call module, where the model may replace "
-            "the url, method, body and headers; to prevent that, give it a name"
+            "the url, method, body and headers; to prevent that, add the key name"
         )
     options.setdefault("method", "")
     options.setdefault(

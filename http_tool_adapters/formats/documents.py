@@ -35,6 +35,9 @@ def parse_document(data: bytes, suffix: str, unique_keys: bool) -> Any:
         ) from None
     if not text.strip():
         raise DefinitionError("is empty")
+    if start := re.match(r"\s*(?:(?P<markup><[!?\w])|```)", text):
+        what = "is HTML or XML" if start["markup"] else "starts with a Markdown fence"
+        raise DefinitionError(f"{what}, not JSON or YAML")
     suffix = suffix.lower()
     if suffix == ".json" or (suffix not in (".yaml", ".yml") and re.match(r"\s*[{\[]", text)):
         return _parse_json(text, unique_keys)

@@ -44,9 +44,7 @@ class Entry(NamedTuple):
             raise DefinitionError("must be a mapping with a name and a url")
         if is_gateway(self.data):
             return from_gateway(self.data, faults)
-        # In the native form, a forgotten name must not switch on the API Call module's overrides.
-        named = self.data if self.defaults is None else {"name": "", **respell(self.data, ["name"])}
-        if is_api_call(named):
+        if is_api_call(self.data, in_native_form=self.defaults is not None):
             return from_api_call(
                 self.data, faults, has_auth="auth" in {**(self.defaults or {}), **options}
             )

@@ -25,7 +25,11 @@ _FLOAT = re.compile(
     r"[-+]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-2]?[0-9]{1,2}|[eE][-+]30[0-8])?$"
 )
 _STANDARD_TAG = re.compile(r"!|tag:yaml\.org,2002:\w+")
-_HINTS = {"\t": "; indent with spaces, not tabs", "${": "; put text with ${...} in quotes"}
+_HINTS = {
+    "\t": "; indent with spaces, not tabs",
+    "\xa0": "; replace no-break spaces with plain ones",
+    "${": "; put text with ${...} in quotes",
+}
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -124,7 +128,7 @@ def parse_yaml(text: str, unique_keys: bool) -> Any:
     except yaml.MarkedYAMLError as error:
         # Not the library's whole message, which quotes the line, and so perhaps a credential.
         line = getattr(error.problem_mark, "line", 0)
-        source = "".join(text.split("\n")[line : line + 1])
+        source = "".join(text.split("\n")[max(line - 1, 0) : line + 1])
         hint = next((hint for sign, hint in _HINTS.items() if sign in source), "")
         raise DefinitionError(
             f"line {line + 1}: is not valid YAML ({error.problem}{hint})"

@@ -48,6 +48,9 @@ _SYNONYMS = (
     "image picture photo",
 )
 
+# Chinese and Japanese have no spaces, so each of their characters is a word.
+_TOKEN = re.compile(r"[^\W_\u3040-\u9fff]+|[^\W_]")
+
 FILLER = frozenset(_FILLER.split())
 _METHODS = {word: methods.split() for methods, text in _INTENTS.items() for word in text.split()}
 _GROUPS = [frozenset(group.split()) for group in _SYNONYMS]
@@ -57,7 +60,7 @@ def terms(text: str) -> list[str]:
     """The words of a text, with those of camelCase names apart as well as joined."""
     return [
         term
-        for token in re.findall(r"[^\W_]+", text)
+        for token in _TOKEN.findall(text)
         for term in dict.fromkeys([token.lower(), *(words(token) if token.isascii() else ())])
     ]
 

@@ -44,18 +44,26 @@ class Choice:
     exclude: Sequence[str] | None
     read_only: bool
 
-    def takes(self, operation: Operation, name: str) -> bool:
-        if self.read_only and operation.method not in _READ_ONLY:
-            return False
-        labels = [name, *operation.labels]
-        return (self.include is None or _matches(labels, self.include)) and not _matches(
-            labels, self.exclude or ()
+    def takes(self, method: str, labels: list[str]) -> bool:
+        is_included = self.include is None or _matches(self.include, labels)
+        is_excluded = _matches(self.exclude, labels) or (
+            self.read_only and method not in _READ_ONLY
         )
+        return is_included and not is_excluded
+
+    def idle_globs(self, labels: list[str]) -> list[str]:
+        globs = [*_listed(self.include), *_listed(self.exclude)]
+        return [glob for glob in globs if not _matches(glob, labels)]
 
 
-def _matches(labels: list[str], globs: Sequence[str]) -> bool:
-    globs = [globs] if isinstance(globs, str) else globs
-    return any(fnmatchcase(label.lower(), glob.lower()) for glob in globs for label in labels)
+def _listed(globs: Sequence[str] | None) -> Sequence[str]:
+    return [globs] if isinstance(globs, str) else globs or ()
+
+
+def _matches(globs: Sequence[str] | None, labels: list[str]) -> bool:
+    return any(
+        fnmatchcase(label.lower(), glob.lower()) for glob in _listed(globs) for label in labels
+    )
 
 
 def import_operations(
@@ -65,12 +73,14 @@ def import_operations(
     importer = _Importer(spec, base_url, options)
     definitions, skipped = [], {}
     names: set[str] = set()
-    homeless = None
+    all_labels, homeless = [], None
     for operation in operations_of(spec):
         # Every operation takes its name, so that names do not depend on which are chosen.
         name = unique_name(_name(operation), names)
         names.add(name)
-        if not choice.takes(operation, name):
+        labels = [name, *operation.labels]
+        all_labels += labels
+        if not choice.takes(operation.method, labels):
             continue
         try:
             definitions.append(importer.definition(operation, name))
@@ -81,7 +91,9 @@ def import_operations(
             skipped[name] = f"is not valid OpenAPI ({type(error).__name__}: {error})"
     if homeless and not definitions:
         raise DefinitionError(*homeless.args)
-    if names and not definitions and not skipped:
+    if idle := choice.idle_globs(all_labels):
+        warn(f'no operation matches {idle}; a glob is for an ID, a tag or "METHOD /path"')
+    elif names and not definitions and not skipped:
         warn("include, exclude and read_only leave no operation")
     return definitions, skipped
 
