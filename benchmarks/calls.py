@@ -27,17 +27,14 @@ IN_FLIGHT = 64
 TOKEN = "a-token-for-the-benchmark"
 HEADERS = {"Authorization": f"Bearer {TOKEN}"}
 ARGUMENTS = {"city": "Paris"}
-OURS, STOCK, BY_HAND, FLOOR = (
-    "http-tool-adapters",
-    "RequestsGetTool",
-    "hand-written, shared httpx client",
-    "floor: urllib3 or aiohttp",
-)
-ON_AIOHTTP, OURS_LLAMA, STOCK_LLAMA = (
-    "ours on httpx-aiohttp",
-    "our FunctionTool",
-    "RequestsToolSpec",
-)
+OURS = "http-tool-adapters"
+STOCK = "RequestsGetTool"
+BY_HAND = "hand-written, shared httpx client"
+FLOOR = "floor: urllib3 or aiohttp"
+ON_AIOHTTP = "ours on httpx-aiohttp"
+GUARDED = "ours with a URL from the model"
+OURS_LLAMA = "our FunctionTool"
+STOCK_LLAMA = "RequestsToolSpec"
 TARGETS = {
     ("HTTPS, sync", STOCK): 0.15,
     ("HTTPS, 64 in flight", STOCK): 0.30,
@@ -66,6 +63,22 @@ def _through_langchain(tool: Any, arguments: dict[str, str] = ARGUMENTS) -> Cont
     return Contender(partial(tool.invoke, call), partial(tool.ainvoke, call))
 
 
+def _floor(url: str, manager: urllib3.PoolManager, session: aiohttp.ClientSession) -> Any:
+    """As thin a LangChain tool as ours, with no safeguard, on the fastest clients."""
+
+    class Floor(StructuredTool):
+        def _run(self, city: str) -> Any:
+            response = manager.request("GET", url, fields={"city": city})
+            return {"status": response.status, "body": response.json()}
+
+        async def _arun(self, city: str) -> Any:
+            async with session.get(url, params={"city": city}) as response:
+                return {"status": response.status, "body": json.loads(await response.read())}
+
+    schema = {"type": "object", "properties": {"city": {"type": "string"}}}
+    return Floor(name="weather", description="x", args_schema=schema)
+
+
 async def _contenders(base: str, stack: AsyncExitStack) -> dict[str, Contender]:
     url, trust = base + "/weather", ssl.create_default_context(cafile=os.environ["SSL_CERT_FILE"])
     client = stack.enter_context(httpx.Client(headers=HEADERS))
@@ -82,14 +95,10 @@ async def _contenders(base: str, stack: AsyncExitStack) -> dict[str, Contender]:
         response = await async_client.get(url, params={"city": city})
         return {"status": response.status_code, "body": response.json()}
 
-    def floor(city: str) -> Any:
-        response = manager.request("GET", url, fields={"city": city})
-        return {"status": response.status, "body": response.json()}
-
-    async def floor_async(city: str) -> Any:
-        async with session.get(url, params={"city": city}) as response:
-            return {"status": response.status, "body": json.loads(await response.read())}
-
+    # The guard checks only addresses that a model or a service chose, by a look-up on each call.
+    by_name = url.replace("127.0.0.1", "localhost") + "?city=Paris"
+    guard = stack.enter_context(HttpExecutor(allow_hosts=["127.0.0.1", "::1"]))
+    guarded = HttpTool(name="fetch", url="${url}", executor=guard)
     stock = RequestsGetTool(
         requests_wrapper=TextRequestsWrapper(headers=HEADERS), allow_dangerous_requests=True
     )
@@ -102,9 +111,8 @@ async def _contenders(base: str, stack: AsyncExitStack) -> dict[str, Contender]:
         BY_HAND: _through_langchain(
             StructuredTool.from_function(by_hand, by_hand_async, description="x")
         ),
-        FLOOR: _through_langchain(
-            StructuredTool.from_function(floor, floor_async, description="x")
-        ),
+        FLOOR: _through_langchain(_floor(url, manager, session)),
+        GUARDED: _through_langchain(guarded.to_langchain(), {"url": by_name}),
         ON_AIOHTTP: _through_langchain(weather_tool(base, on_aiohttp).to_langchain())._replace(
             call=None
         ),
@@ -124,20 +132,22 @@ def _check(outcome: Any) -> None:
 
 
 def time_sync(call: Callable[[], Any], calls: int) -> float:
+    call()  # a connection may have expired while the others had their turn
     return seconds(lambda: [_check(call()) for _ in range(calls)]) / calls
 
 
 def time_async(
     runner: asyncio.Runner, acall: Callable[[], Awaitable[Any]], in_flight: int, calls: int
 ) -> float:
-    async def worker() -> None:
-        for _ in range(calls // in_flight):
+    async def worker(turns: int) -> None:
+        for _ in range(turns):
             _check(await acall())
 
-    async def all_workers() -> None:
-        await asyncio.gather(*(worker() for _ in range(in_flight)))
+    async def all_workers(turns: int) -> None:
+        await asyncio.gather(*(worker(turns) for _ in range(in_flight)))
 
-    return seconds(lambda: runner.run(all_workers())) / calls
+    runner.run(all_workers(1))  # as in time_sync
+    return seconds(lambda: runner.run(all_workers(calls // in_flight))) / calls
 
 
 def run(urls: dict[str, str]) -> dict[str, Times]:
@@ -164,6 +174,7 @@ def run(urls: dict[str, str]) -> dict[str, Times]:
             (OURS, BY_HAND),
             (OURS, FLOOR),
             (ON_AIOHTTP, FLOOR),
+            (GUARDED, OURS),
             (OURS_LLAMA, STOCK_LLAMA),
         ]
         for ours, theirs in pairs:

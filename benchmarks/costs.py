@@ -18,13 +18,13 @@ SHAPES: dict[str, Callable[[int], Any]] = {
     "long list": lambda mb: {
         "items": [
             {
-                "id": n,
+                "id": 10**18 + n,  # as long as a snowflake ID
                 "name": f"Item number {n}",
                 "price": n / 100,
                 "tags": ["a", "b"],
                 "active": True,
             }
-            for n in range(mb * 10_400)
+            for n in range(mb * 9_000)
         ],
         "total": 1,
     },

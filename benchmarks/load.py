@@ -35,16 +35,16 @@ def scaling(base: str) -> None:
 
         time_async(runner, counted, 640, 2560)
     print("\nFrom 64 to 640 in flight, HTTPS")
-    report("  cost per call at 640 / at 64", ratio(times, "640", "64"))
+    report("  cost per call at 640 / at 64", ratio(times, "640", "64"), 1.25)
     report("  most connections open at 640", most_open, 100)
 
 
-async def _one_call(tool: HttpTool, number: int, steps: int) -> str:
-    path = "hang-up" if number % 20 == 0 else "weather"
+async def _one_call(tool: HttpTool, number: int, patience: float) -> str:
+    path = {0: "hang-up", 1: "slow"}.get(number % 20, "weather")
     task = asyncio.create_task(tool.acall({"path": path, "city": str(number)}))
-    if number % 20 == 1:
-        for _ in range(steps):
-            await asyncio.sleep(0)
+    if path == "slow":
+        # Anywhere from connecting to the middle of the body, which takes many seconds.
+        await asyncio.sleep(patience)
         task.cancel()
     try:
         result = await task
@@ -56,13 +56,13 @@ async def _one_call(tool: HttpTool, number: int, steps: int) -> str:
 
 
 async def _soak(tool: HttpTool) -> None:
-    outcomes, process, steps = Counter[str](), psutil.Process(), random.Random(0)
+    outcomes, process, chance = Counter[str](), psutil.Process(), random.Random(0)
     megabytes, descriptors = [], []
     size = SOAK_CALLS // SOAK_BATCHES
 
     async def worker(numbers: range) -> None:
         for number in numbers:
-            outcomes[await _one_call(tool, number, steps.randrange(4))] += 1
+            outcomes[await _one_call(tool, number, chance.uniform(0, 0.2))] += 1
 
     for start in range(0, SOAK_CALLS, size):
         share = size // SOAK_WORKERS
@@ -73,8 +73,17 @@ async def _soak(tool: HttpTool) -> None:
         megabytes.append(round(process.memory_info().rss / 1e6))
         descriptors.append(process.num_fds())
     print(f"\n{SOAK_CALLS:,} calls, HTTPS: {dict(outcomes)}")
-    report("  lost or crossed answers", outcomes["lost"] + outcomes["crossed"], 0)
     print(f"  resident MB after each tenth: {megabytes}\n  file descriptors: {descriptors}")
+    failing = SOAK_CALLS // 20
+    expected = {
+        "right": SOAK_CALLS - 2 * failing,
+        "failed on purpose": failing,
+        "cancelled": failing,
+    }
+    if outcomes != expected:
+        raise SystemExit(f"answers were lost or crossed: expected {expected}")
+    if megabytes[-1] > megabytes[0] + 5 or max(descriptors) > descriptors[0] + SOAK_WORKERS:
+        raise SystemExit("memory or file descriptors grew")
 
 
 def soak(base: str) -> None:

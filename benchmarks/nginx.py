@@ -26,6 +26,7 @@ http {
         ssl_certificate server.pem; ssl_certificate_key server.pem;
         location / { return 200 '{"city":"$arg_city","current":{"temp":18.5,"sky":"clear"}}'; }
         location /files { root .; }
+        location /slow { limit_rate 200; return 200 'SLOW_BODY'; }
         location /hang-up { return 444; }
     }
 }
@@ -53,17 +54,17 @@ def nginx() -> Iterator[Nginx]:
         ports = {"http": a.getsockname()[1], "https": b.getsockname()[1]}
     with tempfile.TemporaryDirectory() as name:
         folder, authority = Path(name), trustme.CA()
-        authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(
+        authority.issue_cert("127.0.0.1", "localhost").private_key_and_cert_chain_pem.write_to_path(
             folder / "server.pem"
         )
         authority.cert_pem.write_to_path(folder / "ca.pem")
         # One certificate is the cheapest bundle for the peers that load it on every call.
         os.environ["SSL_CERT_FILE"] = os.environ["REQUESTS_CA_BUNDLE"] = str(folder / "ca.pem")
-        os.environ["no_proxy"] = "127.0.0.1"
+        os.environ["no_proxy"] = "127.0.0.1,localhost"
         config = _CONFIG.replace("HTTP_PORT", str(ports["http"])).replace(
             "HTTPS_PORT", str(ports["https"])
         )
-        (folder / "nginx.conf").write_text(config)
+        (folder / "nginx.conf").write_text(config.replace("SLOW_BODY", "x" * 3000))
         with subprocess.Popen([program, "-p", name, "-c", "nginx.conf", "-e", "stderr"]) as process:
             try:
                 _wait_for(ports["https"])

@@ -18,7 +18,7 @@ from http_tool_adapters.executor import flow
 from http_tool_adapters.executor.effects import adrive, drive
 from http_tool_adapters.executor.public import HttpExecutor, engine_of
 from http_tool_adapters.formats.curl import from_curl
-from http_tool_adapters.formats.native import entries_of
+from http_tool_adapters.formats.entries import entries_of
 from http_tool_adapters.formats.saving import native_tools
 from http_tool_adapters.request.preview import preview
 from http_tool_adapters.request.step import Previous

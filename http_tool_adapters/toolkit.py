@@ -15,7 +15,7 @@ from http_tool_adapters.definition.options import AuthOption, did_you_mean
 from http_tool_adapters.errors import DefinitionError, located
 from http_tool_adapters.executor.public import engine_of
 from http_tool_adapters.formats.documents import parse_document, read_bytes
-from http_tool_adapters.formats.native import entries_of
+from http_tool_adapters.formats.entries import entries_of
 from http_tool_adapters.formats.saving import save_file
 from http_tool_adapters.search.catalogue import catalogue_tools
 from http_tool_adapters.search.index import Index

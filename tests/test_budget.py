@@ -87,8 +87,7 @@ def test_any_value_fits_any_budget(make, server):
         view = json.loads(text, parse_constant=pytest.fail)
         assert len(text) <= budget
         assert view["status"] == 200
-        assert "note" in view or view["body"] == json.loads(
-            json.dumps(value), parse_constant=lambda _: None
-        )
+        is_whole = view["body"] == json.loads(json.dumps(value), parse_constant=lambda _: None)
+        assert is_whole or view["note"] != result.note
 
     check()

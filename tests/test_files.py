@@ -1,5 +1,6 @@
 """Native files: loading them as people save them, and saving them without credentials."""
 
+import base64
 import json
 import re
 from pathlib import Path
@@ -179,7 +180,7 @@ def test_saved_tools_hold_no_credential_and_send_the_same(
     for variable, value in variables.items():
         monkeypatch.setenv(variable, value)
     tool.call(), HttpToolkit.from_file(tmp_path / name)["my-tool"].call()
-    assert "canary" in server.last.everything or "Basic" in server.last.everything
+    assert re.search(f"canary|{base64.b64encode(b'me:canary').decode()}", server.last.everything)
     assert server.received[0].everything == server.received[1].everything
 
 

@@ -1,8 +1,10 @@
 """No service can make a call hang or fill memory, and the next call always works."""
 
+import asyncio
 import gzip
 import socket
 import threading
+import time
 import tracemalloc
 import zlib
 
@@ -158,3 +160,39 @@ async def test_a_stale_connection_is_replaced(make, server):
     server.hang_up()
     assert eventually(lambda: not server.connections)
     assert (tool.call().ok, (await tool.acall()).ok) == (True, True)
+
+
+@pytest.mark.parametrize("stray", [b"\r\n", HEAD + b"Content-Length: 5\r\n\r\nstray"])
+@pytest.mark.parametrize("scheme", ["http", "https"])
+async def test_bytes_after_an_answer_never_reach_the_next_call(serve, authority, scheme, stray):
+    server = serve(tls=authority.server_context() if scheme == "https" else None)
+
+    def answer_with_more(connection):
+        connection.sendall(HEAD + b"Content-Length: 3\r\n\r\nown" + stray)
+        connection.recv(1)
+
+    server.respond = lambda _: answer_with_more
+    tool = HttpTool(name="t", url=server.url, tls={"trusted_certs": [authority.path]})
+    results = [tool.call(), tool.call(), await tool.acall(), await tool.acall()]
+    assert [result.body for result in results] == ["own"] * 4
+
+
+def test_idle_connections_are_closed(server, other, monkeypatch):
+    with HttpExecutor() as executor:
+        HttpTool(name="t", url=server.url, executor=executor).call()
+        assert server.connections
+        now = time.monotonic
+        monkeypatch.setattr(time, "monotonic", lambda: now() + 60)
+        HttpTool(name="t", url=other.url, executor=executor).call()
+        assert eventually(lambda: not server.connections)
+
+
+async def test_a_call_that_never_got_its_turn_says_so(make, server):
+    server.respond = lambda _: silence
+    ahead = [asyncio.create_task(make().acall()) for _ in range(100)]
+    await asyncio.sleep(0)
+    with pytest.raises(DeadlineError, match="never sent"):
+        await make(timeout=0.2).acall()
+    for task in ahead:
+        task.cancel()
+    await asyncio.wait(ahead)

@@ -14,6 +14,7 @@ from http_tool_adapters.definition.schemas import branches_of, types_of
 from http_tool_adapters.definition.values import as_text, clip, dump
 
 _MAX_ROWS = 2000
+_ROWS_IN_VIEW = 12
 _MAX_TEXT = 5000
 
 
@@ -46,14 +47,14 @@ def toolkit_html(tools: Sequence[Tool], skipped: Mapping[str, str]) -> str:
         )
         for tool in tools[:_MAX_ROWS]
     ]
-    is_cut = len(tools) > len(rows)
-    hint = f"the first {len(rows):,} are listed; " * is_cut + "find one with .search(query)" * (
-        len(tools) > 12
-    )
+    hints = [f"the first {len(rows):,} are listed"] if len(tools) > len(rows) else []
+    if len(tools) > _ROWS_IN_VIEW:
+        hints.append("find one with .search(query)")
     reasons = markup.table(("Name", "Reason"), list(skipped.items())[:_MAX_ROWS])
     return markup.card(
         markup.heading(
-            markup.title(f"{len(tools):,} tool{'s' * (len(tools) != 1)}"), markup.aside(hint)
+            markup.title(f"{len(tools):,} tool{'s' * (len(tools) != 1)}"),
+            markup.aside("; ".join(hints)),
         ),
         markup.table(("Name", "Method", "Description"), rows),
         markup.fold(f"{len(skipped):,} skipped", reasons) if skipped else "",

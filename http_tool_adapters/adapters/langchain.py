@@ -26,10 +26,12 @@ class HttpStructuredTool(StructuredTool):
 
     # LangChain resolves these annotations anew on every call, so they are kept trivial.
     def _run(self, *call: Any) -> Any:  # type: ignore[override]
-        return self._reply(self._binding.run(**call[0]), call[1])
+        arguments, tool_call_id = call
+        return self._reply(self._binding.run(arguments), tool_call_id)
 
     async def _arun(self, *call: Any) -> Any:  # type: ignore[override]
-        return self._reply(await self._binding.arun(**call[0]), call[1])
+        arguments, tool_call_id = call
+        return self._reply(await self._binding.arun(arguments), tool_call_id)
 
     def _reply(self, outcome: Outcome, tool_call_id: str | None) -> Any:
         if tool_call_id is None:

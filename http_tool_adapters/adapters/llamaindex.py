@@ -63,11 +63,11 @@ class HttpFunctionTool(FunctionTool):
 
     def call(self, /, *args: Any, **kwargs: Any) -> ToolOutput:
         arguments = self._named(args, kwargs)
-        return self._output(self._binding.run(**arguments), arguments)
+        return self._output(self._binding.run(arguments), arguments)
 
     async def acall(self, /, *args: Any, **kwargs: Any) -> ToolOutput:
         arguments = self._named(args, kwargs)
-        return self._output(await self._binding.arun(**arguments), arguments)
+        return self._output(await self._binding.arun(arguments), arguments)
 
     def _named(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any]:
         names = list(self._binding.tool.schema["properties"]) if args else []

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, Protocol
 from http_tool_adapters.definition.values import dump
 from http_tool_adapters.errors import RECOVERABLE
 from http_tool_adapters.response.budget import fit_text
-from http_tool_adapters.response.result import HttpResult, artifact
+from http_tool_adapters.response.result import HttpResult
+from http_tool_adapters.response.storage import artifact
 
 _MAX_ERROR = 2000
 
@@ -49,14 +50,14 @@ class Binding:
     def __init__(self, tool: Tool, context: Any) -> None:
         self.tool, self.context = tool, context
 
-    def run(self, /, **arguments: Any) -> Outcome:
+    def run(self, arguments: Mapping[str, Any]) -> Outcome:
         try:
             result = self.tool.call(arguments, self.context)
         except RECOVERABLE as error:
             return _failure(error)
         return Outcome(result.for_model(), result)
 
-    async def arun(self, /, **arguments: Any) -> Outcome:
+    async def arun(self, arguments: Mapping[str, Any]) -> Outcome:
         try:
             result = await self.tool.acall(arguments, self.context)
         except RECOVERABLE as error:
@@ -65,10 +66,10 @@ class Binding:
 
     def read(self, /, **arguments: Any) -> Any:
         """What the model would read, as a dict."""
-        return json.loads(self.run(**arguments).content)
+        return json.loads(self.run(arguments).content)
 
     async def aread(self, /, **arguments: Any) -> Any:
-        return json.loads((await self.arun(**arguments)).content)
+        return json.loads((await self.arun(arguments)).content)
 
 
 def _failure(error: Exception) -> Outcome:

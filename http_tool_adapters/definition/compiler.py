@@ -67,7 +67,7 @@ class _Compiler:
         self.credential_keys = frozenset(self.seal.credential_keys).union(
             hole.key
             for hole in self.references
-            if hole.kind == "vault" or names_a_credential(hole.key.partition(":")[2])
+            if hole.kind == "vault" or names_a_credential(hole.target)
         )
 
     def parse(self, field: str, parser: Callable[[Any], T]) -> T | None:

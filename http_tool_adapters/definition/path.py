@@ -6,6 +6,7 @@ placeholder's value for syntax. jsonpath-ng then runs each segment that can matc
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -27,6 +28,7 @@ _FILTER_TOKEN = re.compile(
     rf"\s*(?:(?P<left>{_QUERY})\s*(?:(?P<operator>=~|[=!<>]=|[<>=])\s*(?P<right>{_LITERAL}|{_QUERY}))?"
     r"|(?P<logic>&&|\|\||[()]|!(?=\s*[@$])))\s*"
 )
+_BAD_FILTER = "a filter must compare fields with values, as in [?(@.id > 3)]"
 
 
 class NothingFoundError(LookupError):
@@ -70,9 +72,10 @@ class Path:
         if several:
             return found
         # A key may have dots in it, as `@odata.nextLink` has.
-        for value in found or _child(document, self.source):
-            return value
-        raise NothingFoundError
+        found = found or _child(document, self.source)
+        if not found:
+            raise NothingFoundError
+        return found[0]
 
     def put(self, document: Any, value: Any, values: Values) -> None:
         """Replaces the member at the path, if it names one."""
@@ -163,7 +166,7 @@ def _condition(text: str, trusted: bool) -> tuple[str, tuple[Any, ...]]:
     while position < len(text):
         token = _FILTER_TOKEN.match(text, position)
         if token is None or (token["operator"] == "=~" and not trusted):
-            raise DefinitionError("a filter must compare fields with values, as in [?(@.id > 3)]")
+            raise DefinitionError(_BAD_FILTER)
         position = token.end()
         pieces.append(token["logic"] or _query(token["left"]))
         right = token["right"]
@@ -176,7 +179,7 @@ def _condition(text: str, trusted: bool) -> tuple[str, tuple[Any, ...]]:
         elif right and (trusted or right[0] == "@"):
             pieces.append(f"{token['operator']} {_query(right)}")
         elif right:
-            raise DefinitionError("a filter must compare fields with values, as in [?(@.id > 3)]")
+            raise DefinitionError(_BAD_FILTER)
     return " ".join(pieces), tuple(operands)
 
 
@@ -186,10 +189,10 @@ def _query(query: str) -> str:
 
 
 def _pattern(quoted: str) -> str:
-    try:
-        return _quote(re.compile(quoted[1:-1] if quoted[0] in "'\"" else "(").pattern)
-    except re.error:
-        raise DefinitionError("=~ needs a valid regular expression in quotes") from None
+    if quoted[0] in "'\"":
+        with suppress(re.error):
+            return _quote(re.compile(quoted[1:-1]).pattern)
+    raise DefinitionError("=~ needs a valid regular expression in quotes")
 
 
 def _bracket(selector: str) -> str:

@@ -1,6 +1,7 @@
 """JSON Schema in the form that every provider takes: no $ref, no allOf, items on every array."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
@@ -45,6 +46,11 @@ def types_of(schema: Any) -> list[str]:
     return list(declared) if isinstance(declared, list) else [declared]
 
 
+def typed(types: list[str]) -> Schema:
+    """A schema that says no more than that."""
+    return {"type": types if len(types) > 1 else types[0]} if types else {}
+
+
 def branches_of(schema: Schema) -> list[Any]:
     return [*schema.get("anyOf", ()), *schema.get("oneOf", ())]
 
@@ -86,7 +92,7 @@ def with_inferred_type(schema: Schema) -> Schema:
         types = list(dict.fromkeys(map(json_type, choices)))
     else:
         types = [hint for keyword, hint in _TYPE_HINTS.items() if keyword in schema][:1]
-    return {"type": types[0] if len(types) == 1 else types} | schema if types else schema
+    return typed(types) | schema
 
 
 def flatten(schema: Any, resolve: Resolve, enclosing: tuple[int, ...] = ()) -> Schema:
@@ -156,10 +162,10 @@ def portable(root: Schema) -> Schema:
         if inlined > _MAX_INLINED:
             raise DefinitionError("is too large once its $ref are written out")
         document, _, pointer = str(node["$ref"]).partition("#")
-        try:
-            return follow_pointer({} if document else root, "/?" if document else pointer)
-        except LookupError:
-            raise DefinitionError(f"$ref {node['$ref']!r} is not inside this parameter") from None
+        if not document:
+            with suppress(LookupError):
+                return follow_pointer(root, pointer)
+        raise DefinitionError(f"$ref {node['$ref']!r} is not inside this parameter")
 
     def convert(node: Any, enclosing: tuple[int, ...]) -> Any:
         if not isinstance(node, dict):

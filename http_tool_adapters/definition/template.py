@@ -30,6 +30,11 @@ class Hole(NamedTuple):
     def is_argument(self) -> bool:
         return self.kind == "argument"
 
+    @property
+    def target(self) -> str:
+        """What a reference names, after its prefix."""
+        return self.key.partition(":")[2]
+
     def __str__(self) -> str:
         return f"${{{'+' * self.keeps_slashes}{self.key}}}"
 

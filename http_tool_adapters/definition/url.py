@@ -39,10 +39,10 @@ def parse_url(source: str) -> UrlTemplate:
     source = source.strip()
     if re.search(r"[\x00-\x1f\x7f]", source):
         raise DefinitionError("has a line break or another control character")
-    located, fragment = Template.parse(source).partition("#")
+    sent, fragment = Template.parse(source).partition("#")
     if fragment and fragment.holes:
         raise DefinitionError("has a placeholder after #, which is never sent")
-    address, query = located.partition("?")
+    address, query = sent.partition("?")
     url = UrlTemplate(_EMPTY, pairs_from_text(query or _EMPTY))
     if address.holes and address.parts[0] == address.holes[0]:
         path = Template.of(address.parts[1:])

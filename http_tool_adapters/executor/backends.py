@@ -186,6 +186,11 @@ class _AsyncTlsStream(_AsyncStream):
                 await self._inner._send(self._outgoing.read())
                 return outcome
 
+    def get_extra_info(self, info: str) -> Any:
+        # Such as the service's notice of closing, which came along with its last answer.
+        has_unread = info == "is_readable" and (self._incoming.pending or self.tls.pending())
+        return has_unread or super().get_extra_info(info)
+
     async def _receive(self, max_bytes: int) -> bytes:
         try:
             return await self.pump(lambda: self.tls.read(max_bytes))

@@ -22,8 +22,9 @@ from http_tool_adapters.request.preview import preview
 from http_tool_adapters.request.step import Previous, step_arguments
 from http_tool_adapters.response.answer import Answer, Reply, read_answer
 from http_tool_adapters.response.html import is_html, to_markdown
-from http_tool_adapters.response.result import HttpResult, readable_body, storable
+from http_tool_adapters.response.result import HttpResult, readable_body
 from http_tool_adapters.response.shape import parse_select, shape
+from http_tool_adapters.response.storage import storable
 from http_tool_adapters.response.view import View
 
 

@@ -5,45 +5,18 @@ would scan all its connections for every request, and triple the cost of a call 
 """
 
 import asyncio
-import ssl
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import AsyncGenerator, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
 
-import httpx
-
-from http_tool_adapters.errors import DefinitionError
+from http_tool_adapters.executor.lane import KEEP_ALIVE, Lane
 from http_tool_adapters.executor.route import Route
-from http_tool_adapters.executor.tls import VERIFIED, ssl_context
-
-if TYPE_CHECKING:
-    from http_tool_adapters.executor.backends import Backend
 
 MAX_IN_FLIGHT = 100  # for one route in one event loop; further calls wait their turn
 MAX_IDLE = 200
-# Long enough to outlast a model's turn, and short of the 60 seconds at which balancers hang up.
-_LIMITS = httpx.Limits(max_connections=1, keepalive_expiry=30)
-_NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # given none, httpx would build one for each lane
-
-_NO_LOCK = nullcontext()
-
-
-class Lane(NamedTuple):
-    transport: Any
-    backend: "Backend"
-
-    def drop_locks(self) -> None:
-        """httpcore's async locks cost a seventh of a call, and a lane has one user at a time.
-
-        The names are private. If they move, this sets unused attributes and only speed is lost.
-        """
-        for connection in self.transport._pool.connections:
-            connection._request_lock = _NO_LOCK
-            if protocol := getattr(connection, "_connection", None):
-                protocol._state_lock = _NO_LOCK
 
 
 @dataclass(slots=True)
@@ -60,7 +33,7 @@ class Pool:
         self._idle: OrderedDict[Route, list[Lane]] = OrderedDict()
         self._idle_count = 0
         self._lock = threading.Lock()
-        self._is_closed = False
+        self._most_idle = MAX_IDLE
         self._turnstiles: dict[Route, _Turnstile] = {}
 
     @contextmanager
@@ -78,60 +51,42 @@ class Pool:
     def lease(self, route: Route) -> Lane:
         with self._lock:
             if route in self._idle:
-                return self._take(route)
-        return self._new_lane(route)
+                return self._take(route, -1)
+        return Lane(route, self._is_async)
 
     def give_back(self, route: Route, lane: Lane) -> None:
+        if lane.has_stray_bytes():
+            lane.backend.close()
+            return
+        lane.idle_since = time.monotonic()
         with self._lock:
             self._idle.setdefault(route, []).append(lane)
             self._idle.move_to_end(route)
             self._idle_count += 1
-            if self._idle_count > MAX_IDLE or self._is_closed:
-                self._take(next(iter(self._idle))).backend.close()
-
-    def _take(self, route: Route) -> Lane:
-        lane = self._idle[route].pop()
-        self._idle_count -= 1
-        if not self._idle[route]:
-            del self._idle[route]
-        return lane
-
-    def _new_lane(self, route: Route) -> Lane:
-        # Imported late, as httpx imports httpcore: it is slow to load.
-        from http_tool_adapters.executor.backends import AsyncBackend, SyncBackend
-
-        kind = httpx.AsyncHTTPTransport if self._is_async else httpx.HTTPTransport
-        backend = AsyncBackend() if self._is_async else SyncBackend()
-        try:
-            transport = kind(
-                verify=route.ssl_context or _NO_TLS, limits=_LIMITS, proxy=_proxy(route.proxy)
-            )
-        except ImportError as error:
-            raise DefinitionError('a SOCKS proxy needs: pip install "httpx[socks]"') from error
-        # httpx has no public way to pass a backend. The deadline tests fail if this name moves.
-        transport._pool._network_backend = backend
-        return Lane(transport, backend)
+            self._trim()
 
     def close(self, is_inherited: bool = False) -> None:
         if is_inherited:
             self._lock = threading.Lock()  # a thread of the parent process may have held it
         with self._lock:
-            self._is_closed = True
-            while self._idle:
-                self._take(next(iter(self._idle))).backend.close()
+            self._most_idle = 0
+            self._trim()
 
+    def _trim(self) -> None:
+        """Closes the oldest lanes of the least used route, while they are stale or too many."""
+        while self._idle:
+            route, lanes = next(iter(self._idle.items()))
+            is_fresh = time.monotonic() - lanes[0].idle_since < KEEP_ALIVE
+            if is_fresh and self._idle_count <= self._most_idle:
+                return
+            self._take(route, 0).backend.close()
 
-def _proxy(url: str | None) -> httpx.Proxy | None:
-    if url is None:
-        return None
-    try:
-        return httpx.Proxy(
-            url, ssl_context=ssl_context(VERIFIED, {}) if url.startswith("https") else None
-        )
-    except (ValueError, httpx.InvalidURL):
-        raise DefinitionError(
-            "the proxy variable in the environment is not a valid proxy URL"
-        ) from None
+    def _take(self, route: Route, index: int) -> Lane:
+        lane = self._idle[route].pop(index)
+        self._idle_count -= 1
+        if not self._idle[route]:
+            del self._idle[route]
+        return lane
 
 
 class Pools:

@@ -21,7 +21,7 @@ def resolve_references(
 ) -> Flow[dict[str, Any]]:
     values: dict[str, Any] = dict(definition.literals)
     for hole in definition.references:
-        name = hole.key.partition(":")[2]
+        name = hole.target
         if hole.kind == "env":
             values[hole.key] = _usable(hole, os.environ.get(name), "set that environment variable")
         elif hole.kind == "context":

@@ -14,11 +14,12 @@ from http_tool_adapters.executor.effects import Deadline, Flow
 from http_tool_adapters.executor.tokens import Client, Token, read_token
 from http_tool_adapters.executor.wire import Wire
 from http_tool_adapters.request.headers import basic_token
+from http_tool_adapters.request.hop import USER_AGENT
 from http_tool_adapters.request.plan import explain
 from http_tool_adapters.request.url import Origin, parse_address, render_url
 from http_tool_adapters.response.answer import Reply, read_answer
 
-_PLAIN_HEADER = re.compile(r"host|user-agent|accept.*|content-.*|.*date|.*timestamp|.*version")
+_FRAMING_NAME = re.compile(r"host|user-agent|accept.*|content-.*|.*date|.*timestamp|.*version")
 
 
 def access_token(
@@ -33,10 +34,8 @@ def access_token(
         url = parse_address(render_url(oauth2.url, values, {}), oauth2.url)
     except UnfitValueError as unfit:
         raise explain(unfit, definition) from None
-    texts = (
-        template.fill(values) for template in (oauth2.client_id, oauth2.client_secret, oauth2.scope)
-    )
-    client_id, secret, scope = texts
+    client_id, secret = oauth2.client_id.fill(values), oauth2.client_secret.fill(values)
+    scope = oauth2.scope.fill(values)
     client = Client(str(url), client_id, secret, scope, definition.tls.certs)
     # RFC 6749, section 2.3.1: both are form-encoded before they are joined.
     login = basic_token(f"{quote_plus(client_id)}:{quote_plus(secret)}")
@@ -44,7 +43,7 @@ def access_token(
 
     def fetch() -> Flow[Token]:
         form = {"grant_type": "client_credentials"} | ({"scope": scope} if scope else {})
-        headers = {"Accept": "application/json", "User-Agent": "http-tool-adapters"}
+        headers = {"Accept": "application/json", "User-Agent": USER_AGENT}
         if oauth2.secret_in_body:
             form |= {"client_id": client_id, "client_secret": secret}
         else:
@@ -86,7 +85,7 @@ def with_custom_auth(
         added = {*signed.headers.multi_items(), *signed.url.params.multi_items()} - unsigned
         # Whatever an auth class adds is a credential, but for the framing of a request of its own.
         wire.redactor.add_secrets(
-            value for name, value in added if not _PLAIN_HEADER.fullmatch(name)
+            value for name, value in added if not _FRAMING_NAME.fullmatch(name)
         )
         wire.redactor.add_stand_ins(
             {}, {name: MASK for name, _ in added if name in signed.url.params}

@@ -10,9 +10,10 @@ from http_tool_adapters.errors import NetworkError
 from http_tool_adapters.executor import retry
 from http_tool_adapters.executor.effects import Deadline, Flow, Sleep
 from http_tool_adapters.executor.engine import Engine
+from http_tool_adapters.executor.failures import TRANSPORT_ERRORS, translate
 from http_tool_adapters.executor.guard import refusal
 from http_tool_adapters.executor.route import Attempt, Route, proxy_for, resolve
-from http_tool_adapters.executor.send import TRANSPORT_ERRORS, Send
+from http_tool_adapters.executor.send import Send
 from http_tool_adapters.executor.tls import ssl_context
 from http_tool_adapters.request.url import Origin
 from http_tool_adapters.response.answer import Reply
@@ -36,22 +37,22 @@ class Wire:
         self, request: httpx.Request, origin: Origin, *, trusted: bool, tls: Tls, safe: bool
     ) -> Flow[Reply]:
         """The first reply that is not worth a retry, or the last that there was time for."""
-        failures = 0
+        tries = 0
         while True:
-            failures += 1
+            tries += 1
             attempt = Attempt(self.deadline, [])
             try:
                 reply = yield from self._send_once(request, origin, attempt, trusted, tls)
             except NetworkError as error:
-                wait = retry.backoff(failures)
+                wait = retry.backoff(tries)
                 may_retry = retry.suits_failure(request, safe, error, attempt.may_have_arrived)
-                if failures > self.retries or not may_retry or not self.deadline.allows(wait):
+                if tries > self.retries or not may_retry or not self.deadline.allows(wait):
                     raise
             else:
-                if failures > self.retries or not retry.suits_status(request, safe, reply.status):
+                if tries > self.retries or not retry.suits_status(request, safe, reply.status):
                     return reply
                 asked = retry.retry_after(reply.headers)
-                wait = retry.backoff(failures) if asked is None else asked
+                wait = retry.backoff(tries) if asked is None else asked
                 if not self.deadline.allows(wait):
                     self.notes.append(
                         f"not retried: a wait of {wait:.3g} seconds would pass the timeout"
@@ -81,7 +82,7 @@ class Wire:
         try:
             reply: Reply = yield send
         except TRANSPORT_ERRORS as error:
-            failure = send.failure(error)
+            failure = translate(error, attempt, self.redactor)
         else:
             if _log.isEnabledFor(logging.DEBUG):
                 _log.debug(

@@ -14,7 +14,7 @@ from http_tool_adapters.definition.media import FORM, JSON, MULTIPART
 from http_tool_adapters.definition.names import name_from_address
 from http_tool_adapters.definition.template import Template
 from http_tool_adapters.errors import DefinitionError
-from http_tool_adapters.formats.native import merge_options, refining
+from http_tool_adapters.formats.merging import merge_options, refining
 from http_tool_adapters.formats.shell import split_command
 
 _SHORT = {

@@ -14,7 +14,7 @@ from http_tool_adapters.definition.credentials import replace_sealed, variable_n
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.options import OPTION_NAMES
 from http_tool_adapters.errors import DefinitionError, warn
-from http_tool_adapters.formats.native import VERSION
+from http_tool_adapters.formats.entries import VERSION
 
 
 def native_tools(definitions: Iterable[Definition]) -> list[dict[str, Any]]:

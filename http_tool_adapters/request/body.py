@@ -24,7 +24,13 @@ from http_tool_adapters.definition.template import Hole, Template, UnfitValueErr
 from http_tool_adapters.definition.values import as_text, dump
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.request.headers import HeaderField
-from http_tool_adapters.request.styles import Parameters, join_fields, members, render_pairs
+from http_tool_adapters.request.styles import (
+    Parameters,
+    join_fields,
+    members,
+    render_pair,
+    render_pairs,
+)
 
 PLAIN = "text/plain; charset=utf-8"
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -159,9 +165,9 @@ def _parts(body: Body, values: Values, parameters: Parameters) -> Iterator[_Part
                 pair.name.fill(values), value, as_json=parameter.style == "json"
             )
         else:
-            for own, (name, text) in render_pairs(body.pairs, values, parameters, str, only=pair):
-                if own.name.holes:
-                    _part_name(own.name.holes[0], name)
+            for name, text in render_pair(pair, body.pairs, values, parameters, str):
+                if pair.name.holes:
+                    _part_name(pair.name.holes[0], name)
                 yield name, (None, (text or "").encode(), None)
 
 

@@ -20,12 +20,13 @@ from http_tool_adapters.request.url import (
     with_query,
 )
 
+USER_AGENT = "http-tool-adapters"
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
 _GO_ANYWHERE = frozenset({"accept", "accept-language", "content-type", "user-agent"})
 _DEFAULTS = {
     "accept": HeaderField("Accept", "*/*"),
     "accept-encoding": HeaderField("Accept-Encoding", "gzip, deflate"),
-    "user-agent": HeaderField("User-Agent", "http-tool-adapters"),
+    "user-agent": HeaderField("User-Agent", USER_AGENT),
 }
 
 

@@ -21,32 +21,35 @@ def percent_encode(text: str) -> str:
 
 
 def render_pairs(
-    pairs: Sequence[Pair],
-    values: Values,
-    parameters: Parameters,
-    encode: Encode,
-    only: Pair | None = None,
+    pairs: Sequence[Pair], values: Values, parameters: Parameters, encode: Encode
 ) -> Iterator[tuple[Pair, Field]]:
-    """The encoded fields that each pair gives: none, one or several."""
-    for pair in [only] if only else pairs:
-        name = pair.name.render(values, lambda _, value: encode(as_text(value)))
-        if pair.name.is_left_out(values) or (pair.value and pair.value.is_left_out(values)):
-            continue
-        if pair.name.holes:
-            _check_name(pair.name.holes[0], name, pair, pairs, values)
-        hole = pair.value and pair.value.only_hole
-        if hole and isinstance(values[hole.key], dict | list):
-            for field in _spread(hole, name, values[hole.key], parameters[hole.key], encode):
-                if field[0] != name:
-                    _check_name(hole, field[0], pair, pairs, values)
-                yield pair, field
-        elif pair.value is None:
-            yield pair, (name, None)
-        else:
-            text = pair.value.render(
-                values, lambda hole, value: encode(_scalar(value, parameters.get(hole.key)))
-            )
-            yield pair, (name, text)
+    for pair in pairs:
+        for field in render_pair(pair, pairs, values, parameters, encode):
+            yield pair, field
+
+
+def render_pair(
+    pair: Pair, siblings: Sequence[Pair], values: Values, parameters: Parameters, encode: Encode
+) -> Iterator[Field]:
+    """The encoded fields that a pair gives: none, one or several."""
+    if pair.name.is_left_out(values) or (pair.value and pair.value.is_left_out(values)):
+        return
+    name = pair.name.render(values, lambda _, value: encode(as_text(value)))
+    if pair.name.holes:
+        _check_name(pair.name.holes[0], name, pair, siblings, values)
+    hole = pair.value and pair.value.only_hole
+    if hole and isinstance(values[hole.key], dict | list):
+        for field in _spread(hole, name, values[hole.key], parameters[hole.key], encode):
+            if field[0] != name:
+                _check_name(hole, field[0], pair, siblings, values)
+            yield field
+    elif pair.value is None:
+        yield name, None
+    else:
+        text = pair.value.render(
+            values, lambda hole, value: encode(_scalar(value, parameters.get(hole.key)))
+        )
+        yield name, text
 
 
 def _scalar(value: Any, parameter: Parameter | None) -> str:

@@ -5,6 +5,7 @@ nothing is measured further than the room that it could get.
 """
 
 import re
+from bisect import bisect_right
 from itertools import islice
 from typing import Any
 
@@ -127,11 +128,6 @@ def fit_text(text: str, room: int) -> str:
     """The longest start of the text that, with its quotes, escapes and ending, takes `room`."""
     if len(text) <= room and len(dump(text)) <= room:
         return text
-    shortest, longest = 0, min(len(text), room)
-    while shortest < longest:
-        length = (shortest + longest + 1) // 2
-        if len(dump(text[:length] + _ENDING)) <= room:
-            shortest = length
-        else:
-            longest = length - 1
-    return text[:shortest] + _ENDING if shortest else ""
+    lengths = range(1, min(len(text), room) + 1)
+    kept = bisect_right(lengths, room, key=lambda length: len(dump(text[:length] + _ENDING)))
+    return text[:kept] + _ENDING if kept else ""

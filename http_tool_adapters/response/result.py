@@ -13,7 +13,6 @@ from http_tool_adapters.definition.values import clip
 from http_tool_adapters.response.view import View, model_text
 
 _MAX_DISPLAYED = 20_000
-_DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 
 
 @dataclass(frozen=True, repr=False)
@@ -84,26 +83,3 @@ def readable_body(result: HttpResult) -> Any:
         return result.body
     media = media_type(result.headers.get("content-type", "")) or BINARY
     return f"[binary answer: {clip(media, 100)}, {len(result.body)} bytes]"
-
-
-def artifact(result: HttpResult) -> dict[str, Any]:
-    """The result as plain data, which a checkpointer can store."""
-    headers = dict(result.headers.items())
-    headers.pop("set-cookie", None)
-    return {"status": result.status, "headers": headers, "body": storable(result.body)}
-
-
-def storable(value: Any) -> Any:
-    """The value with integers beyond 64 bits as text, since MessagePack has no form for them."""
-    parts = value.values() if isinstance(value, dict) else [value]
-    text = to_json([part for part in parts if not isinstance(part, (str, bytes))])
-    # Looking for 19 digits in a row is many times faster than visiting every value.
-    return _without_huge_integers(value) if b"0" * 19 in text.translate(_DIGITS_AS_ZEROS) else value
-
-
-def _without_huge_integers(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _without_huge_integers(member) for key, member in value.items()}
-    if isinstance(value, list):
-        return [_without_huge_integers(item) for item in value]
-    return str(value) if isinstance(value, int) and not -(2**63) <= value < 2**64 else value

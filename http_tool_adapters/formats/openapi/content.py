@@ -45,20 +45,21 @@ def choose_content(spec: Spec, shapes: Shapes, offered: Mapping[str, Any]) -> Co
     for upload in (read(declared) for declared in offered if media_type(declared) == MULTIPART):
         if any(member.is_file for member in (upload.members or {}).values()):
             return upload  # no other type can carry the file
-    return read(min(offered, key=_preference))
+    return read(max(offered, key=_preference))
 
 
-def _preference(declared: str) -> int:
+def _preference(declared: str) -> tuple[bool, ...]:
     media = media_type(declared)
     # A merge patch is the resource's own members, which a model writes better than patch steps.
     is_patch = "merge-patch+json" in media
-    ranks = [
+    return (
         media == JSON,
         is_patch,
         is_json(media),
-        *(media == m for m in (FORM, MULTIPART, "*/*")),
-    ]
-    return [*ranks, True].index(True)
+        media == FORM,
+        media == MULTIPART,
+        media == "*/*",
+    )
 
 
 def _content(shapes: Shapes, declared: str, given: Mapping[str, Any]) -> Content:

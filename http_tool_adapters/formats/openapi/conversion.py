@@ -56,22 +56,13 @@ class Conversion:
         declared = operation.parameters()
         in_path = {p["name"]: p for p in declared if p["in"] == "path"}
         self._path = operation.template(in_path)
-        for variable in dict.fromkeys(VARIABLE.findall(self._path)):
-            name = variable.removeprefix("+")
-            given = {"name": name, "in": "path", "allowReserved": name != variable}
-            self._add_parameter(given | in_path.get(name, {}) | {"required": True})
+        self._add_path_variables(in_path)
         for parameter in declared:
-            place = parameter["in"]
-            name = parameter["name"].lower() if place == "header" else parameter["name"]
-            if (
-                place != "path"
-                and (place, name) not in supplied
-                and not (place == "header" and name in _NOT_ARGUMENTS)
-            ):
+            if parameter["in"] != "path" and _is_argument(parameter, supplied):
                 self._add_parameter(parameter)
         self._add_body(operation.request_body())
-        answer_types = list(map(media_type, operation.answer_types()))
-        if JSON in answer_types and len(set(answer_types)) > 1:
+        answer_types = set(map(media_type, operation.answer_types()))
+        if answer_types > {JSON}:
             self._options["headers"]["Accept"] = JSON
 
     def options(self, base_url: str, room: int) -> tuple[dict[str, Any], int]:
@@ -100,9 +91,9 @@ class Conversion:
             for key in ("summary", "description")
         )
         lines = [details] if details.startswith(summary.rstrip(".")) else [summary, details]
-        text = "Deprecated. " * (operation.fields.get("deprecated") is True) + "\n".join(
-            filter(None, lines)
-        )
+        text = "\n".join(filter(None, lines))
+        if operation.fields.get("deprecated") is True:
+            text = f"Deprecated. {text}"
         address = clip(f"{operation.method} {operation.path}", _MAX_DESCRIPTION // 4)
         return f"{clip(text, _MAX_DESCRIPTION - len(address) - 1)}\n{address}".lstrip()
 
@@ -124,6 +115,12 @@ class Conversion:
         if required:
             self._required.append(key)
         return f"${{{key}}}"
+
+    def _add_path_variables(self, declared: dict[str, dict[str, Any]]) -> None:
+        for variable in dict.fromkeys(VARIABLE.findall(self._path)):
+            name = variable.removeprefix("+")
+            implied = {"name": name, "in": "path", "allowReserved": name != variable}
+            self._add_parameter(implied | declared.get(name, {}) | {"required": True})
 
     def _add_parameter(self, parameter: dict[str, Any]) -> None:
         name, place = parameter["name"], parameter["in"]
@@ -187,6 +184,13 @@ class Conversion:
             is_required = name in content.whole.required and not may_be_absent
             encoding = _member_encoding(content, name, member)
             body[as_literal(name)] = self._argument(name, "body", wanted, is_required, **encoding)
+
+
+def _is_argument(parameter: dict[str, Any], supplied: Container[tuple[str, str]]) -> bool:
+    place, name = parameter["in"], parameter["name"]
+    if place == "header":
+        return (place, name.lower()) not in supplied and name.lower() not in _NOT_ARGUMENTS
+    return (place, name) not in supplied
 
 
 def _member_encoding(content: Content, name: str, member: Shape) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from http_tool_adapters.definition.options import check_options
 from http_tool_adapters.definition.parameters import paging_arguments
 from http_tool_adapters.definition.template import all_text, as_literal, holes_in
 from http_tool_adapters.errors import DefinitionError, warn
-from http_tool_adapters.formats.native import merge_options, refining
+from http_tool_adapters.formats.merging import merge_options, refining
 from http_tool_adapters.formats.openapi.conversion import Conversion
 from http_tool_adapters.formats.openapi.operations import Operation, operations_of
 from http_tool_adapters.formats.openapi.shapes import Shapes

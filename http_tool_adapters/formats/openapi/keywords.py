@@ -9,7 +9,7 @@ from typing import Any
 
 from http_tool_adapters.definition.media import BINARY
 from http_tool_adapters.definition.parameters import validator_for
-from http_tool_adapters.definition.schemas import Schema, types_of, with_inferred_type
+from http_tool_adapters.definition.schemas import Schema, typed, types_of, with_inferred_type
 from http_tool_adapters.definition.values import JSON_TYPES, as_text, clip, dump, json_type, plain
 
 _TYPES = {name: name for name in JSON_TYPES.values()} | {"file": "string"}
@@ -47,13 +47,13 @@ def sound_keywords(schema: Schema) -> Schema:
     """All but the description and the keywords that hold further schemas."""
     declared = [str(name).lower() if name else "null" for name in types_of(schema)]
     types = list({_TYPES[name]: None for name in declared if name in _TYPES})
-    sound: Schema = {"type": types if types[1:] else types[0]} if types else {}
+    sound = typed(types)
     if ("enum" in schema or "const" in schema) and (choices := _choices(schema, types)):
         sound["enum"] = choices
     if not types:
         hints = {key: schema[key] for key in schema.keys() & _HINTS}
         types = types_of(with_inferred_type(sound | hints))
-        sound = {"type": types if types[1:] else types[0]} | sound if types else sound
+        sound = typed(types) | sound
     if "file" in declared or _is_binary(schema):
         sound |= {"type": sound.get("type", "string"), "format": "binary"}
     elif isinstance(schema.get("format"), str) and types[:1] == ["string"]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from http_tool_adapters.definition.schemas import Schema, flatten, merge, types_of
+from http_tool_adapters.definition.schemas import Schema, flatten, merge, typed, types_of
 from http_tool_adapters.definition.values import dump
 from http_tool_adapters.formats.openapi.keywords import prose, remarks, sound_keywords
 from http_tool_adapters.formats.openapi.spec import Spec
@@ -67,7 +67,7 @@ class Shapes:
         allows_null = "null" in types
         if allows_null and types[1:]:
             types.remove("null")
-            keywords["type"] = types if types[1:] else types[0]
+            keywords |= typed(types)
         if "enum" in keywords and (choices := [c for c in keywords.pop("enum") if c is not None]):
             keywords["enum"] = choices
         return Shape(

@@ -8,7 +8,7 @@ schema would, so a deep value is still sent whole.
 from collections import deque
 from typing import NamedTuple
 
-from http_tool_adapters.definition.schemas import Schema, nullable, types_of
+from http_tool_adapters.definition.schemas import Schema, nullable, typed, types_of
 from http_tool_adapters.definition.values import clip, dump
 from http_tool_adapters.formats.openapi.shapes import Shape, Shapes
 
@@ -76,8 +76,8 @@ class _Unfolding:
         schema: Schema = {
             key: shape.keywords[key] for key in ("type", "format") if key in shape.keywords
         }
-        if shape.branches and not shape.types and (types := self._common_types(shape)):
-            schema["type"] = types if types[1:] else types[0]
+        if shape.branches and not shape.types:
+            schema |= typed(self._common_types(shape))
         if "array" in types_of(schema):
             schema["items"] = {}
         limit = min(_PROSE_BY_DEPTH[min(len(enclosing), len(_PROSE_BY_DEPTH) - 1)], self.most_prose)

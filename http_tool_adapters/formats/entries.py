@@ -8,10 +8,10 @@ from http_tool_adapters.definition.options import OPTION_NAMES, unknown_keys
 from http_tool_adapters.errors import DefinitionError
 from http_tool_adapters.formats.api_call import from_api_call, is_api_call
 from http_tool_adapters.formats.gateway import from_gateway, is_gateway
+from http_tool_adapters.formats.merging import merge_options
 
 VERSION = 1
 _FILE_KEYS = ("version", "defaults", "tools")
-_MERGED_BY_NAME = ("headers", "query", "parameters")
 T = TypeVar("T")
 
 
@@ -74,35 +74,3 @@ def entries_of(document: Any) -> list[Entry]:
     if faults:
         raise DefinitionError(*faults)
     return [Entry(data, respell(defaults, OPTION_NAMES)) for data in file["tools"]]
-
-
-def merge_options(*layers: Mapping[str, Any]) -> dict[str, Any]:
-    """Later layers win. Headers, query and parameters are merged name by name."""
-    merged: dict[str, Any] = {}
-    for layer in layers:
-        for key, value in layer.items():
-            earlier = merged.get(key)
-            if (
-                key in _MERGED_BY_NAME
-                and isinstance(earlier, Mapping)
-                and isinstance(value, Mapping)
-            ):
-                spelling = str.lower if key == "headers" else str
-                replaced = {spelling(str(name)) for name in value}
-                value = {
-                    name: earlier[name] for name in earlier if spelling(str(name)) not in replaced
-                } | dict(value)
-            merged[key] = value
-    return merged
-
-
-def refining(inferred: Mapping[str, Any], given: Mapping[str, Any]) -> Mapping[str, Any]:
-    """`given`, with each of its parameters added to the inferred one instead of replacing it."""
-    known, own = inferred.get("parameters") or {}, given.get("parameters")
-    if not isinstance(own, Mapping):
-        return given
-    refined = {
-        key: known.get(key, {}) | schema if isinstance(schema, dict) else schema
-        for key, schema in own.items()
-    }
-    return {**given, "parameters": refined}
