@@ -66,17 +66,19 @@ def _through_langchain(tool: Any, arguments: dict[str, str] = ARGUMENTS) -> Cont
 def _floor(url: str, manager: urllib3.PoolManager, session: aiohttp.ClientSession) -> Any:
     """As thin a LangChain tool as ours, with no safeguard, on the fastest clients."""
 
-    class Floor(StructuredTool):
-        def _run(self, city: str) -> Any:
-            response = manager.request("GET", url, fields={"city": city})
-            return {"status": response.status, "body": response.json()}
+    def fetch(city: str) -> Any:
+        response = manager.request("GET", url, fields={"city": city})
+        return {"status": response.status, "body": response.json()}
 
-        async def _arun(self, city: str) -> Any:
-            async with session.get(url, params={"city": city}) as response:
-                return {"status": response.status, "body": json.loads(await response.read())}
+    async def afetch(city: str) -> Any:
+        async with session.get(url, params={"city": city}) as response:
+            return {"status": response.status, "body": json.loads(await response.read())}
+
+    class Floor(StructuredTool):
+        _run, _arun = staticmethod(fetch), staticmethod(afetch)
 
     schema = {"type": "object", "properties": {"city": {"type": "string"}}}
-    return Floor(name="weather", description="x", args_schema=schema)
+    return Floor(name="weather", description="x", args_schema=schema, func=fetch, coroutine=afetch)
 
 
 async def _contenders(base: str, stack: AsyncExitStack) -> dict[str, Contender]:

@@ -35,7 +35,10 @@ class Lane:
         except ImportError as error:
             raise DefinitionError('a SOCKS proxy needs: pip install "httpx[socks]"') from error
         self.backend = AsyncBackend() if is_async else SyncBackend()
-        self.transport._pool._network_backend = self.backend
+        self._pool: Any = self.transport._pool
+        self._pool._network_backend = self.backend
+        if is_async:
+            self._pool._close_connections = _close_connections
         self.idle_since = 0.0
 
     def drop_locks(self) -> None:
@@ -50,10 +53,16 @@ class Lane:
 
     def _layers(self) -> Iterator[Any]:
         """httpcore wraps the protocol in a connection, and that in another for a proxy."""
-        for layer in self.transport._pool.connections:
+        for layer in self._pool.connections:
             while layer is not None:
                 yield layer
                 layer = getattr(layer, "_connection", None)
+
+
+async def _close_connections(closing: list[Any]) -> None:
+    """httpcore's own raises a costly shield against cancellation. Our sockets close at once."""
+    for connection in closing:
+        await connection.aclose()
 
 
 def _proxy(url: str | None) -> httpx.Proxy | None:
