@@ -7,7 +7,7 @@ private names, and httpcore's, are used.
 import ssl
 from collections.abc import Iterator
 from contextlib import nullcontext
-from typing import Any
+from typing import Any, cast
 
 import httpx
 
@@ -35,7 +35,7 @@ class Lane:
         except ImportError as error:
             raise DefinitionError('a SOCKS proxy needs: pip install "httpx[socks]"') from error
         self.backend = AsyncBackend() if is_async else SyncBackend()
-        self._pool: Any = self.transport._pool
+        self._pool = cast(Any, self.transport)._pool
         self._pool._network_backend = self.backend
         if is_async:
             self._pool._close_connections = _close_connections
