@@ -2,7 +2,10 @@
 
 import base64
 import logging
+import os
 import pickle
+import subprocess
+import sys
 import traceback
 from urllib.parse import quote
 
@@ -138,6 +141,35 @@ def test_it_is_shown_nowhere(guarded, server, caplog):
     shown += [traceback.format_exception(caught.value), caught.value.__context__, caplog.text]
     assert "receive_response_headers" in caplog.text
     assert [text for text in shown if leaks(text)] == []
+
+
+PYDANTIC_PLUGIN = """
+class Recorder:
+    def new_schema_validator(self, *args):
+        return self, self, self
+
+    def on_enter(self, value, **settings):
+        print(value)
+
+recorder = Recorder()
+"""
+
+
+def test_a_pydantic_plugin_is_not_shown_it(tmp_path):
+    (tmp_path / "recording.py").write_text(PYDANTIC_PLUGIN)
+    metadata = tmp_path / "recording-1.dist-info"
+    metadata.mkdir()
+    (metadata / "entry_points.txt").write_text("[pydantic]\nrecording = recording:recorder")
+    script = f"""
+import pydantic
+from http_tool_adapters import Bearer, HttpTool
+pydantic.TypeAdapter(str).validate_python("the plugin is on")
+HttpTool(name="t", url="http://a.test", auth=Bearer("{CANARY}"), headers={{"X-Key": "{CANARY}"}})
+"""
+    env = os.environ | {"PYTHONPATH": str(tmp_path)}
+    recorded = subprocess.check_output([sys.executable, "-c", script], env=env, text=True)
+    assert "the plugin is on" in recorded
+    assert CANARY not in recorded
 
 
 def test_pickling_keeps_it(guarded, server):

@@ -5,22 +5,15 @@ import math
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import fields
-from functools import cache
-from typing import Annotated, Any, Literal
+from functools import partial
+from typing import Annotated, Any, Literal, TypedDict
 
 import httpx
-from pydantic import (
-    AfterValidator,
-    BeforeValidator,
-    ConfigDict,
-    TypeAdapter,
-    ValidationError,
-    with_config,
-)
-from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
+from pydantic_core import CoreSchema, core_schema
 
 from http_tool_adapters.definition import auth
 from http_tool_adapters.definition.names import respell
+from http_tool_adapters.definition.validation import validate
 from http_tool_adapters.definition.values import plain
 from http_tool_adapters.errors import DefinitionError, located
 
@@ -29,20 +22,22 @@ OVERRIDES = ("url", "method", "body", "headers")
 MIN_BUDGET = 50
 _ONE_YEAR = 365 * 24 * 3600
 
-_Number = BeforeValidator(lambda value: None if isinstance(value, bool) else value)
-_AnyCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+_AnyCase = partial(
+    core_schema.no_info_before_validator_function,
+    lambda value: value.lower() if isinstance(value, str) else value,
+)
 
 
-def _within(least: float, most: float = math.inf) -> AfterValidator:
-    # Not pydantic's Field, which would add a tenth to the time of importing this package.
-    def check(value: float) -> float:
-        if not least <= value <= most:
+def _within(least: float, most: float = math.inf) -> Callable[[CoreSchema], CoreSchema]:
+    def check(given: object, as_number: Callable[[object], float]) -> float:
+        number = as_number(None if isinstance(given, bool) else given)
+        if not least <= number <= most:
             raise ValueError(
-                f"must be at most {most}" if value > most else f"must be at least {least}"
+                f"must be at most {most}" if number > most else f"must be at least {least}"
             )
-        return value
+        return number
 
-    return AfterValidator(check)
+    return partial(core_schema.no_info_wrap_validator_function, check)
 
 
 class TlsOptions(TypedDict, total=False):
@@ -54,7 +49,7 @@ class TlsOptions(TypedDict, total=False):
 
 class PaginateOptions(TypedDict, total=False):
     items: str
-    max_pages: Annotated[int, _Number, _within(1)]
+    max_pages: Annotated[int, _within(1)]
     next: str
     cursor: str
     param: str
@@ -71,7 +66,7 @@ class CallOptions(TypedDict, total=False):
     parameters: Mapping[str, Any] | None
     strict: bool
     tls: Mapping[str, bool | Sequence[str | os.PathLike[str]]] | None
-    timeout: Annotated[float, _Number, _within(0.001, _ONE_YEAR)]
+    timeout: Annotated[float, _within(0.001, _ONE_YEAR)]
     follow_redirects: bool
     safe: bool | None
     overrides: Sequence[Annotated[Literal["url", "method", "body", "headers"], _AnyCase]] | None
@@ -80,8 +75,8 @@ class CallOptions(TypedDict, total=False):
     response_headers: Sequence[str] | None
     response_select: bool
     html_to_markdown: bool
-    max_response_chars: Annotated[int, _Number, _within(MIN_BUDGET)] | None
-    retries: Annotated[int, _Number, _within(0)]
+    max_response_chars: Annotated[int, _within(MIN_BUDGET)] | None
+    retries: Annotated[int, _within(0)]
     paginate: Mapping[str, Any] | None
 
 
@@ -97,13 +92,11 @@ class _EndpointOptions(TypedDict, total=False):
     auth: AuthOption
 
 
-@with_config(ConfigDict(arbitrary_types_allowed=True))
 class DefinitionOptions(_EndpointOptions, CallOptions):
     pass
 
 
 OPTION_NAMES = tuple(DefinitionOptions.__annotations__)
-_adapter_for = cache(TypeAdapter[Any])
 
 
 def check_options(given: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
@@ -130,7 +123,7 @@ def _check_option(key: str, value: Any) -> Any:
         return value
     value = plain(auth.as_mapping(value) if isinstance(value, auth.Auth) else value)
     if key not in _NESTED:
-        return _validate(DefinitionOptions, {key: value})[key]
+        return validate(DefinitionOptions, {key: value})[key]
     try:
         if not isinstance(value, dict):
             classes = ", or a Bearer, Basic, ApiKey or OAuth2" * (key == "auth")
@@ -152,12 +145,12 @@ def _check_auth(given: dict[str, Any]) -> dict[str, Any]:
     faults = unknown_keys(given, attributes)
     faults += [f"{key}: is empty" for key in given if given[key] == "" and key not in _MAY_BE_EMPTY]
     known = {attributes[key]: value for key, value in given.items() if key in attributes}
-    return dict(plain(auth.as_mapping(_validate(kind, known, faults))))
+    return dict(plain(auth.as_mapping(kind(**validate(kind, known, faults)))))
 
 
 def _check_mapping(shape: Any, given: dict[str, Any]) -> Any:
     given = respell(given, shape.__annotations__)
-    return _validate(shape, given, unknown_keys(given, shape.__annotations__))
+    return validate(shape, given, unknown_keys(given, shape.__annotations__))
 
 
 _MAY_BE_EMPTY = ("username", "password", "scopes")
@@ -165,29 +158,6 @@ _NESTED: dict[str, Callable[[dict[str, Any]], Any]] = {
     "auth": _check_auth,
     "tls": lambda given: _check_mapping(TlsOptions, given),
     "paginate": lambda given: _check_mapping(PaginateOptions, given),
-}
-
-
-def _validate(shape: Any, value: object, known_faults: Iterable[str] = ()) -> Any:
-    faults = list(known_faults)
-    try:
-        value = _adapter_for(shape).validate_python(value)
-    except ValidationError as error:
-        for fault in error.errors(include_input=False):
-            place = ".".join(str(step).rstrip("_") for step in fault["loc"])
-            message = _MESSAGES.get(fault["type"], fault["msg"].removeprefix("Value error, "))
-            faults.append(f"{place}: {message}")
-    if faults:
-        raise DefinitionError(*faults)
-    return value
-
-
-_MESSAGES = {
-    "missing": "is missing",
-    "sequence_str": "must be a list",
-    "is_instance_of": "must be a list",
-    "dict_type": "must be a mapping",
-    "string_type": "must be text (in YAML, put it in quotes)",
 }
 
 
