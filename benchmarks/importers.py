@@ -5,6 +5,7 @@ Each measurement has a process of its own, so that no cache carries over from th
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 from collections.abc import Callable
@@ -45,7 +46,9 @@ def time_here(contender: str, path: str, warm: bool) -> float:
 
 def time_apart(*arguments: object) -> float:
     script = f"from benchmarks.importers import time_here; print(time_here(*{arguments!r}))"
-    return float(subprocess.check_output([sys.executable, "-c", script]))
+    # An installed package has bytecode; the untimed first round writes that of this checkout.
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    return float(subprocess.check_output([sys.executable, "-c", script], env=env))
 
 
 def main() -> None:
