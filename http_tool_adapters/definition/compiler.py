@@ -38,6 +38,8 @@ from http_tool_adapters.errors import DefinitionError, located, warn
 
 DEFAULT_TIMEOUT = 30
 _TEMPLATED = ("method", "url", "query", "headers", "body", "auth", "response_path")
+# OData and JSON:API services expect `$filter` and `page[size]` as they are written.
+_quote_in_query = partial(quote, safe="$[]:/,@")
 T = TypeVar("T")
 
 
@@ -236,8 +238,7 @@ def _parse_tls(given: Mapping[str, Any]) -> Tls:
 
 
 def _query_pairs(query: Mapping[str, Any]) -> tuple[Pair, ...]:
-    # OData and JSON:API services expect `$filter` and `page[size]` as they are written.
-    return pairs_from_mapping(query, lambda text: quote(text, safe="$[]:/,@"))
+    return pairs_from_mapping(query, _quote_in_query)
 
 
 def _parse_auth(auth: Mapping[str, Any] | httpx.Auth) -> Authentication:

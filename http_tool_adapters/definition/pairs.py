@@ -1,6 +1,7 @@
 """Name and value pairs, as in a query, a form or a Cookie header."""
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from http_tool_adapters.definition.template import Template
@@ -26,9 +27,16 @@ def pairs_from_mapping(
     mapping: Mapping[str, Any], encode: Callable[[str], str]
 ) -> tuple[Pair, ...]:
     return tuple(
-        Pair(Template.parse(name).map_literals(encode), Template.parse(text).map_literals(encode))
+        _pair(name, text, encode)
         for key, value in mapping.items()
         for name, text in _flatten(key, value)
+    )
+
+
+@lru_cache(maxsize=4096)  # the tools of one API share most of theirs
+def _pair(name: str, text: str, encode: Callable[[str], str]) -> Pair:
+    return Pair(
+        Template.parse(name).map_literals(encode), Template.parse(text).map_literals(encode)
     )
 
 

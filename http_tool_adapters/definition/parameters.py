@@ -66,7 +66,7 @@ def build_parameters(
     overrides = list(dict.fromkeys(options.get("overrides", ())))
     built_in = overrides + ["select"] * options.get("response_select", False)
     for_paging = paging_arguments(options)
-    keys = list(dict.fromkeys([*placeholders, *declared]))
+    keys = dict.fromkeys([*placeholders, *declared])
     faults = [f"required: {key} is not an argument" for key in required or () if key not in keys]
     parameters = []
     for key in keys:
@@ -77,7 +77,7 @@ def build_parameters(
             parameter = _parameter(key, declared.get(key) or {}, key in placeholders, takes_files)
             may_be_left_out = "default" in parameter.schema or key in for_paging
             needed = not may_be_left_out if required is None else key in required
-            parameters.append(parameter._replace(required=needed))
+            parameters.append(parameter._replace(required=True) if needed else parameter)
         except DefinitionError as error:
             faults += located(f"parameters.{key}", error)
     parameters += [Parameter(key, key, _BUILT_IN[key], is_built_in=True) for key in built_in]

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterator
 from http_tool_adapters.definition.signature import Signature
 
 # As API docs and Postman write a variable.
-_FOREIGN_PLACEHOLDER = re.compile(r"(?:^|(?<=[/=]))\{\{?(\w+)\}\}?")
+_FOREIGN_PLACEHOLDER = re.compile(r"\{(?<![^/=]\{)\{?(\w+)\}\}?")
 
 
 def likely_slips(url: str, signature: Signature, in_credentials: Container[str]) -> Iterator[str]:

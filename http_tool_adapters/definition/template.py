@@ -112,7 +112,8 @@ class Template(NamedTuple):
     def map_literals(self, change: Callable[[str], str]) -> "Template":
         if self.parts == self.holes:
             return self
-        return Template.of([change(part) if isinstance(part, str) else part for part in self.parts])
+        parts = [change(part) if isinstance(part, str) else part for part in self.parts]
+        return Template(tuple(filter(None, parts)), self.holes)
 
     def render(self, values: Values, escape: Callable[[Hole, Any], str]) -> str:
         """Fill each hole with `escape(hole, value)`; a missing value is None."""

@@ -1,7 +1,7 @@
 """A URL template, split into the places that have their own escaping rules."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 import httpx
@@ -43,33 +43,36 @@ def parse_url(source: str) -> UrlTemplate:
     if fragment and fragment.holes:
         raise DefinitionError("has a placeholder after #, which is never sent")
     address, query = sent.partition("?")
-    url = UrlTemplate(_EMPTY, pairs_from_text(query or _EMPTY))
+    pairs = pairs_from_text(query) if query else ()
     if address.holes and address.parts[0] == address.holes[0]:
         path = Template.of(address.parts[1:])
         if str(path).startswith(":"):
             raise DefinitionError("a placeholder at the start stands for scheme, host and port")
         if path.parts and not str(path).startswith("/"):
             path = Template.of(["/", *path.parts])
-        return replace(url, base=address.holes[0], path=path)
-    return _with_origin(url, address)
+        return UrlTemplate(path, pairs, base=address.holes[0])
+    return _with_origin(address, pairs)
 
 
-def _with_origin(url: UrlTemplate, address: Template) -> UrlTemplate:
+def _with_origin(address: Template, query: tuple[Pair, ...]) -> UrlTemplate:
     scheme, rest = address.partition("://")
     if rest is None or str(scheme).lower() not in ("http", "https"):
         raise DefinitionError("must start with http:// or https://")
     authority, path = rest.partition("/")
-    userinfo, host = authority.partition("@")
+    login, host = authority.partition("@")
+    userinfo = None
     if host is not None:
-        username, password = userinfo.partition(":")
-        url, authority = replace(url, userinfo=(username, password or _EMPTY)), host
+        username, password = login.partition(":")
+        userinfo, authority = (username, password or _EMPTY), host
     if any(hole.keeps_slashes for hole in authority.holes):
         raise DefinitionError("needs a / between the host and ${+...}")
     sample = "".join(part if isinstance(part, str) else "1" for part in authority.parts)
     if not _is_authority(sample):
         raise DefinitionError("has no valid host and port")
     path = _EMPTY if path is None else Template.of(["/", *path.parts])
-    return replace(url, scheme=scheme.literal.lower(), authority=authority, path=path)
+    return UrlTemplate(
+        path, query, scheme=scheme.literal.lower(), authority=authority, userinfo=userinfo
+    )
 
 
 @lru_cache(maxsize=256)  # the tools of one API share theirs

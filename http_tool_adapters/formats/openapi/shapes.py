@@ -1,5 +1,6 @@
 """A spec's schemas as a graph of shapes, each read once however often it is referred to."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,6 +10,7 @@ from http_tool_adapters.formats.openapi.keywords import prose, remarks, sound_ke
 from http_tool_adapters.formats.openapi.spec import Spec
 
 _MAX_UNWRAPPED = 4
+_SCALARS = frozenset({str, int, float, bool})
 
 
 @dataclass(slots=True, eq=False)
@@ -40,20 +42,22 @@ class Shapes:
         self._spec = spec
         # The source is kept so that its id is not reused.
         self._read: dict[int | str, tuple[Any, Shape]] = {}
+        self._members: dict[Shape, dict[str, Shape]] = {}
 
     def of(self, source: Any) -> Shape:
-        is_bare_ref = (
-            isinstance(source, dict) and len(source) == 1 and isinstance(source.get("$ref"), str)
-        )
-        key = source["$ref"] if is_bare_ref else id(source)
+        # Specs repeat their $ref and their simple schemas word for word.
+        is_flat = isinstance(source, dict) and _SCALARS.issuperset(map(type, source.values()))
+        key = repr(source) if is_flat else id(source)
         if key not in self._read:
             self._read[key] = source, self._shape(source)
         return self._read[key][1]
 
-    def members(self, shape: Shape) -> dict[str, Shape]:
+    def members(self, shape: Shape) -> Mapping[str, Shape]:
         """Those that a request may set."""
-        members = {str(name): self.of(source) for name, source in shape.properties.items()}
-        return {name: member for name, member in members.items() if not member.is_read_only}
+        if shape not in self._members:
+            members = {str(name): self.of(source) for name, source in shape.properties.items()}
+            self._members[shape] = {n: m for n, m in members.items() if not m.is_read_only}
+        return self._members[shape]
 
     def _shape(self, source: Any) -> Shape:
         schema, branches = self._unwrapped(
