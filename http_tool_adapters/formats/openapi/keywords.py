@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any
 
 from http_tool_adapters.definition.media import BINARY
@@ -31,7 +32,7 @@ def prose(text: Any) -> str:
 
 @lru_cache(maxsize=1024)  # specs repeat themselves
 def _plain_prose(text: str) -> str:
-    text = _LINK.sub(r"\1", _TAG.sub("", text.encode(errors="replace").decode()))
+    text = _LINK.sub(itemgetter(1), _TAG.sub("", text.encode(errors="replace").decode()))
     return " ".join(html.unescape(text).split())
 
 

@@ -13,7 +13,7 @@ from http_tool_adapters.definition.values import clip, dump
 from http_tool_adapters.formats.openapi.shapes import Shape, Shapes
 
 _MAX_DEPTH = 10
-_PROSE_BY_DEPTH = (500, 160, 100, 60)
+_PROSE_BY_DEPTH = (500, 160, 100, *[60] * (_MAX_DEPTH - 2))
 _ANY_VALUE = [
     *({"type": name} for name in ("string", "number", "boolean", "object")),
     {"type": "array", "items": {}},
@@ -41,7 +41,8 @@ def unfold(shapes: Shapes, wanted: dict[str, Wanted], room: int) -> tuple[dict[s
 class _Unfolding:
     def __init__(self, shapes: Shapes, room: int, arguments: int) -> None:
         self.shapes, self.room = shapes, room
-        self.most_prose = room // 2 // max(arguments, 1)
+        most_prose = room // 2 // max(arguments, 1)
+        self.prose_by_depth = [min(limit, most_prose) for limit in _PROSE_BY_DEPTH]
 
     def run(self, wanted: dict[str, Wanted]) -> tuple[dict[str, Schema], int]:
         roots = {
@@ -80,7 +81,7 @@ class _Unfolding:
             schema |= typed(self._common_types(shape))
         if "array" in types_of(schema):
             schema["items"] = {}
-        limit = min(_PROSE_BY_DEPTH[min(len(enclosing), len(_PROSE_BY_DEPTH) - 1)], self.most_prose)
+        limit = self.prose_by_depth[len(enclosing)]
         text = f"{clip(description or shape.description, limit)} {shape.remarks}".strip()
         if text and limit >= 20:
             schema["description"] = text
