@@ -1,5 +1,7 @@
 """The schema that a model sees, and the check of what it sends."""
 
+import json
+
 import pytest
 from pydantic import BaseModel
 
@@ -60,6 +62,13 @@ def test_names_are_made_valid_and_either_spelling_works(make, server):
 def test_harmless_slips_are_mended(make, server, schema, given, sent):
     make(body=["${v}"], parameters={"v": schema}).call({"v": given})
     assert server.last.body.decode() == f"[{sent}]"
+
+
+@pytest.mark.parametrize("bound", [0.1, 0.3, 1e308, 2**70])
+def test_a_value_on_its_bound_is_taken(make, server, bound):
+    schema = {"type": "number", "minimum": bound, "maximum": bound}
+    make(body=["${v}"], parameters={"v": schema}).call({"v": bound})
+    assert json.loads(server.last.body) == [bound]
 
 
 @pytest.mark.parametrize(

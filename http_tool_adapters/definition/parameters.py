@@ -1,13 +1,15 @@
 """From placeholders, `parameters` and `required` to the list of a tool's arguments."""
 
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from jsonschema_rs import Draft202012Validator, Validator
+from pydantic_core import from_json
 
 from http_tool_adapters.definition.names import ARGUMENT_NAME, unique_name, valid_name
 from http_tool_adapters.definition.schemas import Schema, branches_of, portable, types_of
-from http_tool_adapters.definition.values import json_type
+from http_tool_adapters.definition.values import dump, json_type
 from http_tool_adapters.errors import DefinitionError, located
 
 STYLES = (
@@ -55,8 +57,15 @@ class Parameter(NamedTuple):
 
 
 def validator_for(schema: Schema) -> Validator:
+    # Without their prose, most arguments of an API have the same few schemas.
+    is_described = isinstance(schema.get("description"), str)
+    return _validator(dump(schema | {"description": ""} if is_described else schema))
+
+
+@lru_cache(maxsize=1024)
+def _validator(schema: str) -> Validator:
     # Masked, so that a message neither repeats a huge value nor shows a credential.
-    return Draft202012Validator(schema, offline=True, mask="the value")
+    return Draft202012Validator(from_json(schema), offline=True, mask="the value")
 
 
 def build_parameters(

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import Any
 
+from jsonschema_rs import ValidationError
+
 from http_tool_adapters.definition.mend import mend
 from http_tool_adapters.definition.parameters import Parameter, validator_for
 from http_tool_adapters.definition.schemas import Schema, allows_null
@@ -26,7 +28,7 @@ class Signature:
         }
         self._required = [parameter for parameter in parameters if parameter.required]
         try:
-            self._validator = validator_for({"properties": {p.key: p.accepts for p in parameters}})
+            self._validators = {p.key: validator_for(p.accepts) for p in parameters}
         except ValueError:
             raise DefinitionError(*filter(None, map(_schema_fault, parameters))) from None
         if self._defaults:
@@ -53,8 +55,8 @@ class Signature:
         given, faults = self._by_key(arguments or {})
         values = self._defaults | {key: self.mended(key, value) for key, value in given.items()}
         missing = [f"{p.name}: is required" for p in self._required if p.key not in values]
-        if faults or missing or not self._validator.is_valid(values):
-            raise ArgumentError("; ".join([*faults, *missing, *self._faults(values)][:_MAX_FAULTS]))
+        if faults := [*faults, *missing, *self._faults(values)]:
+            raise ArgumentError("; ".join(faults[:_MAX_FAULTS]))
         return values
 
     def _by_key(self, arguments: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
@@ -79,21 +81,24 @@ class Signature:
 
     def mended(self, key: str, value: Any) -> Any:
         # A valid value stays as it is, unless it is 5.0 for an integer or in the strict form.
-        if not (self._strict or isinstance(value, float)) and self._validator.is_valid(
-            {key: value}
-        ):
+        if not (self._strict or isinstance(value, float)) and self._validators[key].is_valid(value):
             return value
         return mend(value, self.parameters[key].accepts, self._strict)
 
     def _faults(self, values: dict[str, Any]) -> list[str]:
         faults = []
-        for error in islice(self._validator.iter_errors(values), _MAX_FAULTS):
-            key, *inside = error.instance_path
-            place = ".".join([self.parameters[str(key)].name, *map(str, inside)])
-            choices = getattr(error.kind, "options", None)  # the library's text lists only three
-            message = f"must be one of {dump(choices)}" if choices else error.message
-            faults.append(clip(f"{place}: {message}", _MAX_FAULT_LENGTH))
-        return faults
+        for key, value in values.items():
+            if not self._validators[key].is_valid(value):
+                errors = islice(self._validators[key].iter_errors(value), _MAX_FAULTS)
+                faults += [_value_fault(self.parameters[key], error) for error in errors]
+        return faults[:_MAX_FAULTS]
+
+
+def _value_fault(parameter: Parameter, error: ValidationError) -> str:
+    place = ".".join([parameter.name, *map(str, error.instance_path)])
+    choices = getattr(error.kind, "options", None)  # the library's text lists only three
+    message = f"must be one of {dump(choices)}" if choices else error.message
+    return clip(f"{place}: {message}", _MAX_FAULT_LENGTH)
 
 
 def _schema_fault(parameter: Parameter) -> str | None:
