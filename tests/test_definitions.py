@@ -97,6 +97,12 @@ def test_each_fault_is_named(options, fault):
         HttpTool(**{"name": "t", "url": URL} | options)
 
 
+def test_a_placeholder_named_like_an_override_is_one_fault():
+    with pytest.raises(DefinitionError, match="is also the name") as caught:
+        HttpTool(name="t", url=URL + "${url}", overrides=["url"])
+    assert len(caught.value.args) == 1
+
+
 def test_all_faults_come_in_one_error():
     with pytest.raises(DefinitionError) as caught:
         HttpTool(

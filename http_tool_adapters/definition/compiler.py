@@ -180,7 +180,8 @@ class _Compiler:
             ("method", method.holes),
         ):
             for parameter in filter(None, (signature.parameters.get(hole.key) for hole in holes)):
-                if not parameter.required and parameter.schema.get("default") is None:
+                has_value = parameter.required or parameter.schema.get("default") is not None
+                if not has_value and not parameter.is_built_in:  # that clash is a fault already
                     yield f"{field}: {parameter.key} must be required or have a default"
         host = url.whole_host
         if host and host.is_argument and (self.references or self._has_credentials(tls)):
