@@ -25,14 +25,11 @@ _MAY_BE_JSON = ("*/*", "application/*", "application/*+json")
 @dataclass(slots=True)
 class Content:
     declared: str  # the Content-Type to send
+    media: str
     whole: Shape
     description: str
     encodings: Mapping[str, Any]
     members: dict[str, Shape] | None = None  # None if the body is one argument
-
-    @property
-    def media(self) -> str:
-        return media_type(self.declared)
 
     def part_type(self, name: str) -> str:
         return media_type(str((self.encodings.get(name) or {}).get("contentType", "")))
@@ -71,9 +68,10 @@ def _content(shapes: Shapes, declared: str, given: Mapping[str, Any]) -> Content
             f" Its members: {', '.join(map(str, shape.properties))}." if shape.properties else ""
         )
         description = f"{shape.description} As {media}.{names}".lstrip()
-        return Content(declared, shapes.of(_TEXT if is_text(media) else _FILE), description, {})
+        whole = shapes.of(_TEXT if is_text(media) else _FILE)
+        return Content(declared, media, whole, description, {})
     encodings = {} if is_json(media) else given.get("encoding") or {}
-    content = Content(declared, shape, shape.description, encodings)
+    content = Content(declared, media, shape, shape.description, encodings)
     if shape.types in ([], ["object"]):
         content.members = _members(shapes, content)
     return content
@@ -94,12 +92,7 @@ def _members(shapes: Shapes, content: Content) -> dict[str, Shape] | None:
         n: shapes.of(_ANYTHING) for n in shape.required if n not in {*members, *shape.properties}
     }
     for name, member in members.items():
-        part_type = content.part_type(name) or member.media
-        if (
-            is_multipart
-            and part_type
-            and not is_text(part_type)
-            and member.types in ([], ["string"])
-        ):
+        part_type = is_multipart and (content.part_type(name) or member.media)
+        if part_type and not is_text(part_type) and member.types in ([], ["string"]):
             members[name] = member if member.is_file else shapes.of(_FILE)
     return members

@@ -179,8 +179,9 @@ class Conversion:
 
     def _add_members(self, content: Content, may_be_absent: bool) -> None:
         body = self._options["body"] = {}
+        in_json = is_json(content.media)
         for name, member in (content.members or {}).items():
-            wanted = Wanted(member, "", is_json(content.media))
+            wanted = Wanted(member, "", in_json)
             is_required = name in content.whole.required and not may_be_absent
             encoding = _member_encoding(content, name, member)
             body[as_literal(name)] = self._argument(name, "body", wanted, is_required, **encoding)
@@ -194,7 +195,9 @@ def _is_argument(parameter: dict[str, Any], supplied: Container[tuple[str, str]]
 
 
 def _member_encoding(content: Content, name: str, member: Shape) -> dict[str, Any]:
-    given, part_type = content.encodings.get(name) or {}, content.part_type(name)
+    if not (given := content.encodings.get(name)):
+        return {}
+    part_type = content.part_type(name)
     if member.is_file and content.media == MULTIPART:
         return {"contentMediaType": part_type} if re.fullmatch(r"[^*,]+", part_type) else {}
     if is_json(part_type) and member.types != ["string"]:
