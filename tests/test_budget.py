@@ -54,15 +54,6 @@ def test_a_total_survives_in_the_middle_of_a_wide_object(make, server):
     assert json.loads(make(max_response_chars=500).call().for_model())["body"]["total"] == 7
 
 
-@pytest.mark.parametrize("budget", range(155, 180, 5))
-def test_small_siblings_do_not_crowd_out_the_list(make, server, budget):
-    siblings = {"total": 20_000, "errors": ["e"], "next": "http://127.0.0.1/?p=2"}
-    server.answer({"items": ROWS} | siblings)
-    view = json.loads(make(max_response_chars=budget).call().for_model())
-    kept = len(view["body"].pop("items"))
-    assert (view["body"], view["note"].split(",")[0]) == (siblings, f"items: first {kept} of 20000")
-
-
 def test_no_limit_and_asking_for_the_rest(make, server):
     server.answer({"items": ROWS})
     assert json.loads(make(max_response_chars=None).call().for_model())["body"] == {"items": ROWS}

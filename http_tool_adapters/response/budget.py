@@ -79,12 +79,12 @@ class Cutter:
         return kept
 
     def _object(self, members: dict[str, Any], room: int, path: tuple[str, ...]) -> dict[str, Any]:
-        needs, left = _admit(members, room)
-        sizes = {key: measure(members[key], left) for key in needs}
+        keys, left = _admit(members, room)
+        sizes = {key: measure(members[key], left) for key in keys}
         fitted = {}
         # Smallest first, each up to an equal share: what one leaves goes to the larger ones.
-        for done, key in enumerate(sorted(needs, key=sizes.__getitem__)):
-            share = max(left // (len(needs) - done), needs[key])
+        for done, key in enumerate(sorted(keys, key=sizes.__getitem__)):
+            share = left // (len(keys) - done)
             if sizes[key] <= share:
                 fitted[key] = members[key]
                 left -= sizes[key]
@@ -94,29 +94,22 @@ class Cutter:
         return {key: fitted[key] for key in members if key in fitted}
 
 
-def _admit(members: dict[str, Any], room: int) -> tuple[dict[str, int], int]:
-    """The keys to keep, each with its least room, and the room that is left for all values."""
+def _admit(members: dict[str, Any], room: int) -> tuple[list[str], int]:
+    """The keys to keep, and the room that is left for their values."""
     floor = max(room // 20, min(40, room // 3), 2)  # less than this of a value is of no use
     summary = _summary_keys(members)[:_MAX_SUMMARY_KEYS]
     # No more than this many could fit. Small members at the very end are often metadata too.
     candidates = dict.fromkeys([*islice(members, room // 4 + 1), *islice(reversed(members), 8)])
     needs = {key: min(measure(members[key], floor), floor) for key in (*summary, *candidates)}
     order = sorted(needs, key=lambda key: (needs[key] > min(floor - 1, 200), key not in summary))
-    kept: dict[str, int] = {}
-    for_values = left = room - 1
+    keys, for_values, left = [], room - 1, room - 1
     for key in order:
         overhead = measure(key, left) + 2  # the colon, and the comma or brace
         if overhead + needs[key] <= left:
-            kept[key] = needs[key]
+            keys.append(key)
             left -= overhead + needs[key]
             for_values -= overhead
-    # Small members must not crowd out all large ones, which are likely what was asked for.
-    large = [key for key in order if needs[key] == floor]
-    if large and kept.keys().isdisjoint(large):
-        overhead = measure(large[0], left) + 2
-        if overhead + len("[]") <= left:
-            return kept | {large[0]: left - overhead}, for_values - overhead
-    return kept, for_values
+    return keys, for_values
 
 
 def _summary_keys(members: dict[str, Any]) -> list[str]:
