@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 import http_tool_adapters
-from http_tool_adapters import Bearer, DefinitionError, HttpExecutor, HttpTool, HttpToolkit
+from http_tool_adapters import Bearer, DefinitionError, HttpExecutor, HttpTool, HttpToolkit, OAuth2
 
 URL = "https://api.test/"
 
@@ -72,6 +72,10 @@ URL = "https://api.test/"
         ({"auth": {"type": "digest"}}, "auth: type: must be one of"),
         ({"auth": {"type": "bearer"}}, "auth: token: is missing"),
         ({"auth": {"type": "api_key", "name": "k", "value": "v", "in": "body"}}, "auth: in"),
+        (
+            {"auth": OAuth2(URL, "id", "secret", scopes=["read", 1])},
+            "auth: scopes: must be a list of strings or a string$",
+        ),
         ({"auth": "secret"}, "auth: must be a mapping"),
         ({"tls": {"verify": False}}, "tls: verify: is not a known key"),
         ({"tls": {"trusted_certs": ["nowhere"]}}, "neither a file nor an ID"),

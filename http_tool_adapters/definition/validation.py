@@ -21,6 +21,7 @@ _SIMPLE: dict[object, CoreSchema] = {
     int: core_schema.int_schema(),
     float: core_schema.float_schema(),
 }
+_NAMES: dict[object, str] = {str: "a string", Sequence[str]: "a list of strings"}
 _MESSAGES = {
     "missing": "is missing",
     "list_type": "must be a list",
@@ -66,7 +67,7 @@ def _schema(annotation: Any) -> CoreSchema:
         choices = core_schema.union_schema(
             [_schema(choice) for choice in arguments if choice is not NoneType],
             custom_error_type="union",  # one fault, not one for each choice
-            custom_error_message="has the wrong type",
+            custom_error_message="must be " + " or ".join(_NAMES.get(c, str(c)) for c in arguments),
         )
         return core_schema.nullable_schema(choices) if NoneType in arguments else choices
     if origin is Literal:
