@@ -11,6 +11,7 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from benchmarks.measuring import in_rounds, ratio, report, seconds
@@ -57,7 +58,8 @@ def main() -> None:
     for path in parser.parse_args().files:
         for case, warm in (("first build", False), ("after a warm-up", True)):
             times = in_rounds({n: partial(time_apart, n, path, warm) for n in CONTENDERS}, ROUNDS)
-            label = f"{Path(path).name}, {case} ({min(times['ours']):.2f} s) / FastMCP"
+            ours, theirs = (median(times[name]) for name in CONTENDERS)
+            label = f"{Path(path).name}, {case} ({ours:.2f} s) / FastMCP ({theirs:.2f} s)"
             report(label, ratio(times, "ours", "FastMCP"), 0.33)
 
 
