@@ -1,9 +1,6 @@
 """What a large answer, the import, and building tools cost."""
 
 import json
-import os
-import subprocess
-import sys
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -11,7 +8,7 @@ from typing import Any
 import httpx
 from langchain_core.tools import StructuredTool
 
-from benchmarks.measuring import in_rounds, ratio, report, seconds
+from benchmarks.measuring import in_rounds, ratio, report, seconds, seconds_printed_by
 from http_tool_adapters import Bearer, HttpExecutor, HttpTool
 
 SHAPES: dict[str, Callable[[int], Any]] = {
@@ -71,9 +68,7 @@ def large_answers(serve: Callable[[bytes], str]) -> None:
 def importing() -> None:
     def time_of(statement: str) -> float:
         script = f"from time import perf_counter as now; t = now(); {statement}; print(now() - t)"
-        # With bytecode on both sides, as after an install.
-        env = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
-        return float(subprocess.check_output([sys.executable, "-c", script], env=env))
+        return seconds_printed_by(script)
 
     statements = {
         "ours": "import http_tool_adapters",

@@ -5,16 +5,13 @@ Each measurement has a process of its own, so that no cache carries over from th
 
 import argparse
 import json
-import os
-import subprocess
-import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any
 
-from benchmarks.measuring import in_rounds, ratio, report, seconds
+from benchmarks.measuring import in_rounds, ratio, report, seconds, seconds_printed_by
 
 BASE_URL = "http://127.0.0.1:9"
 ROUNDS = 5
@@ -47,9 +44,7 @@ def time_here(contender: str, path: str, warm: bool) -> float:
 
 def time_apart(*arguments: object) -> float:
     script = f"from benchmarks.importers import time_here; print(time_here(*{arguments!r}))"
-    # An installed package has bytecode; the untimed first round writes that of this checkout.
-    env = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
-    return float(subprocess.check_output([sys.executable, "-c", script], env=env))
+    return seconds_printed_by(script)
 
 
 def main() -> None:

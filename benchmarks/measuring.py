@@ -1,6 +1,9 @@
 """Interleaved rounds, and the lines that report them."""
 
 import gc
+import os
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Mapping
 from statistics import median
@@ -13,6 +16,13 @@ def seconds(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
+
+
+def seconds_printed_by(script: str) -> float:
+    """Runs it in a new process."""
+    # An installed package has bytecode; the untimed first round writes that of this checkout.
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    return float(subprocess.check_output([sys.executable, "-c", script], env=env))
 
 
 def in_rounds(contenders: Mapping[str, Callable[[], float]], rounds: int) -> Times:
