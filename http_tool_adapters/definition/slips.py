@@ -5,7 +5,8 @@ from collections.abc import Container, Iterator
 
 from http_tool_adapters.definition.signature import Signature
 
-# As API docs and Postman write a variable.
+# As API docs and Postman write a variable: first in the URL, or after / or =.
+# The brace comes before the look-behind, so that a search can skip straight to it.
 _FOREIGN_PLACEHOLDER = re.compile(r"\{(?<![^/=]\{)\{?(\w+)\}\}?")
 
 
