@@ -18,6 +18,7 @@ from http_tool_adapters.formats.documents import parse_document, read_bytes
 from http_tool_adapters.formats.entries import entries_of
 from http_tool_adapters.formats.saving import save_file
 from http_tool_adapters.search.catalogue import catalogue_tools
+from http_tool_adapters.search.entry import Entry
 from http_tool_adapters.search.index import Index
 from http_tool_adapters.tool import AgentTool, HttpTool, Options, SharedOptions
 
@@ -125,7 +126,8 @@ class HttpToolkit(Generic[T]):
 
     def search(self, query: str, limit: int = 5) -> list[T]:
         """The tools that best match a plain-language query, best first."""
-        return self._index.search(query, limit)
+        tools = list(self)
+        return [tools[position] for position in self._index.search(query, limit)]
 
     def searchable(self) -> "HttpToolkit[AgentTool]":
         """`find_operations`, `describe_operation` and `call_operation`, standing for all tools."""
@@ -135,8 +137,8 @@ class HttpToolkit(Generic[T]):
         return HttpToolkit(catalogue_tools(self._tools, self.search, strict))
 
     @cached_property
-    def _index(self) -> Index[T]:
-        return Index(list(self))
+    def _index(self) -> Index:
+        return Index([_entry(tool) for tool in self])
 
     def __iter__(self) -> Iterator[T]:
         return iter(self._tools.values())
@@ -163,6 +165,20 @@ class HttpToolkit(Generic[T]):
 
     def _repr_html_(self) -> str:
         return toolkit_html(list(self), self.skipped)
+
+
+def _entry(tool: AgentTool) -> Entry:
+    entry = Entry(tool.name, tool.description, tool.schema)
+    if not isinstance(tool, HttpTool):
+        return entry
+    options = tool._definition.options
+    return entry._replace(
+        method=tool.method,
+        url=tool.url,
+        tags=options.get("tags", ()),
+        returns=options.get("returns", ()),
+        operation_id=options.get("operation_id", ""),
+    )
 
 
 _REPEATED = "name: another tool has the same one"

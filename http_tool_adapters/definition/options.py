@@ -78,6 +78,8 @@ class CallOptions(TypedDict, total=False):
     max_response_chars: Annotated[int, _within(MIN_BUDGET)] | None
     retries: Annotated[int, _within(0)]
     paginate: Mapping[str, Any] | None
+    api: str | None
+    tags: Sequence[str] | None
 
 
 class _EndpointOptions(TypedDict, total=False):
@@ -90,6 +92,8 @@ class _EndpointOptions(TypedDict, total=False):
     omit_empty_body: bool
     required: Sequence[str] | None
     auth: AuthOption
+    operation_id: str | None
+    returns: Sequence[str] | None
 
 
 class DefinitionOptions(_EndpointOptions, CallOptions):

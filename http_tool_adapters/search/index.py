@@ -6,12 +6,9 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import closing
-from typing import Generic, TypeVar
 
+from http_tool_adapters.search.entry import Entry
 from http_tool_adapters.search.wording import FILLER, likely_methods, synonyms, terms
-from http_tool_adapters.tool import AgentTool
-
-T = TypeVar("T", bound=AgentTool)
 
 # Each is ranked by itself: in one table, a long description would drown a short, exact title.
 _WEIGHTS = {"titles": 1.0, "paths": 1.0, "prose": 0.4, "arguments": 0.25}
@@ -22,11 +19,11 @@ _DEPTH_PENALTY = 0.3
 _MAX_QUERY_WORDS = 64
 
 
-class Index(Generic[T]):
+class Index:
     """SQLite's BM25 with stemming. It is kept as bytes, which any thread or process can open."""
 
-    def __init__(self, tools: Sequence[T]) -> None:
-        self._tools = tools
+    def __init__(self, tools: Sequence[Entry]) -> None:
+        self._methods = [tool.method for tool in tools]
         texts = [_texts(tool) for tool in tools]
         self._priors = [max(len(text["paths"]), 1) ** -_DEPTH_PENALTY for text in texts]
         with closing(sqlite3.connect(":memory:")) as database:
@@ -41,7 +38,8 @@ class Index(Generic[T]):
             database.commit()
             self._image = database.serialize()
 
-    def search(self, query: str, limit: int) -> list[T]:
+    def search(self, query: str, limit: int) -> list[int]:
+        """Positions among the entries, the best first."""
         said = list(dict.fromkeys(terms(query[:2000])))[:_MAX_QUERY_WORDS]
         scores: dict[int, float] = defaultdict(float)
         with closing(sqlite3.connect(":memory:")) as database:
@@ -51,10 +49,10 @@ class Index(Generic[T]):
                     scores[number] += score * self._priors[number]
         methods = likely_methods(said)
         for number in scores:
-            if getattr(self._tools[number], "method", "") in methods:
+            if self._methods[number] in methods:
                 scores[number] *= _METHOD_BOOST
         ranked = sorted(scores, key=lambda number: (-scores[number], number))
-        return [self._tools[number] for number in ranked[: max(limit, 0)]]
+        return ranked[: max(limit, 0)]
 
 
 def _best_matches(database: sqlite3.Connection, word: str) -> dict[int, float]:
@@ -77,15 +75,15 @@ def _matches(database: sqlite3.Connection, word: str) -> dict[int, float]:
     return scores
 
 
-def _texts(tool: AgentTool) -> dict[str, list[str]]:
+def _texts(tool: Entry) -> dict[str, list[str]]:
     summary = re.split(r"\n|\. ", tool.description, maxsplit=1)[0][:120]
-    path = re.sub(r"^\w+://[^/]*|\$[{<][^}>]*.|\?.*", "", getattr(tool, "url", ""))
+    path = re.sub(r"^\w+://[^/]*|\$[{<][^}>]*.|\?.*", "", tool.url)
     arguments = (
         f"{name} {str(schema.get('description', ''))[:200]} {schema.get('enum', [])[:20]}"
         for name, schema in tool.schema["properties"].items()
     )
     return {
-        "titles": list(dict.fromkeys(terms(f"{tool.name} {summary} {path}"))),
+        "titles": list(dict.fromkeys(terms(f"{tool.name} {tool.operation_id} {summary} {path}"))),
         "paths": list(dict.fromkeys(terms(path))),
         "prose": terms(tool.description),
         "arguments": terms(" ".join(arguments)),

@@ -50,6 +50,8 @@ _SYNONYMS = (
 
 # Chinese and Japanese have no spaces, so each of their characters is a word.
 _TOKEN = re.compile(r"[^\W_\u3040-\u9fff]+|[^\W_]")
+# Where an ID goes on in another alphabet.
+_HUMP = re.compile(r"(?<=[a-z])(?=[\u0370-\uffff])")
 
 FILLER = frozenset(_FILLER.split())
 _METHODS = {word: methods.split() for methods, text in _INTENTS.items() for word in text.split()}
@@ -60,7 +62,7 @@ def terms(text: str) -> list[str]:
     """The words of a text, with those of camelCase names apart as well as joined."""
     return [
         term
-        for token in _TOKEN.findall(text)
+        for token in _TOKEN.findall(_HUMP.sub(" ", text))
         for term in dict.fromkeys([token.lower(), *(words(token) if token.isascii() else ())])
     ]
 

@@ -20,10 +20,13 @@ from http_tool_adapters.definition.names import (
 from http_tool_adapters.definition.options import check_options
 from http_tool_adapters.definition.parameters import paging_arguments
 from http_tool_adapters.definition.template import all_text, as_literal, holes_in
+from http_tool_adapters.definition.values import clip
 from http_tool_adapters.errors import DefinitionError, warn
 from http_tool_adapters.formats.merging import merge_options, refining
 from http_tool_adapters.formats.openapi.conversion import Conversion
+from http_tool_adapters.formats.openapi.keywords import prose
 from http_tool_adapters.formats.openapi.operations import Operation, operations_of
+from http_tool_adapters.formats.openapi.returns import Returns
 from http_tool_adapters.formats.openapi.shapes import Shapes
 from http_tool_adapters.formats.openapi.spec import Spec, origin_of
 
@@ -31,6 +34,8 @@ MAX_TOOL_SIZE = 20_000
 # The room for schemas. Spacing, escapes and the strict form add to it, hence the smaller tries.
 _ROOMS = (16_000, 12_000, 8_000, 4_000, 0)
 _SURELY_FITS = 2_000
+_MAX_TITLE = 80
+_NOT_LETTERS = re.compile(r"[\W_]+")
 _READ_ONLY = SAFE_METHODS | {"QUERY"}
 
 
@@ -99,15 +104,32 @@ def import_operations(
 
 
 def _name(operation: Operation) -> str:
-    given = str(operation.fields.get("operationId") or "")
-    if re.search("[A-Za-z]", given):
-        return valid_name(given, TOOL_NAME, "op")
+    if re.search("[A-Za-z]", operation.id):
+        return valid_name(operation.id, TOOL_NAME, "op")
     return name_from_address(operation.method, operation.path)
+
+
+def _is_lost(operation_id: str, name: str) -> bool:
+    """Whether the name lacks more of the ID than its punctuation."""
+    return operation_id != name and (
+        _NOT_LETTERS.sub("", operation_id) not in _NOT_LETTERS.sub("", name)
+    )
+
+
+def _as_unicode(text: str) -> str:
+    """JSON can hold half a surrogate pair, which an option cannot."""
+    return text.encode(errors="replace").decode()
+
+
+def _title(spec: Spec) -> str:
+    info = spec.root.get("info")
+    return clip(prose(info.get("title")), _MAX_TITLE) if isinstance(info, Mapping) else ""
 
 
 class _Importer:
     def __init__(self, spec: Spec, base_url: str | None, options: Mapping[str, Any]) -> None:
         self.spec, self.base_url, self.shapes = spec, base_url, Shapes(spec)
+        self.returns, self.title = Returns(spec), _title(spec)
         if base_url and re.search("[?#]", base_url):
             raise DefinitionError("base_url: cannot have a query or a fragment; use query=")
         # A fault in the developer's own options is theirs to hear of, not a reason to skip.
@@ -128,9 +150,10 @@ class _Importer:
             raise DefinitionError(operation.fault)
         base_url = self.base_url or self._server(operation)
         conversion = Conversion(operation, self.shapes, self.supplied, list(self.own_arguments))
+        about = self._about(operation, name)
         for room in _ROOMS:
             converted, used = conversion.options(base_url, room)
-            definition = compile_definition(self._with_own_options(converted | {"name": name}))
+            definition = compile_definition(self._with_own_options(converted | about))
             if (
                 used < _SURELY_FITS
                 or len(json.dumps(definition.signature.schema()) + definition.description)
@@ -138,6 +161,17 @@ class _Importer:
             ):
                 return definition
         raise DefinitionError(f"has too many arguments to describe in {MAX_TOOL_SIZE} characters")
+
+    def _about(self, operation: Operation, name: str) -> dict[str, Any]:
+        """The options that say what the tool is, and have no part in its requests."""
+        options = {
+            "name": name,
+            "api": self.title,
+            "tags": [tag for tag in map(_as_unicode, operation.tags) if tag],
+            "operation_id": _as_unicode(operation.id) if _is_lost(operation.id, name) else None,
+            "returns": self.returns.of(operation),
+        }
+        return {key: value for key, value in options.items() if value}
 
     def _with_own_options(self, converted: dict[str, Any]) -> dict[str, Any]:
         merged = merge_options(converted, refining(converted, self._applicable(converted)))

@@ -32,9 +32,18 @@ class Operation:
     @property
     def labels(self) -> list[str]:
         """What `include` and `exclude` are matched against."""
-        tags = self.fields.get("tags")
-        named = [self.fields.get("operationId"), *(tags if isinstance(tags, list) else [tags])]
-        return [f"{self.method} {self.path}", *(str(label) for label in named if label is not None)]
+        return [f"{self.method} {self.path}", *filter(None, [self.id]), *self.tags]
+
+    @property
+    def id(self) -> str:
+        given = self.fields.get("operationId")
+        return "" if given is None else str(given)
+
+    @property
+    def tags(self) -> list[str]:
+        given = self.fields.get("tags")
+        tags = given if isinstance(given, list) else [given]
+        return [str(tag) for tag in tags if tag is not None]
 
     def template(self, declared: Container[str]) -> str:
         """The path with each variable as `{name}`, or as `{+name}` if it spans segments."""
