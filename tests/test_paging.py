@@ -152,3 +152,79 @@ def test_a_link_with_a_semicolon_and_a_key_with_a_dot(make, server):
 def test_a_step_gathers_pages_past_the_budget(make):
     tool = make("/list", paginate={"items": "data.items"}, max_response_chars=50)
     assert json.loads(tool.step().partition("\n")[2])["data"]["items"] == ITEMS
+
+
+def page_of(items, following=None):
+    body = {"data": {"items": items}, "cursor": following, "next": following and f"/{following}"}
+    return Response(body, headers={"Link": f"</{following}>; rel=next"} if following else {})
+
+
+@pytest.mark.parametrize("style", ["page", "cursor", "link"])
+@pytest.mark.parametrize(
+    "second",
+    [
+        Response(b"<html>Sign in</html>", headers={"Content-Type": "text/html"}),
+        Response(b'{"data": {"items": [2, ', headers={"Content-Type": "application/json"}),
+        Response(b""),
+        Response(b"\x89PNG\0", headers={"Content-Type": "image/png"}),
+        Response({"message": "slow down"}),
+        Response({"data": {"items": "none"}}),
+        Response({"data": {"items": None}, "errors": ["expired"]}),
+    ],
+)
+def test_a_later_page_without_a_list_has_failed(make, server, style, second):
+    server.answer_in_turn(page_of([1], "b"), second)
+    result = paged(make, style).call()
+    assert result.body["data"]["items"] == [1]
+    assert "page 2 failed (status 200, but no list at data.items" in result.note
+
+
+@pytest.mark.parametrize("style", ["cursor", "graphql", "next", "link"])
+@pytest.mark.parametrize("pointer", ["b", "fresh"])
+def test_a_repeated_page_is_given_once_with_a_note(call, make, server, style, pointer):
+    server.answer_in_turn(page_of([1, 2], "b"), page_of([1, 2], pointer))
+    result = call(paged(make, style))
+    assert (result.body["data"]["items"], len(server.received)) == ([1, 2], 2)
+    assert result.note == "page 2 repeated page 1 and was left out; more may remain"
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_service_that_starts_over_is_not_read_twice(make, server, style):
+    server.answer_in_turn(page_of([1], "b"), page_of([2], "c"), page_of([1], "d"))
+    result = paged(make, style).call()
+    assert result.body["data"]["items"] == [1, 2]
+    assert "page 3 repeated page 1" in result.note
+
+
+@pytest.mark.parametrize(
+    ("second", "items", "note"),
+    [
+        (page_of([2], "b"), [1, 2], "page 2 leads back to a page already read, so more may remain"),
+        (page_of([], "b"), [1], None),
+        (page_of([1]), [1, 1], None),
+    ],
+)
+def test_a_circle_is_told_from_an_end(make, server, second, items, note):
+    server.answer_in_turn(page_of([1], "b"), second)
+    result = paged(make, "cursor").call()
+    assert (result.body["data"]["items"], result.note) == (items, note)
+
+
+@pytest.mark.parametrize(
+    ("headers", "target"),
+    [
+        ({"Link": '</p2>; title="<b>next</b>"; rel="next"'}, "/p2"),
+        ({"Link": '</no>; rel="next.archive", </p2>; rel="last  next"'}, "/p2"),
+        ({"Link": r'</no>; title="a\"; rel=next, </no>; rel=next", </p2>; rel=next'}, "/p2"),
+        ({"Link": '</no>; rel=prev; rel=next, </a,b>;hidden;REL = "Next"'}, "/a,b"),
+        ({"Link": '</no>; rel=next; anchor="/other", </p2>; rel=next'}, "/p2"),
+        ({"Link": '</no>; title="open', "link": "</p2>; rel=next"}, "/p2"),
+        ({"Link": "</p2>; rel='next'"}, "/p2"),
+        ({"Link": '</no>; rel="https://example.org/next"; rev=next'}, "/"),
+        ({"Link": "<" * 20_000 + "; " * 10_000 + '; a="' * 2000}, "/"),
+    ],
+)
+def test_link_headers(make, server, headers, target):
+    server.answer_in_turn(Response([1], headers=headers), Response([2]))
+    make(paginate={"max_pages": 2}).call()
+    assert server.last.target == target

@@ -1,6 +1,5 @@
 """Follows an answer's pages and joins their items into the first."""
 
-import re
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -16,13 +15,11 @@ from http_tool_adapters.request.hop import first_hop, moved
 from http_tool_adapters.request.plan import build_plan
 from http_tool_adapters.response.answer import Answer, read_answer
 from http_tool_adapters.response.budget import measure
+from http_tool_adapters.response.links import next_link
 from http_tool_adapters.response.shape import excerpt, reported_errors, shape
 
 # Kept free for the status and this note, when judging whether the budget is full.
 _FRAME = 200
-# httpx's parser would cut a URL at a semicolon.
-_LINK = re.compile(r"<([^<>]*)>([^<]*)")
-_IS_NEXT = re.compile(r""";\s*rel\s*=\s*(?:["'](?:[^"']*\s)?)?next(?![\w-])""", re.I)
 
 
 class _Page(NamedTuple):
@@ -59,7 +56,11 @@ class Pager:
         room -= self._shown_size(first, is_first=True)
         seen, answer, latest, count = {self._mark_of_this_page()}, first, items, 1
         remains = "more may remain" if self.paging.counter else "more remains"
-        while (page := self._next_page(answer)) and as_text(page.mark) not in seen:
+        numbers = {dump(items): 1}  # of the pages, by their items
+        while page := self._next_page(answer):
+            if as_text(page.mark) in seen:
+                circle = f"page {count} leads back to a page already read, so more may remain"
+                return circle if latest else None
             seen.add(as_text(page.mark))
             if not latest and self.paging.counter:
                 break
@@ -74,6 +75,9 @@ class Pager:
                 return f"{remains}, but page {count} failed ({error}); to go on, {page.resume}"
             if self.paging.counter and more == latest:
                 break  # asked for a page past the end, some services repeat the last
+            earlier = numbers.setdefault(dump(more), count)
+            if more and earlier != count and self._next_page(answer):
+                return f"page {count} repeated page {earlier} and was left out; more may remain"
             items += more
             latest, first.text = more, None
             room -= self._shown_size(answer, is_first=False) if more else 0
@@ -97,10 +101,20 @@ class Pager:
         self.received += len(reply.content)
         answer = read_answer(reply)
         items = self._items(answer)
-        if items is None and not (answer.ok and self.paging.counter):
-            raise NetworkError(f"status {answer.status}: {excerpt(self._masked(answer))}")
+        if items is None and not self._is_past_the_end(answer):
+            lack = f", but no list at {self.paging.items.source}" if answer.ok else ""
+            raise NetworkError(f"status {answer.status}{lack}: {excerpt(self._masked(answer))}")
         notes += [f"on page {number}, {note}" for _, note in reported_errors(self._masked(answer))]
         return answer, items or []
+
+    def _is_past_the_end(self, answer: Answer) -> bool:
+        """Whether a numbered page says that it has no items: by a 204, or by null for its list."""
+        if not (answer.ok and self.paging.counter) or reported_errors(answer.body):
+            return False
+        try:
+            return answer.status == 204 or self.paging.items.find(answer.body, {}) is None
+        except NothingFoundError:
+            return False
 
     def _masked(self, answer: Answer) -> Any:
         """The body without echoes. The answer keeps them, since its next link may need one."""
@@ -149,8 +163,7 @@ class Pager:
         if self.paging.next_url:
             link = self._find(self.paging.next_url, answer)
         else:
-            links = _LINK.findall(answer.headers.get("link", ""))
-            link = next((url for url, rest in links if _IS_NEXT.search(rest)), None)
+            link = next_link(answer.headers)
         if not link or not isinstance(link, str):
             return None
         try:
