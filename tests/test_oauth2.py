@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from http_tool_adapters import HttpExecutor, NetworkError, OAuth2, SecretError
+from http_tool_adapters import DeadlineError, HttpExecutor, NetworkError, OAuth2, SecretError
 from tests.support.servers import Response, eventually, redirect, silence
 
 
@@ -113,3 +113,26 @@ def test_a_refusal_is_not_remembered(call, tool, issuer, server, response, error
 def test_an_unreachable_token_service_is_named(tool, dead_url):
     with pytest.raises(NetworkError, match="while getting an OAuth2 token"):
         tool.replace(auth=OAuth2(dead_url, "id", "secret")).call()
+
+
+async def test_once_a_call_has_waited_in_vain_later_ones_fetch_afresh(call, tool, issuer):
+    issuer.answer_in_turn(silence, Response({"access_token": "t"}))
+    patient = asyncio.create_task(tool.replace(timeout=60).acall())
+    assert await asyncio.to_thread(eventually, lambda: issuer.received)
+    with pytest.raises(DeadlineError, match=r"OAuth2 token.* 0\.1 seconds"):
+        await asyncio.to_thread(call, tool.replace(timeout=0.1))
+    assert (await asyncio.to_thread(call, tool.replace(timeout=5))).ok
+    patient.cancel()
+    await asyncio.wait([patient])
+
+
+def test_a_fetch_in_a_stopped_loop_is_awaited_only_until_its_timeout(call, tool, issuer):
+    issuer.answer_in_turn(silence, Response({"access_token": "t"}))
+    loop = asyncio.new_event_loop()
+    stuck = loop.create_task(tool.replace(timeout=1).acall())
+    assert loop.run_until_complete(asyncio.to_thread(eventually, lambda: issuer.received))
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(call, tool.replace(timeout=10)).result().ok
+    with pytest.raises(DeadlineError):
+        loop.run_until_complete(stuck)
+    loop.close()

@@ -6,6 +6,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from http_tool_adapters.errors import DeadlineError, HttpToolError, NetworkError, SecretError
@@ -32,17 +33,27 @@ class Client(NamedTuple):
 
 
 class Token(NamedTuple):
+    """An access token, and the monotonic time from which it is no longer used."""
+
     text: str
     renew_at: float
 
 
-class _Fetch(NamedTuple):
+@dataclass(slots=True)
+class _Fetch:
+    """One request for a token, which other calls may wait for."""
+
     # None if it was cancelled or ran out of time, which need not befall those who wait.
     outcome: Future[Token | HttpToolError | None]
     thread: int
+    # Its own call may never report: a transport can block, and an event loop can be stopped.
+    deadline: Deadline
+    is_given_up: bool = False
 
 
 class _WaitFor(NamedTuple):
+    """The effect that waits for another call's fetch."""
+
     fetch: _Fetch
     deadline: Deadline
 
@@ -56,6 +67,8 @@ class _WaitFor(NamedTuple):
 
 
 class Tokens:
+    """An executor's latest fetch for each client."""
+
     def __init__(self) -> None:
         self._fetches: OrderedDict[Client, _Fetch] = OrderedDict()
         self._lock = threading.Lock()
@@ -69,14 +82,10 @@ class Tokens:
     ) -> Flow[Token]:
         fruitless = None
         while True:
-            fetch, is_mine = self._claim(client, refused, fruitless)
+            fetch, is_mine = self._claim(client, refused, fruitless, deadline)
             if is_mine:
                 return (yield from _fetch_for_all(request, fetch))
-            outcome = (
-                fetch.outcome.result()
-                if fetch.outcome.done()
-                else (yield _WaitFor(fetch, deadline))
-            )
+            outcome = yield from _outcome_of(fetch, deadline)
             if isinstance(outcome, HttpToolError):
                 raise type(outcome)(*outcome.args)
             if isinstance(outcome, Token):
@@ -84,18 +93,32 @@ class Tokens:
             fruitless = fetch
 
     def _claim(
-        self, client: Client, refused: Token | None, fruitless: _Fetch | None
+        self, client: Client, refused: Token | None, fruitless: _Fetch | None, deadline: Deadline
     ) -> tuple[_Fetch, bool]:
         """The fetch to rely on, and whether it falls to this call to make it."""
         with self._lock:
             fetch = self._fetches.get(client)
             is_mine = fetch is None or fetch is fruitless or _is_spent(fetch, refused)
             if fetch is None or is_mine:
-                fetch = self._fetches[client] = _Fetch(shared_future(), threading.get_ident())
+                fetch = _Fetch(shared_future(), threading.get_ident(), deadline)
+                self._fetches[client] = fetch
             self._fetches.move_to_end(client)
             if len(self._fetches) > _MAX_CLIENTS:
                 self._fetches.popitem(last=False)
             return fetch, is_mine
+
+
+def _outcome_of(fetch: _Fetch, deadline: Deadline) -> Flow[Token | HttpToolError | None]:
+    """Waits until the fetch ends, or its timeout or this call's passes."""
+    if not fetch.outcome.done():
+        try:
+            yield _WaitFor(
+                fetch, min(deadline, fetch.deadline, key=lambda d: d.started + d.seconds)
+            )
+        except DeadlineError:
+            fetch.is_given_up = True
+    deadline.left()
+    return fetch.outcome.result() if fetch.outcome.done() else None
 
 
 def _fetch_for_all(request: Callable[[], Flow[Token]], fetch: _Fetch) -> Flow[Token]:
@@ -112,7 +135,7 @@ def _fetch_for_all(request: Callable[[], Flow[Token]], fetch: _Fetch) -> Flow[To
 
 def _is_spent(fetch: _Fetch, refused: Token | None) -> bool:
     if not fetch.outcome.done():
-        return False
+        return fetch.is_given_up
     token = fetch.outcome.result()
     return not isinstance(token, Token) or token is refused or time.monotonic() >= token.renew_at
 
