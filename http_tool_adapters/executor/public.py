@@ -12,6 +12,12 @@ from http_tool_adapters.executor.tls import Certificates
 MEBIBYTE = 1024 * 1024
 
 
+def _httpx2_hint(transport: object) -> str:
+    if any(kind.__module__.partition(".")[0] == "httpx2" for kind in type(transport).__mro__):
+        return "; this one is from httpx2, a separate package whose classes httpx cannot use"
+    return ""
+
+
 class HttpExecutor:
     """Owns the connections, secrets and policy of the tools that are given it.
 
@@ -48,11 +54,11 @@ class HttpExecutor:
                 isinstance(max_response_bytes, int) and max_response_bytes > 0
             ),
             "approve: must be a function": approve is None or callable(approve),
-            "transport: must be a sync httpx transport": isinstance(
+            f"transport: must be a sync httpx transport{_httpx2_hint(transport)}": isinstance(
                 transport, httpx.BaseTransport | None
             ),
-            "async_transport: must be an async httpx transport": isinstance(
-                async_transport, httpx.AsyncBaseTransport | None
+            f"async_transport: must be an async httpx transport{_httpx2_hint(async_transport)}": (
+                isinstance(async_transport, httpx.AsyncBaseTransport | None)
             ),
         }
         if not all(checks.values()):
