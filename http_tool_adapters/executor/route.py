@@ -8,6 +8,8 @@ from functools import lru_cache, partial
 from ipaddress import ip_address, ip_network
 from typing import NamedTuple
 
+import httpx
+
 from http_tool_adapters.executor.effects import Deadline, Flow, Invoke
 from http_tool_adapters.request.url import Origin
 
@@ -41,15 +43,28 @@ def _variable(name: str) -> str | None:
 
 @lru_cache(maxsize=256)
 def _is_exempt(origin: Origin, no_proxy: str) -> bool:
-    return any(_matches(origin, entry) for entry in no_proxy.lower().replace(",", " ").split())
+    entries = no_proxy.lower().replace(",", " ").split()
+    return any(_matches_host(origin, entry) or _matches_url(origin, entry) for entry in entries)
 
 
-def _matches(origin: Origin, entry: str) -> bool:
+def _matches_host(origin: Origin, entry: str) -> bool:
     try:
         return ip_address(origin.host) in ip_network(entry.strip("[]"), strict=False)
     except ValueError:
         domain = entry.removesuffix(f":{origin.port}").strip("[]").lstrip("*.")
         return entry == "*" or f".{origin.host}".endswith(f".{domain}")
+
+
+def _matches_url(origin: Origin, entry: str) -> bool:
+    """httpx reads an entry as a URL, whose host is exact unless it starts with a star."""
+    try:
+        url = httpx.URL(entry if "://" in entry else f"all://*{entry}")
+    except (httpx.InvalidURL, UnicodeError):
+        return False
+    host = url.raw_host.decode() or "*"
+    is_below = host.startswith("*") and origin.host.endswith("." + host[1:].removeprefix("."))
+    is_host = is_below or host in ("*", origin.host, f"*{origin.host}")
+    return is_host and url.scheme in ("all", origin.scheme) and url.port in (None, origin.port)
 
 
 def resolve(host: str, deadline: Deadline) -> Flow[list[str]]:
