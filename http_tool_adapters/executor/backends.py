@@ -6,23 +6,22 @@ no event loop, so it works after a cancellation, in a forked child and at exit.
 """
 
 import asyncio
-import os
 import socket
 import ssl
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import httpcore
+from httpcore._backends.sync import SyncStream
 from httpcore._utils import is_socket_readable
 
-from http_tool_adapters.executor.effects import adrive, drive
+from http_tool_adapters.executor.connect import connect
+from http_tool_adapters.executor.effects import Flow, adrive, drive
 from http_tool_adapters.executor.route import Attempt, resolve
 
 T = TypeVar("T")
 _CHUNK = 64 * 1024
 _TLS_RECORD = 16 * 1024
-# How long an address may take to accept while others are still to be tried.
-_PATIENCE = 3.0
 
 
 class Backend:
@@ -33,27 +32,20 @@ class Backend:
         if self.sock is not None:
             self.sock.close()
 
-    def _candidates(self, addresses: list[str]) -> Iterator[tuple[str, float]]:
-        if not addresses:
-            raise httpcore.ConnectError("the host name was not found")
-        for index, address in enumerate(addresses, 1):
-            left = self.attempt.deadline.left()
-            yield address, left if index == len(addresses) else min(left / 2, _PATIENCE)
+    def note_writing(self, data: bytes) -> None:
+        # A request begins with its method; what is said to a SOCKS proxy, with a control byte.
+        self.attempt.may_have_arrived |= data[:1] > b" "
+
+    def _connect(self, host: str, port: int) -> Flow[socket.socket]:
+        self.attempt.may_have_arrived = False
+        addresses = self.attempt.addresses or (yield from resolve(host, self.attempt.deadline))
+        self.sock = yield from connect(addresses, port, self.attempt.deadline)
+        return self.sock
 
 
 class SyncBackend(Backend, httpcore.NetworkBackend):
     def connect_tcp(self, host: str, port: int, *_: Any, **__: Any) -> httpcore.NetworkStream:
-        self.attempt.may_have_arrived = False
-        for address, patience in self._candidates(
-            self.attempt.addresses or drive(resolve(host, self.attempt.deadline))
-        ):
-            try:
-                return _SyncStream(
-                    httpcore.SyncBackend().connect_tcp(address, port, patience), self
-                )
-            except (httpcore.ConnectError, httpcore.ConnectTimeout) as error:
-                failure = error
-        raise failure
+        return _SyncStream(SyncStream(drive(self._connect(host, port))), self)
 
 
 class _SyncStream(httpcore.NetworkStream):
@@ -67,7 +59,7 @@ class _SyncStream(httpcore.NetworkStream):
         return self._stream.read(max_bytes, self._backend.attempt.deadline.left())
 
     def write(self, buffer: bytes, timeout: float | None = None) -> None:
-        self._backend.attempt.may_have_arrived = True
+        self._backend.note_writing(buffer)
         for start in range(0, len(buffer), _TLS_RECORD):
             self._stream.write(
                 buffer[start : start + _TLS_RECORD], self._backend.attempt.deadline.left()
@@ -98,23 +90,7 @@ class AsyncBackend(Backend, httpcore.AsyncNetworkBackend):
     async def connect_tcp(
         self, host: str, port: int, *_: Any, **__: Any
     ) -> httpcore.AsyncNetworkStream:
-        self.attempt.may_have_arrived = False
-        addresses = self.attempt.addresses or await adrive(resolve(host, self.attempt.deadline))
-        for address, patience in self._candidates(addresses):
-            try:
-                self.sock = socket.socket(socket.AF_INET6 if ":" in address else socket.AF_INET)
-                self.sock.setblocking(False)
-                self.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                async with asyncio.timeout(patience):
-                    await asyncio.get_running_loop().sock_connect(self.sock, (address, port))
-                return _AsyncStream(self.sock, self)
-            except OSError as error:
-                self.close()
-                failure = error
-        if isinstance(failure, TimeoutError):
-            raise httpcore.ConnectTimeout from failure
-        # asyncio's text names the address, which may be a resolved reference.
-        raise httpcore.ConnectError(os.strerror(failure.errno or 0)) from None
+        return _AsyncStream(await adrive(self._connect(host, port)), self)
 
 
 class _AsyncStream(httpcore.AsyncNetworkStream):
@@ -129,7 +105,7 @@ class _AsyncStream(httpcore.AsyncNetworkStream):
             raise httpcore.ReadError(error) from error
 
     async def write(self, buffer: bytes, *_: Any, **__: Any) -> None:
-        self._backend.attempt.may_have_arrived = True
+        self._backend.note_writing(buffer)
         try:
             await self._send(buffer)
         except OSError as error:

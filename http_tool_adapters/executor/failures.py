@@ -1,7 +1,7 @@
 """The one place where httpx's errors become ours."""
 
 import re
-import ssl
+from traceback import walk_tb
 
 import httpx
 
@@ -9,12 +9,22 @@ from http_tool_adapters.errors import HttpToolError, NetworkError
 from http_tool_adapters.executor.route import Attempt
 from http_tool_adapters.response.masking import Redactor
 
-# In TLS 1.3 a refused client certificate arrives as a bare SSLError from the first read.
-TRANSPORT_ERRORS = (httpx.RequestError, ssl.SSLError, ConnectionError)
+_TRANSPORT_LIBRARIES = {
+    "httpx", "httpcore", "httpx2", "httpcore2", "h11", "h2", "socksio", "python_socks", "anyio",
+    "aiohttp", "urllib3",
+}  # fmt: skip
 _NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)
 # Their text may quote what the service sent back, or a host that came from a reference.
 _QUOTED_BYTES = re.compile(r":? *(bytearray\(|\bb['\"]).*", re.S)
 _HOST_IN_TLS_ERROR = re.compile(r",? certificate is not valid for .*| \(_ssl\.c:\d+\)")
+
+
+def is_transport_error(error: Exception) -> bool:
+    """Whether the system or a transport library defined or raised it, and not a mock or an app."""
+    raisers = [frame.f_globals.get("__name__", "") for frame, _ in walk_tb(error.__traceback__)]
+    modules = [*raisers[-1:], *(kind.__module__ for kind in type(error).__mro__)]
+    is_foreign = any(module.partition(".")[0] in _TRANSPORT_LIBRARIES for module in modules)
+    return isinstance(error, OSError) or (is_foreign and not isinstance(error, HttpToolError))
 
 
 def translate(error: Exception, attempt: Attempt, redactor: Redactor) -> HttpToolError:
@@ -23,7 +33,9 @@ def translate(error: Exception, attempt: Attempt, redactor: Redactor) -> HttpToo
     if isinstance(error, httpx.TimeoutException):
         return attempt.deadline.error()
     reason = _HOST_IN_TLS_ERROR.sub("", _QUOTED_BYTES.sub("", str(error))) or type(error).__name__
-    what = "could not connect" if isinstance(error, _NEVER_SENT) else "the connection failed"
+    if type(error).__module__.startswith("socksio"):
+        reason = f"the SOCKS proxy hung up or is not one: {reason}"
+    what = "the connection failed" if attempt.may_have_arrived else "could not connect"
     failure = NetworkError(f"{what} ({redactor.conceal(reason)[:300]})")
     failure.__cause__ = None if redactor else error
     return failure

@@ -10,7 +10,7 @@ from http_tool_adapters.errors import NetworkError
 from http_tool_adapters.executor import retry
 from http_tool_adapters.executor.effects import Deadline, Flow, Sleep
 from http_tool_adapters.executor.engine import Engine
-from http_tool_adapters.executor.failures import TRANSPORT_ERRORS, translate
+from http_tool_adapters.executor.failures import is_transport_error, translate
 from http_tool_adapters.executor.guard import refusal
 from http_tool_adapters.executor.route import Attempt, Route, proxy_for, resolve
 from http_tool_adapters.executor.send import Send
@@ -81,7 +81,9 @@ class Wire:
         )
         try:
             reply: Reply = yield send
-        except TRANSPORT_ERRORS as error:
+        except Exception as error:
+            if not is_transport_error(error):
+                raise
             failure = translate(error, attempt, self.redactor)
         else:
             if _log.isEnabledFor(logging.DEBUG):
