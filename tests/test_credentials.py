@@ -17,11 +17,13 @@ from http_tool_adapters import (
     Basic,
     Bearer,
     BlockedError,
+    DefinitionError,
     HttpExecutor,
     HttpTool,
     HttpToolkit,
     NetworkError,
     OAuth2,
+    SecretError,
 )
 from tests.support.servers import Response, raw, redirect
 
@@ -344,3 +346,22 @@ def test_no_cookie_outlives_its_call(call, make, server):
 @pytest.mark.parametrize("name", ["appid", "hapikey", "user_key", "SECRETKEY", "clientsecret"])
 def test_names_as_vendors_spell_them(make, name):
     assert make(f"/?{name}=a-long-value").description.endswith(f"{name}=***")
+
+
+def test_a_user_name_cannot_have_a_colon(make, server, monkeypatch):
+    for options in ({"auth": Basic("a:b", "c")}, {"url": server.url.replace("//", "//a%3Ab:c@")}):
+        with pytest.raises(DefinitionError, match="user name cannot have a colon"):
+            make(**options)
+    monkeypatch.setenv("LOGIN", "a:b")
+    tool = make(auth=Basic("${env:LOGIN}", "c"))
+    assert tool.preview().headers["authorization"] == "Basic ${env:LOGIN}:***"
+    with pytest.raises(SecretError, match="cannot have a colon"):
+        tool.call()
+    assert server.received == []
+
+
+def test_one_value_may_hold_a_whole_login(make, server, monkeypatch):
+    monkeypatch.setenv("LOGIN", "a:b")
+    HttpTool.from_curl(f"curl -u $LOGIN {server.url}", name="t").call()
+    make(auth=Basic("a:b")).call()
+    assert [request.headers["authorization"] for request in server.received] == ["Basic YTpi"] * 2

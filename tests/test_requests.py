@@ -305,3 +305,27 @@ def test_preview_is_the_request_that_is_sent(make, server):
         server.last.body,
     )
     assert dict(request.headers) == server.last.headers
+
+
+@pytest.mark.parametrize("content_type", ["text/plain", "application/octet-stream"])
+@pytest.mark.parametrize(
+    ("body", "sent"),
+    [
+        ('{"note": "${t}"}', r'{"note": "x\", \"admin\": \"yes"}'),
+        ('["a ${t}", ${n}]\n', '["a x\\", \\"admin\\": \\"yes", 1]\n'),
+        ('["${n}"]\n["${t}"]', '["1"]\n["x\\", \\"admin\\": \\"yes"]'),
+        (r'{"password": "a\"b", "n": "${n}"}', r'{"password": "a\"b", "n": "1"}'),
+        ("[${t}]", '[x", "admin": "yes]'),
+        ('say "${t}"', 'say "x", "admin": "yes"'),
+    ],
+)
+def test_json_strings_are_escaped_under_any_type(make, server, content_type, body, sent):
+    tool = make(body=body, headers={"Content-Type": content_type})
+    arguments = {"t": 'x", "admin": "yes', "n": "1"}
+    tool.call({name: arguments[name] for name in tool.schema["required"]})
+    assert (server.last.body.decode(), server.last.headers["content-type"]) == (sent, content_type)
+
+
+def test_json_under_a_markup_type_is_escaped_for_both(make, server):
+    make(body='{"a": "${t}"}', headers={"Content-Type": "text/html"}).call({"t": "<\\"})
+    assert server.last.json == {"a": "&lt;\\"}

@@ -7,7 +7,12 @@ from typing import Any
 from urllib.parse import quote_plus
 
 from http_tool_adapters.definition.headers import header_value
-from http_tool_adapters.definition.json_template import Node, json_fault, parse_json
+from http_tool_adapters.definition.json_template import (
+    Node,
+    json_fault,
+    parse_json,
+    split_at_strings,
+)
 from http_tool_adapters.definition.media import FORM, JSON, charset_of, is_json, media_type
 from http_tool_adapters.definition.pairs import Pair, pairs_from_mapping, pairs_from_text
 from http_tool_adapters.definition.template import Hole, Template
@@ -30,6 +35,8 @@ class Body:
     documents: tuple[Node, ...] = ()
     pairs: tuple[Pair, ...] = ()
     text: Template | None = None
+    # The text again if it is JSON under another type. Every second piece is a JSON string.
+    json_pieces: tuple[Template, ...] = ()
 
     @property
     def has_reference(self) -> bool:
@@ -78,12 +85,15 @@ def parse_body(options: Mapping[str, Any], encoding: str) -> Body:
         return Body(
             *common, pairs=pairs_from_mapping(given, quote_plus if encoding == "form" else str)
         )
-    if not text.holes or encoding == "plain":
+    if not text.holes:
         return Body(*common, text=text)
+    if encoding == "plain":
+        return Body(*common, text=text, json_pieces=split_at_strings(given))
     if encoding == "form":
         return Body(*common, pairs=pairs_from_text(text))
     if encoding == "xml":
-        return Body(*common, text=_outside_markup(text))
+        text = _outside_markup(text)
+        return Body(*common, text=text, json_pieces=split_at_strings(str(text)))
     if encoding == "multipart":
         raise DefinitionError("a multipart body with placeholders must be a mapping")
     return Body(*common, documents=_json_documents(str(text), encoding))

@@ -8,7 +8,7 @@ from urllib.parse import quote
 import httpx
 
 from http_tool_adapters.definition.body import encoding_of, parse_body
-from http_tool_adapters.definition.credentials import Seal, masked, names_a_credential
+from http_tool_adapters.definition.credentials import Seal, is_secret_reference, masked
 from http_tool_adapters.definition.headers import TOKEN, check_headers, parse_headers
 from http_tool_adapters.definition.model import Authentication, Definition, Tls, TokenClient
 from http_tool_adapters.definition.names import TOOL_NAME
@@ -53,6 +53,7 @@ class _Compiler:
         self.encoding = encoding_of(self.options)
         self.seal = Seal()
         self.sealed = self.seal.options(self.options, self.encoding)
+        self.faults += self.seal.faults
         for field in _TEMPLATED:
             faults = reference_faults(all_text(self.options.get(field)))
             self.faults += [f"{field}: {fault}" for fault in faults]
@@ -67,9 +68,7 @@ class _Compiler:
         self.placeholders = {key: None for key, hole in holes.items() if hole.is_argument}
         self.references = tuple(hole for hole in holes.values() if not hole.is_argument)
         self.credential_keys = frozenset(self.seal.credential_keys).union(
-            hole.key
-            for hole in self.references
-            if hole.kind == "vault" or names_a_credential(hole.target)
+            hole.key for hole in self.references if is_secret_reference(hole)
         )
 
     def parse(self, field: str, parser: Callable[[Any], T]) -> T | None:

@@ -7,7 +7,7 @@ From then on it is one more reference: filled in to send, masked to show, rename
 import html
 import json
 import re
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import Any
@@ -15,7 +15,8 @@ from urllib.parse import unquote, unquote_plus
 
 from http_tool_adapters.definition.auth import CREDENTIAL_FIELDS
 from http_tool_adapters.definition.names import unique_name, words
-from http_tool_adapters.definition.template import HOLE, MASK, Template, as_literal
+from http_tool_adapters.definition.secret_parts import is_preference
+from http_tool_adapters.definition.template import HOLE, MASK, Hole, Template, as_literal
 
 # Shorter values turn up in ordinary text by chance, so they are not searched for.
 MIN_MASKED_LENGTH = 8
@@ -47,6 +48,11 @@ def names_a_credential(name: str) -> bool:
     if last == "token":
         return before not in _HARMLESS_TOKENS and not before.endswith("page")
     return last in _CREDENTIAL_WORDS
+
+
+def is_secret_reference(reference: Hole) -> bool:
+    """Whether it is a credential wherever it stands."""
+    return reference.kind == "vault" or names_a_credential(reference.target)
 
 
 _Spelling = tuple[re.Pattern[str], Callable[[str], str | int]]
@@ -101,14 +107,17 @@ class Seal:
 
     literals: dict[str, str | int] = field(default_factory=dict)  # by hole key
     credential_keys: set[str] = field(default_factory=set)
-    # User names and client IDs: hidden like the rest, but answers mention them rightly.
+    # User names, client IDs and preferences: hidden like the rest, but answers rightly hold them.
     identity_keys: set[str] = field(default_factory=set)
     argument_keys: set[str] = field(default_factory=set)  # those that stand for a credential
+    faults: list[str] = field(default_factory=list)
 
     def options(self, options: Mapping[str, Any], body_encoding: str) -> dict[str, Any]:
         sealed = dict(options)
         if isinstance(options.get("auth"), dict):
             sealed["auth"] = {key: self._auth(key, text) for key, text in options["auth"].items()}
+            if options["auth"].get("password"):
+                self._check_username("auth", Template.parse(options["auth"]["username"]))
         if "url" in options:
             sealed["url"] = self._url(options["url"])
         for key in ("query", "headers", "body"):
@@ -143,8 +152,15 @@ class Seal:
         username, password = Template.parse(match[0]).partition(":")
         sealed = self._auth("username", str(username.map_literals(unquote)))
         if password is not None:
+            self._check_username("url", username.map_literals(unquote))
             sealed += ":" + self._auth("password", str(password.map_literals(unquote)))
         return str(sealed)
+
+    def _check_username(self, option: str, username: Template) -> None:
+        if ":" in username.literal:
+            self.faults.append(
+                f"{option}: a user name cannot have a colon, which would start the password"
+            )
 
     def _members(self, value: Any, name: str, is_secret: bool = False) -> Any:
         if isinstance(value, dict):
@@ -179,12 +195,26 @@ class Seal:
         self.argument_keys.update(hole.key for hole in template.holes if hole.is_argument)
         # Beside a hole, literal text is mostly framing, as in "Bearer ${env:TOKEN}".
         secret = _COOKIE_VALUE if name.lower() == "cookie" else _TOKEN_LIKE
-        return "".join(
+        sealed = "".join(
             secret.sub(lambda match: self._hide(name, decode(match[0])), as_literal(part))
             if isinstance(part, str)
             else str(part)
             for part in template.parts
         )
+        if name.lower() == "cookie":
+            self.identity_keys.update(self._preference_keys(Template.parse(sealed)))
+        return sealed
+
+    def _preference_keys(self, cookies: Template) -> Iterator[str]:
+        for name, value in (cookie.partition("=") for cookie in cookies.split(";")):
+            for hole in value.holes if value else ():
+                if hole.kind == "literal":
+                    if is_preference(name.literal, str(self.literals.get(hole.key))):
+                        yield hole.key
+                elif is_preference(name.literal) and not (
+                    hole.is_argument or is_secret_reference(hole)
+                ):
+                    yield hole.key
 
     def _hide(self, name: str, secret: str | int) -> str:
         key = unique_name(f"literal:{variable_name(name)}", self.literals)

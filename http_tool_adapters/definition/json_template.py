@@ -9,6 +9,7 @@ from pydantic_core import from_json
 from http_tool_adapters.definition.template import HOLE, Hole, Template
 
 _TOKEN = re.compile(rf'(\s*+)("(?:[^"\\]++|\\.)*+"|{HOLE}|[\w.+-]+|\S)')
+_STRING = re.compile(r'("(?:[^"\\]++|\\.)*+")')
 _CLOSERS = {"{": "}", "[": "]"}
 
 
@@ -37,6 +38,21 @@ def json_fault(source: str) -> str | None:
     except ValueError as error:
         return str(error)
     return None
+
+
+def split_at_strings(source: str) -> tuple[Template, ...]:
+    """A JSON object or array, or lines of them, in pieces of which every second is a string.
+
+    Any other text has no pieces.
+    """
+
+    def is_container(text: str) -> bool:
+        text = text.removeprefix("\ufeff")
+        return text.lstrip()[:1] in _CLOSERS and not json_fault(text)
+
+    if is_container(source) or all(map(is_container, filter(str.strip, source.split("\n")))):
+        return tuple(map(Template.parse, _STRING.split(source)))
+    return ()
 
 
 def parse_json(source: str) -> Node:

@@ -35,6 +35,10 @@ class Journey:
         self.wire.redactor.add_secrets(
             [*self.plan.secrets, *(as_text(values[key]) for key in secret_keys)]
         )
+        if query := self.plan.protected_query:
+            self.wire.redactor.add_query(
+                (unquote_plus(name), unquote_plus(text)) for name, text in query if text
+            )
         if definition.trusts_own_origin:
             self.wire.configured_host = self.plan.home.host
         if definition.references:
@@ -58,7 +62,7 @@ class Journey:
 
     def _keep_credentials_home(self) -> None:
         address = str(self.hop.url)
-        if not self.hop.at_home and self.wire.redactor.mask(address) != address:
+        if not self.hop.at_home and self.wire.redactor.mask_address(address) != address:
             raise BlockedError(
                 "the service redirected to another origin with a credential in the address"
             )

@@ -65,12 +65,7 @@ def render_body(body: Body, values: Values, parameters: Parameters) -> Content |
     if body.whole:
         content = _whole(body, body.whole, values, parameters) if body.whole.key in values else None
     elif body.text:
-        text = (
-            body.text.render(values, _xml_text)
-            if body.encoding == "xml"
-            else body.text.fill(values)
-        )
-        content = _encoded(body, text, PLAIN)
+        content = _encoded(body, _text(body, body.text, values), PLAIN)
     elif body.encoding == "form":
         fields = [field for _, field in render_pairs(body.pairs, values, parameters, quote_plus)]
         content = _encoded(body, join_fields(fields), FORM)
@@ -109,6 +104,20 @@ def _whole(body: Body, hole: Hole, values: Values, parameters: Parameters) -> Co
     if body.encoding == "json-lines" and isinstance(value, list):
         return _encoded(body, "".join(f"{dump(item)}\n" for item in value), JSON)
     return _encoded(body, as_text(value), JSON if isinstance(value, dict | list) else PLAIN)
+
+
+def _text(body: Body, text: Template, values: Values) -> str:
+    def escape(hole: Hole, value: Any) -> str:
+        return _xml_text(hole, value) if body.encoding == "xml" else as_text(value)
+
+    def escape_in_string(hole: Hole, value: Any) -> str:
+        # A literal credential was lifted from this text as written, escapes and all.
+        return escape(hole, value) if hole.kind == "literal" else dump(escape(hole, value))[1:-1]
+
+    return "".join(
+        piece.render(values, escape_in_string if index % 2 else escape)
+        for index, piece in enumerate(body.json_pieces or [text])
+    )
 
 
 def _xml_text(hole: Hole, value: Any) -> str:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from http_tool_adapters.definition.headers import CONTROL_CHARACTER, Headers
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.pairs import Pair
-from http_tool_adapters.definition.template import Hole, Template, UnfitValueError, Values
+from http_tool_adapters.definition.template import Hole, Shown, Template, UnfitValueError, Values
 from http_tool_adapters.request.styles import Parameters, inline
 
 # Some servers also split cookies at commas and spaces, and a quote can swallow the next one.
@@ -89,10 +89,12 @@ def basic_login(definition: Definition, values: Values) -> str | None:
         return None
     username, password = definition.auth.basic
     for hole in username.holes:
-        if hole.is_argument and ":" in str(values.get(hole.key)):
+        value = values.get(hole.key)
+        # Without a password, a reference may hold both parts, as in `curl -u $LOGIN`.
+        is_name = hole.is_argument or (password.parts and not isinstance(value, Shown))
+        if is_name and ":" in str(value):
             raise UnfitValueError(hole, "is a user name, so it cannot have a colon")
     name = username.fill(values)
-    # One reference may hold both parts, as in `curl -u $LOGIN`.
     return name if ":" in name and not password.parts else f"{name}:{password.fill(values)}"
 
 

@@ -2,41 +2,58 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any
+from dataclasses import replace
 from urllib.parse import unquote_plus
 
 import httpx
 
 from http_tool_adapters.definition.credentials import MIN_MASKED_LENGTH
-from http_tool_adapters.definition.template import MASK
+from http_tool_adapters.definition.secret_parts import secret_parts
 from http_tool_adapters.definition.values import dump
 from http_tool_adapters.response.answer import Answer
+from http_tool_adapters.response.echoes import (
+    Secret,
+    Secrets,
+    find_echoes,
+    mask_bytes,
+    mask_headers,
+    mask_json,
+    mask_spans,
+    mask_text,
+)
+from http_tool_adapters.response.short_keys import find_short_keys
 
-_ALPHANUMERIC_RUN = re.compile(r"[A-Za-z0-9]+")
-_SCHEME_OR_COOKIE_NAME = re.compile(r"^[A-Za-z-]+ +|(?:^|;\s*)[^\s;=]+=(?=[^=])")
-_QUERY_FIELD = re.compile(r"(?<=[?&])([^=&#]*)=[^&#]*")
-_NAMED_ESCAPES = {
-    "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;",
-    " ": "+", "\n": "\\n", "\t": "\\t",
-}  # fmt: skip
+_QUERY_FIELD = re.compile(r"(?<=[?&])([^=?&#]*+)=[^&#]*")
 
 
 class Redactor:
+    """Collects the credentials and references of one call, and hides them."""
+
     def __init__(self) -> None:
-        # Each secret, with its longest run of the characters that no encoder changes.
-        self._secrets: dict[str, str] = {}
+        self._secrets: dict[str, Secret] = {}
+        self._short_secrets: set[str] = set()
+        self._short_query_keys: set[tuple[str, str]] = set()
         self._references: dict[str, str] = {}
         self._query_fields: dict[str, str] = {}
 
     def __bool__(self) -> bool:
         return bool(self._secrets or self._references or self._query_fields)
 
-    def add_secrets(self, secrets: Iterable[str]) -> None:
-        for secret in secrets:
-            # A service may echo "Bearer abc" or "sid=abc; a=b" in part.
-            for part in {secret.strip(), *_SCHEME_OR_COOKIE_NAME.split(secret.strip())}:
-                if len(part) >= MIN_MASKED_LENGTH and part not in self._secrets:
-                    self._secrets[part] = max(_ALPHANUMERIC_RUN.findall(part), key=len, default="")
+    @property
+    def secrets(self) -> Secrets:
+        return self._secrets.values()
+
+    def add_secrets(self, credentials: Iterable[str]) -> None:
+        for credential in credentials:
+            for part in secret_parts(credential):
+                if len(part) < MIN_MASKED_LENGTH:
+                    self._short_secrets.add(part)
+                elif part not in self._secrets:
+                    self._secrets[part] = Secret.of(part)
+
+    def add_query(self, fields: Iterable[tuple[str, str]]) -> None:
+        """Notes which of the secrets so far are sent in the query, and under what names."""
+        self._short_query_keys.update(field for field in fields if field[1] in self._short_secrets)
 
     def add_stand_ins(self, by_value: Mapping[str, str], by_query_name: Mapping[str, str]) -> None:
         """What addresses and errors show in place of resolved references."""
@@ -45,22 +62,19 @@ class Redactor:
         }
         self._query_fields |= by_query_name
 
-    def _pattern_for(self, text: str) -> re.Pattern[str] | None:
-        """Matches the secrets that may be in the text. Almost always there are none."""
-        suspects = [secret for secret, run in self._secrets.items() if run in text]
-        if not suspects:
-            return None
-        return re.compile("|".join(map(_however_escaped, sorted(suspects, key=len, reverse=True))))
-
     def mask(self, text: str) -> str:
-        pattern = self._pattern_for(text)
-        return pattern.sub(MASK, text) if pattern else text
+        return mask_text(text, self.secrets)
+
+    def mask_address(self, address: str) -> str:
+        """In an address, short credentials can be told from other text too."""
+        short = find_short_keys(address, self._short_secrets, self._short_query_keys)
+        return mask_spans(address, [*short, *find_echoes(address, self.secrets)])
 
     def conceal(self, text: str) -> str:
         """For addresses and errors, which hide references as well as credentials."""
         for value in sorted(self._references, key=len, reverse=True):
             text = text.replace(value, self._references[value])
-        return self.mask(text)
+        return self.mask_address(text)
 
     def conceal_url(self, url: httpx.URL) -> str:
         def conceal_field(match: re.Match[str]) -> str:
@@ -70,50 +84,21 @@ class Redactor:
         return self.conceal(_QUERY_FIELD.sub(conceal_field, str(url)))
 
     def mask_answer(self, answer: Answer) -> None:
-        if not self._secrets:
-            return
-        raw_headers = answer.headers.raw
-        if self._pattern_for(b"\n".join(map(b":".join, raw_headers)).decode("latin-1")):
-            answer.headers = httpx.Headers(
-                [(self._mask_bytes(k), self._mask_bytes(v)) for k, v in raw_headers]
-            )
-        if isinstance(answer.body, bytes):
-            answer.body = self._mask_bytes(answer.body)
-        elif pattern := self._pattern_for(
-            dump(answer.body) if answer.text is None else answer.text
-        ):
-            answer.text = answer.text and pattern.sub(MASK, answer.text)
-            answer.body = _mask_value(answer.body, pattern) if answer.is_json else answer.text
-
-    def _mask_bytes(self, data: bytes) -> bytes:
-        return self.mask(data.decode("utf-8", "surrogateescape")).encode("utf-8", "surrogateescape")
+        masked = masked_answer(answer, self.secrets)
+        answer.headers, answer.body, answer.text = masked.headers, masked.body, masked.text
 
 
-def _however_escaped(secret: str) -> str:
-    """A pattern for the secret as it is, or as JSON, a URL or HTML would write it."""
-
-    def spellings(char: str) -> str:
-        if char.isascii() and char.isalnum():
-            return char
-        escapes = [
-            "".join(f"%(?:25)?{byte:02x}" for byte in char.encode()),
-            "".join(rf"\\{{1,2}}u{unit}" for unit in char.encode("utf-16-be").hex(" ", 2).split()),
-            f"&#0*{ord(char)};|&#x0*{ord(char):x};",
-            re.escape(_NAMED_ESCAPES.get(char, char)),
-            re.escape(char.encode().decode("latin-1")),  # WSGI servers read headers as Latin-1
-        ]
-        return rf"(?:(?i:{'|'.join(escapes)})|\\{{0,3}}{re.escape(char)})"
-
-    return "".join(map(spellings, secret))
-
-
-def _mask_value(value: Any, pattern: re.Pattern[str]) -> Any:
-    if isinstance(value, str):
-        return pattern.sub(MASK, value)
-    if isinstance(value, list):
-        return [_mask_value(item, pattern) for item in value]
-    if isinstance(value, dict):
-        return {
-            pattern.sub(MASK, key): _mask_value(member, pattern) for key, member in value.items()
-        }
-    return str(MASK) if type(value) is int and pattern.search(str(value)) else value
+def masked_answer(answer: Answer, secrets: Secrets) -> Answer:
+    """The answer without echoes. Each part that held none is the same object, as is the whole."""
+    if not secrets:
+        return answer
+    headers, body, text = mask_headers(answer.headers, secrets), answer.body, answer.text
+    if isinstance(body, bytes):
+        body = mask_bytes(body, secrets)
+    # One search of the text spares nearly every answer the walk through its values.
+    elif echoes := find_echoes(dump(body) if text is None else text, secrets):
+        text = text and mask_spans(text, echoes)
+        body = text if body is answer.text else mask_json(body, secrets)
+    if headers is answer.headers and body is answer.body and text is answer.text:
+        return answer
+    return replace(answer, headers=headers, body=body, text=text)

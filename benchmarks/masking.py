@@ -1,0 +1,54 @@
+"""What masking costs, and how that grows with the answer."""
+
+import json
+from functools import partial
+from urllib.parse import quote
+
+import httpx
+
+from benchmarks.measuring import in_rounds, ratio, report, seconds
+from http_tool_adapters.response.answer import Reply, read_answer
+from http_tool_adapters.response.masking import Redactor, masked_answer
+
+TOKEN = "sk-Zq81xTm4/" + "a-b_" * 12 + "a"
+WITHOUT_ECHO = {
+    "no echo": "Plain words, as most answers have",
+    "no echo, with escapes": 'Café "Ost"\n/a%20b?c=1&amp;d=%2F',
+}
+WITH_ECHOES = {
+    "near-echoes": TOKEN[:-1],
+    "escaped near-echoes": quote(TOKEN[:-1], safe="").replace("Z", "%5A"),
+    "echoes": TOKEN,
+    "escaped echoes": quote(TOKEN, safe="").replace("Z", "&#90;"),
+}
+
+
+def _content(text: str, size: int) -> bytes:
+    row = {"id": 1000, "text": text, "tags": ["a", "b"]}
+    return json.dumps([row] * (size // len(json.dumps(row)))).encode()
+
+
+def _masking(content: bytes) -> "partial[float]":
+    redactor = Redactor()
+    redactor.add_secrets([TOKEN])
+    answer = read_answer(Reply(200, httpx.Headers({"Content-Type": "application/json"}), content))
+    return partial(seconds, partial(masked_answer, answer, redactor.secrets))
+
+
+def run() -> None:
+    print("\nMasking a JSON list with the same text in every row")
+    for name, text in (WITHOUT_ECHO | WITH_ECHOES).items():
+        small, large = (_masking(_content(text, size)) for size in (200_000, 2_000_000))
+        times = in_rounds({"small": small, "large": large}, 5)
+        report(f"{name}: time for 2 MB over time for 0.2 MB", ratio(times, "large", "small"), 12)
+    for name, text in WITHOUT_ECHO.items():
+        content = _content(text, 20_000_000)
+        parsing = partial(seconds, partial(json.loads, content))
+        times = in_rounds({"masking": _masking(content), "parsing": parsing}, 3)
+        report(
+            f"{name}: time for 20 MB over that of json.loads", ratio(times, "masking", "parsing")
+        )
+
+
+if __name__ == "__main__":
+    run()
