@@ -1,6 +1,7 @@
 """What masking costs, and how that grows with the answer."""
 
 import json
+from collections.abc import Callable
 from functools import partial
 from urllib.parse import quote
 
@@ -28,7 +29,7 @@ def _content(text: str, size: int) -> bytes:
     return json.dumps([row] * (size // len(json.dumps(row)))).encode()
 
 
-def _masking(content: bytes) -> "partial[float]":
+def _masking(content: bytes) -> Callable[[], float]:
     redactor = Redactor()
     redactor.add_secrets([TOKEN])
     answer = read_answer(Reply(200, httpx.Headers({"Content-Type": "application/json"}), content))
@@ -45,9 +46,7 @@ def run() -> None:
         content = _content(text, 20_000_000)
         parsing = partial(seconds, partial(json.loads, content))
         times = in_rounds({"masking": _masking(content), "parsing": parsing}, 3)
-        report(
-            f"{name}: time for 20 MB over that of json.loads", ratio(times, "masking", "parsing")
-        )
+        report(f"{name}: time for 20 MB over json.loads", ratio(times, "masking", "parsing"))
 
 
 if __name__ == "__main__":

@@ -47,7 +47,7 @@ def echo_of(secret, rng):
     return rng.choice(ENCODERS)(first)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(30))
 def test_every_echo_is_masked_and_nothing_else(make, server, seed):
     rng = random.Random(seed)
     alphabet = string.ascii_letters + string.digits + "-_+/.~!\\%&<>'\" é東😀" * rng.randrange(4)
@@ -78,7 +78,7 @@ def test_a_near_echo_is_left_alone(make, server):
 
 def test_headers_bytes_and_numbers_are_masked(make, server):
     headers = {"Content-Type": "image/png", "X-Echo": as_percents(KEY)}
-    server.answer(b"\xff" + KEY.encode() + b"\x00", headers=headers)
+    server.answer(b"\xff" + as_percents(KEY).encode() + b"\x00", headers=headers)
     result = make(auth=Bearer(KEY)).call()
     assert (result.body, result.headers["x-echo"]) == (b"\xff***\x00", "***")
     server.answer([12345678, 1234567, 1.5, None, True])

@@ -12,13 +12,23 @@ from itertools import accumulate
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from pydantic_core import SchemaValidator, core_schema
+
 Span = tuple[int, int]
 
 _LAYERS = 3  # such as a URL inside a URL inside JSON
 _BYTE = "%[89ab][0-9a-f]"
-_HEX_LETTER = "(?:3[0-9]|[46][1-9a-fA-F]|[57][0-9aA])"
+_HEX_LETTER = "(3[0-9]|[46][1-9a-fA-F]|[57][0-9aA])"
 _NUMBERED_LETTER = (
-    rf"(?:0*+(?:4[89]|5[0-7]|6[5-9]|[78][0-9]|9[07-9]|1[01][0-9]|12[0-2])|[xX]0*+{_HEX_LETTER})"
+    f"(0*(4[89]|5[0-7]|6[5-9]|[78][0-9]|9[07-9]|1[01][0-9]|12[0-2])|[xX]0*{_HEX_LETTER})"
+)
+# An ASCII letter or digit, escaped once or twice. Every answer is searched for one, and where
+# other escapes abound, pydantic's engine does that several times as fast as `re`.
+_ESCAPED_LETTER = SchemaValidator(
+    core_schema.str_schema(
+        pattern=rf"(\\u00|%)(25){{0,2}}((5[cC]u00)?{_HEX_LETTER}|(23|26#){_NUMBERED_LETTER})"
+        rf"|&(amp;){{0,2}}#{_NUMBERED_LETTER}"
+    )
 )
 
 
@@ -28,8 +38,6 @@ class _Escaping(NamedTuple):
     sign: str
     escape: re.Pattern[str]
     read: Callable[[str], str]  # gives one character, or the escape itself if it is none
-    # An ASCII letter or digit, escaped this way or first another way and then this way.
-    escaped_letter: re.Pattern[str]
 
 
 def _read_backslash(escape: str) -> str:
@@ -58,9 +66,6 @@ _ESCAPINGS = (
             r"|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[bfnrt -/:-@\[-`{-~]))"
         ),
         _read_backslash,
-        re.compile(
-            rf"\\u00(?=[2-7])(?:(?:25|5[cC]u00)?{_HEX_LETTER}|(?:26#|23){_NUMBERED_LETTER})"
-        ),
     ),
     _Escaping(
         "%",
@@ -68,23 +73,23 @@ _ESCAPINGS = (
             rf"(%(?ai:[0-7][0-9a-f]|[cd][0-9a-f]{_BYTE}|e[0-9a-f]{_BYTE * 2}|f[0-4]{_BYTE * 3}))"
         ),
         _read_percent,
-        re.compile(rf"%(?:25){{0,2}}(?:(?:5[cC]u00)?{_HEX_LETTER}|23{_NUMBERED_LETTER})"),
     ),
     _Escaping(
         "&",
         re.compile(r"(&(?:#[0-9]{1,12}|#[xX][0-9a-fA-F]{1,12}|[A-Za-z][A-Za-z0-9]{1,31});)"),
         _read_entity,
-        re.compile(rf"&(?:amp;){{0,2}}#{_NUMBERED_LETTER}"),
     ),
 )
 
 
 def has_escaped_letter(text: str) -> bool:
     """Whether an ASCII letter or digit may be escaped in the text, which encoders seldom do."""
-    for escaping in _ESCAPINGS:
-        if escaping.sign in text and escaping.escaped_letter.search(text):
-            return True
-    return False
+    if "\\" not in text and "%" not in text and "&" not in text:
+        return False
+    # The engine refuses lone surrogates, which stand for the bytes of a binary answer.
+    return _ESCAPED_LETTER.isinstance_python(
+        text if text.isascii() else text.encode("ascii", "replace")
+    )
 
 
 def find_in_readings(text: str, find: Callable[[str], Iterable[Span]]) -> list[Span]:
