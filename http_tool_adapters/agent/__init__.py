@@ -1,0 +1,1 @@
+"""The tools of `for_agent`, and the answers that they keep and show."""

@@ -1,0 +1,104 @@
+"""Reads rows: searches, sorts and counts them, and shows those that were asked for."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from http_tool_adapters.agent.reading.arguments import EVERY_FIELD, Reading
+from http_tool_adapters.agent.reading.bulk import Keys, Members
+from http_tool_adapters.agent.reading.fields import MISSING, readable_field, resolve
+from http_tool_adapters.agent.reading.lists import Listed, Overview, named_fields, whole_rows
+from http_tool_adapters.agent.reading.objects import cut_notes, outline
+from http_tool_adapters.agent.reading.searching import matching
+from http_tool_adapters.agent.reading.selecting import CheckTime
+from http_tool_adapters.agent.reading.shown import Note, Shown, View, counted, listing, position
+from http_tool_adapters.agent.reading.sorting import order, parse_sort
+from http_tool_adapters.agent.reading.table import Column
+
+# A question about a few rows gets a reply of about this length, and more rows get more.
+_BRIEF_REPLY, _PER_ROW = 960, 300
+
+
+def picked(row: Any, fields: dict[str, Keys]) -> dict[str, Any]:
+    values = {name: readable_field(row, keys) for name, keys in fields.items()}
+    return {name: value for name, value in values.items() if value is not MISSING}
+
+
+def resolved(reading: Reading, rows: Sequence[Any]) -> dict[str, Keys]:
+    """The fields that were named; none if all were asked for."""
+    names = reading.fields or ()
+    return {} if EVERY_FIELD in names else {name: resolve("fields", name, rows) for name in names}
+
+
+def rows_view(
+    root: Any, every: Sequence[Any], reading: Reading, max_chars: int, check_time: CheckTime
+) -> View:
+    fields = resolved(reading, every)
+    leading: list[Keys] = [(every.key_name,)] if isinstance(every, Members) else []
+    if fields and leading:
+        fields = {leading[0][0]: leading[0]} | fields
+    found = matching(every, reading.search, check_time) if reading.search else every
+    positions: Sequence[int] = range(len(found))
+    if reading.sort:
+        name, descending = parse_sort(reading.sort)
+        keys = resolve("sort", name, every)
+        positions = order(found, keys, descending)
+        leading += [keys] if keys else []
+    asked = reading.span(len(found))
+    # No more than these could be shown.
+    rows = [found[index] for index in positions[asked.start : asked.stop][: max_chars // 2]]
+    brief = bool(reading.search or reading.sort or reading.limit)
+    spare = max_chars - max(_BRIEF_REPLY, _PER_ROW * (len(rows) - 3)) if brief else None
+    list_rows = _lister(rows, reading, fields, leading, spare)
+
+    def show(room: int) -> Shown:
+        listed = list_rows(room)
+        alone = len(rows) == 1 and listed.clipped and (fields or not isinstance(rows[0], dict))
+        if rows and room >= 4 and (alone or not listed.rows):
+            row = picked(rows[0], fields) if fields else rows[0]
+            only = outline(row, room - 2)
+            listed, notes = Listed([only.body], 1), cut_notes(root, only.cuts)
+        else:
+            notes = _about(listed, rows, bool(fields), 100 if brief and len(rows) < 10 else 260)
+        if reading.search and not found:
+            notes = (Note(f"No match in {counted(len(every), 'row')}; search is plain text"),)
+        where = position("row", asked, listed.rows, len(found))
+        return Shown(listed.body, (*where, *notes), len(found))
+
+    return show
+
+
+def _lister(
+    rows: list[Any],
+    reading: Reading,
+    fields: dict[str, Keys],
+    leading: list[Keys],
+    spare: int | None,
+) -> Callable[[int], Listed]:
+    """`spare` is the part of the budget that a brief reply leaves unused."""
+    if fields:
+        columns = [
+            Column(name, partial(readable_field, keys=keys)) for name, keys in fields.items()
+        ]
+        return partial(named_fields, rows, columns)
+    if reading.fields:
+        return partial(whole_rows, rows)
+    overview = Overview(rows, leading, reading.search)
+    return lambda room: overview.show(room, None if spare is None else room - spare)
+
+
+def _about(listed: Listed, rows: list[Any], named: bool, room: int) -> tuple[Note, ...]:
+    one_row = "" if len(rows) == 1 else ", start=N, limit=1"
+    notes = []
+    if listed.left_out:
+        advice = (
+            f'read_answer gives them with fields=[names], a whole row with fields=["*"]{one_row}'
+        )
+        notes.append(Note(f"Fields left out: {listing(listed.left_out, room)}", advice))
+    elif listed.clipped:
+        every_field = "" if named or not isinstance(rows[0], dict) else ', fields=["*"]'
+        advice = f"read_answer with start=N, limit=1{every_field} gives one row whole"
+        notes.append(Note("Long values are shortened", advice))
+    if listed.common:
+        notes.append(Note(f"Same in these rows: {listing(listed.common, room // 2)}"))
+    return tuple(notes)

@@ -1,0 +1,54 @@
+"""What is shown of a value, and what the model is told about it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+
+class Note(NamedTuple):
+    """A fact, and advice that is given only if the answer can be read again."""
+
+    fact: str
+    advice: str = ""
+
+
+class Shown(NamedTuple):
+    """A body that fits its room, with its notes, the most needed first."""
+
+    body: Any
+    notes: tuple[Note, ...] = ()
+    total: int | None = None
+
+
+# Shows a value in so many characters, which are at least 2.
+View = Callable[[int], Shown]
+
+
+def position(unit: str, asked: range, count: int, total: int) -> tuple[Note, ...]:
+    """Says which rows or lines are shown, unless it is all of them."""
+    if count == total:
+        return ()
+    if not asked:
+        return (Note(f"start is past the last {unit}, which is {total}"),)
+    first, last = asked.start + 1, asked.start + count
+    if count == 0:
+        return (Note(f"No room for {unit} {first}"),)
+    which = f"{unit} {first}" if count == 1 else f"{unit}s {first}-{last}"
+    advice = f"start={last + 1} reads on" if count < len(asked) else ""
+    return (Note(f"{which.capitalize()} of {total}", advice),)
+
+
+def listing(names: Sequence[str], room: int) -> str:
+    """As many names as fit, and the number of the others."""
+    kept = []
+    for name in names:
+        room -= len(name) + 2
+        if room < 0:
+            break
+        kept.append(name)
+    if len(kept) == len(names):
+        return ", ".join(kept)
+    return f"{', '.join(kept)} and {len(names) - len(kept)} more" if kept else str(len(names))
+
+
+def counted(number: int, unit: str) -> str:
+    return f"{number} {unit}" if number == 1 else f"{number} {unit}s"
