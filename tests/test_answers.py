@@ -24,7 +24,7 @@ PNG = b"\x89PNG\r\n\x1a\n" + bytes(range(256))
         (200, "text/plain", b"1.10", "1.10"),
         (200, "application/json", b'\xef\xbb\xbf{"a": 1}', {"a": 1}),
         (200, "application/json", b'{"a": ', '{"a": '),
-        (200, "application/json", b'["\\ud83d", "\\ud83d\\ude00", NaN]', ["\ufffd", "😀", None]),
+        (200, "application/json", b'["\\ud83d", "\\ud83d\\ude00"]', ["\ufffd", "😀"]),
         (200, "text/plain", "東京".encode(), "東京"),
         (200, "text/plain; charset=ISO-8859-1", "café".encode("latin-1"), "café"),
         (200, "text/plain; charset=hex", b"abc", "abc"),
@@ -69,6 +69,8 @@ def test_the_program_gets_the_bytes(make, server):
         ("deflate", zlib.compress(b"[1]")),
         ("deflate", zlib.compress(b"[1]", wbits=-15)),
         ("identity", b"[1]"),
+        ("gzip, utf-8", gzip.compress(b"[1]")),
+        ("None, GZIP", gzip.compress(b"[1]")),
     ],
 )
 def test_compressed_answers(call, make, server, encoding, content):
@@ -234,3 +236,39 @@ def test_fields_that_match_nothing_are_noted(make, server):
 def test_select_gets_the_rest_of_a_text(make, server, body, select):
     server.answer(body)
     assert make(response_select=True).call({"select": select}).body == "ef"
+
+
+@pytest.mark.parametrize(
+    ("page", "markdown"),
+    [
+        ('<ol start="²"><li>a</ol>', "1. a"),
+        ('<ol start="7"><li>a</ol>', "7. a"),
+        ('<table><tr><th colspan="²">a</table>', "| a |\n| --- |"),
+        ("<pre>\n\n a \n</pre>", "```\n a\n```"),
+        (f"<pre>{' ' * 300_000}a</pre>", f"```\n{' ' * 300_000}a\n```"),
+    ],
+    ids=["odd start", "start", "odd colspan", "pre", "long pre"],
+)
+def test_markdown_of_odd_markup(make, server, page, markdown):
+    server.answer(page.encode(), headers={"Content-Type": "text/html"})
+    assert make(html_to_markdown=True).call().body == markdown
+
+
+@pytest.mark.parametrize(
+    ("content_type", "text", "charset"),
+    [
+        ("text/html", '<meta charset="windows-1252"><p>“café” €5', "cp1252"),
+        ("text/html; charset=none", "\r\n<META CHARSET=Shift_JIS>東京", "shift_jis"),
+        ("text/html; charset=utf-8", '<meta charset="windows-1252">café', "utf-8"),
+        ("text/html", '\ufeff<meta charset="windows-1252">café', "utf-8"),
+        ("text/html", "<p>café", "utf-8"),
+        ("application/xml", '<?xml version="1.0" encoding="ISO-8859-1"?><a>é</a>', "latin-1"),
+        ("text/plain", '<meta charset="windows-1252">café', "utf-8"),
+        ("text/plain; charset=utf-32", "café", "utf-32"),
+        ("text/plain; charset=PunyCode", "bcher-kva", "utf-8"),
+        ("text/plain; charset=unicode_escape", "a\\nb", "utf-8"),
+    ],
+)
+def test_charsets(make, server, content_type, text, charset):
+    server.answer(text.encode(charset), headers={"Content-Type": content_type})
+    assert make().call().body == text.removeprefix("\ufeff")

@@ -1,6 +1,7 @@
 """The model's view is valid JSON within the budget, whatever the answer's shape."""
 
 import json
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -91,3 +92,38 @@ def test_any_value_fits_any_budget(make, server):
         assert is_whole or view["note"] != result.note
 
     check()
+
+
+@pytest.mark.parametrize(
+    ("options", "is_advised"),
+    [
+        ({"method": "POST"}, False),
+        ({"safe": False}, False),
+        ({"method": "POST", "safe": True}, True),
+    ],
+)
+def test_select_is_advised_only_where_a_second_call_changes_nothing(
+    make, server, options, is_advised
+):
+    server.answer({"items": ROWS})
+    note = json.loads(make(response_select=True, **options).call().for_model())["note"]
+    assert note.startswith("items: first")
+    assert ("select" in note) == is_advised
+
+
+def test_a_list_that_small_siblings_crowd_out_is_shown_or_named(make, server):
+    server.answer({f"field{n}": n for n in range(9)} | {"items": ROWS[:99], "total": 99})
+    for budget in range(110, 260, 3):
+        view = json.loads(make(max_response_chars=budget).call().for_model())
+        assert view["body"].get("items") or "left out items" in view["note"]
+
+
+def test_nothing_is_cut_down_to_an_empty_value(make, server):
+    row = {"id": 1, "errors": [{"explanation_of_the_failure": "x" * 90}], "text": "y" * 90}
+    server.answer({"rows": [row] * 9})
+    notes = ""
+    for budget in range(100, 300, 3):
+        view = json.loads(make(max_response_chars=budget).call().for_model())
+        assert not re.search(r'\[]|{}|""', json.dumps(view["body"].get("rows")))
+        notes += view["note"]
+    assert "rows[0]: left out errors" in notes

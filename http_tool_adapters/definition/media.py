@@ -1,5 +1,6 @@
 """Reading a Content-Type."""
 
+import codecs
 import re
 
 JSON = "application/json"
@@ -9,15 +10,29 @@ BINARY = "application/octet-stream"
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.I)
 _JSON = re.compile(r"[/+-]json(-[\d.]+)?$")
 _TEXT = re.compile(r"^text/|json|[/+-](xml|yaml|javascript|graphql|sql|urlencoded)$")
+# Python lists these among its text codecs, but they are no charsets, and some take quadratic time.
+_NOT_CHARSETS = ("punycode", "idna", "unicode-escape", "raw-unicode-escape", "undefined")
 
 
 def media_type(content_type: str) -> str:
     return content_type.partition(";")[0].strip().lower()
 
 
-def charset_of(content_type: str) -> str:
+def charset_of(content_type: str, default: str = "utf-8") -> str:
     declared = _CHARSET.search(content_type)
-    return declared[1] if declared else "utf-8"
+    return declared[1] if declared else default
+
+
+def is_charset(name: str) -> bool:
+    try:
+        "".encode(name)  # which refuses codecs such as hex and zlib
+        return codecs.lookup(name).name not in _NOT_CHARSETS
+    except (LookupError, ValueError):
+        return False
+
+
+def is_page(media: str) -> bool:
+    return media in ("text/html", "application/xhtml+xml")
 
 
 def is_json(media: str) -> bool:

@@ -1,12 +1,13 @@
 """Mends the harmless slips of models. What cannot be mended is left for the validator."""
 
 from contextlib import suppress
+from decimal import Decimal
 from typing import Any
 
 from pydantic_core import from_json
 
 from http_tool_adapters.definition.schemas import Schema, allows_null, branches_of, types_of
-from http_tool_adapters.definition.values import dump, json_type
+from http_tool_adapters.definition.values import dump, json_type, plain, same_number
 
 
 def mend(value: Any, schema: Any, strict: bool) -> Any:
@@ -38,25 +39,31 @@ def _mend_members(value: dict[str, Any], schema: Schema, strict: bool) -> dict[s
 
 def _retype(value: Any, schema: Schema, strict: bool) -> Any:
     types = _all_types(schema)
-    if (
-        isinstance(value, float)
-        and value.is_integer()
-        and "integer" in types
-        and "number" not in types
-    ):
-        return int(value)
+    wants_integer = "integer" in types and "number" not in types
+    if wants_integer and isinstance(value, float) and value.is_integer():
+        return _integer(dump(value), value)
     # The strict form asks for a value of any type as JSON text.
     if _takes(types, value) and (types or not strict):
         return value
     if isinstance(value, str):
         with suppress(ValueError):
             text = value.lower() if value.lower() in ("true", "false") else value
-            parsed = from_json(text, allow_inf_nan=False)
+            parsed = plain(from_json(text))  # which refuses NaN, and 1e400 as infinite
             if parsed is not None and _takes(types, parsed):
+                if wants_integer and isinstance(parsed, float):
+                    return _integer(text, value)
                 return _retype(parsed, schema, strict=False)
     elif isinstance(value, int | float) and "string" in types:
         return dump(value)
     return value
+
+
+def _integer(text: str, otherwise: Any) -> Any:
+    """The integer that the text spells. By way of a float, 1e23 would end in 1611392."""
+    if float(text) == 0:  # Decimal cannot hold every exponent
+        return 0 if same_number(text, "0") else otherwise
+    number = Decimal(text)
+    return int(number) if number == int(number) else otherwise
 
 
 def _all_types(schema: Any) -> list[str]:

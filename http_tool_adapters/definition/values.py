@@ -2,12 +2,27 @@
 
 import os
 from collections.abc import Mapping
+from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from pydantic_core import from_json, to_json
 
 # The limit of pydantic's JSON parser, which the YAML reader shares.
 MAX_DEPTH = 200
+
+
+class ExactNumber(float):
+    """A number of an answer that no float equals, with the text that it was sent as."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+
+def same_number(one: str, other: str) -> bool:
+    try:
+        return one == other or Decimal(one) == Decimal(other)
+    except InvalidOperation:  # an exponent of some twenty digits
+        return False
 
 
 def plain(value: object) -> Any:
@@ -30,6 +45,8 @@ def _as_json_type(value: Any) -> object:
 
 def dump(value: object) -> str:
     """Compact JSON, with no escapes for letters outside ASCII."""
+    if type(value) is ExactNumber:
+        return value.text
     return to_json(value, inf_nan_mode="null").decode()
 
 
@@ -41,7 +58,7 @@ def as_text(value: object) -> str:
 
 
 def json_type(value: object) -> str:
-    return JSON_TYPES[type(value)]
+    return "number" if isinstance(value, float) else JSON_TYPES[type(value)]
 
 
 JSON_TYPES = {

@@ -7,12 +7,22 @@ from typing import Any, NamedTuple
 import httpx
 from pydantic_core import from_json
 
-from http_tool_adapters.definition.media import charset_of, is_json, is_text, media_type
+from http_tool_adapters.definition.media import (
+    charset_of,
+    is_charset,
+    is_json,
+    is_page,
+    is_text,
+    media_type,
+)
 from http_tool_adapters.definition.values import MAX_DEPTH
+from http_tool_adapters.response.numbers import read_exactly
 
 _BINARY_TYPE = re.compile(r"^(image|audio|video|font)/|/(pdf|zip|gzip)$")
 _NOT_IN_TEXT = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
 _JSON_START = re.compile(r"\s*[{\[]")
+_MARKUP_START = re.compile(rb"\s*<")
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _ESCAPE = re.compile(r"\\(?:ud[89ab]..\\ud[c-f]..|(ud[89a-f]..)|.)", re.I)
 
 
@@ -26,12 +36,15 @@ class Reply(NamedTuple):
 
 @dataclass(slots=True, repr=False)
 class Answer:
+    """A reply with its body read."""
+
     status: int
     headers: httpx.Headers
     body: Any
     text: str | None  # the body as received; None if it is binary or was changed
     is_json: bool = False
     notes: list[str] = field(default_factory=list)
+    has_odd_numbers: bool = False  # whether the body may hold an ExactNumber, NaN or Infinity
 
     @property
     def ok(self) -> bool:
@@ -43,20 +56,32 @@ def read_answer(reply: Reply) -> Answer:
     media = media_type(content_type)
     if reply.content and not is_text(media) and _BINARY_TYPE.search(media):
         return Answer(reply.status, reply.headers, reply.content, None)
-    text = _decode(reply.content, charset_of(content_type))
+    text = _decode(reply.content, _charset(content_type, reply.content))
     if not is_text(media) and _NOT_IN_TEXT.search(text):
         return Answer(reply.status, reply.headers, reply.content, None)
-    answer = Answer(reply.status, reply.headers, text, text)
+    notes = []
     # Unlabelled, "1.10" or "null" is likelier to be text than a JSON value.
     if text and (is_json(media) or _JSON_START.match(text)):
         try:
-            answer.body, answer.is_json = _parse(text), True
+            body, has_odd_numbers = _parse(text)
+            return Answer(reply.status, reply.headers, body, text, True, [], has_odd_numbers)
         except ValueError as error:
             if "recursion" in str(error):
-                answer.notes.append(
-                    f"the JSON is over {MAX_DEPTH} levels deep, so it is given as text"
-                )
-    return answer
+                notes.append(f"the JSON is over {MAX_DEPTH} levels deep, so it is given as text")
+    return Answer(reply.status, reply.headers, text, text, notes=notes)
+
+
+def _charset(content_type: str, content: bytes) -> str:
+    declared = charset_of(content_type, default="")
+    if declared and is_charset(declared):
+        return declared
+    media = media_type(content_type)
+    if (is_page(media) or media.endswith("xml")) and _MARKUP_START.match(content):
+        # Imported late: it is slow to load, and JSON never needs it.
+        from w3lib.encoding import html_body_declared_encoding
+
+        return html_body_declared_encoding(content) or "utf-8"
+    return "utf-8"
 
 
 def _decode(content: bytes, charset: str) -> str:
@@ -69,11 +94,14 @@ def _decode(content: bytes, charset: str) -> str:
     return text.removeprefix("\ufeff")
 
 
-def _parse(text: str) -> Any:
+def _parse(text: str) -> tuple[Any, bool]:
+    """The value, and whether it may have odd numbers."""
     try:
-        return from_json(text)
-    except ValueError as error:
-        if "escape" not in str(error):
-            raise
-    # Half an emoji, as left by a service that cuts text, is JSON but not Unicode.
-    return from_json(_ESCAPE.sub(lambda match: "\ufffd" if match[1] else match[0], text))
+        parsed = from_json(text, allow_inf_nan=False)
+    except ValueError:
+        # Half an emoji, as left by a service that cuts text, is JSON but not Unicode.
+        if _SURROGATE.search(text):
+            text = _ESCAPE.sub(lambda match: "\ufffd" if match[1] else match[0], text)
+        return read_exactly(text, from_json(text)), True
+    exact = read_exactly(text, parsed)
+    return exact, exact is not parsed

@@ -1,7 +1,8 @@
 """Cuts a JSON value down to a number of characters.
 
 Invariants: `fit(value, room)` dumps to at most `room` characters for any room of 2 or more, and
-nothing is measured further than the room that it could get.
+nothing is measured further than the room that it could get. Inside a value, nothing is cut down to
+an empty list, object or string, which would say that the service sent none.
 """
 
 import re
@@ -10,12 +11,14 @@ from itertools import islice
 from typing import Any
 
 from http_tool_adapters.definition.values import clip, dump
+from http_tool_adapters.response.numbers import dump_exactly
 
 # Members that tell a model how much there is, how to go on, or what went wrong.
 _SUMMARY_WORDS = (
     b"total", b"count", b"next", b"cursor", b"more", b"pag(?:e|in)", b"error", b"message", b"meta",
 )  # fmt: skip
 _MAX_SUMMARY_KEYS = 24
+_MAX_MEMBERS_NAMED = 3
 # Deeper than this, a value that does not fit is cut as text, to keep the recursion shallow.
 _MAX_DEPTH = 32
 _ENDING = "…"
@@ -49,20 +52,26 @@ class Cutter:
         position = len(self.cuts)
         fitted: Any
         if isinstance(value, list) and len(path) < _MAX_DEPTH:
-            fitted, whole, unit = self._list(value, room, path), len(value), ""
-            kept = len(fitted)
+            fitted = self._list(value, room, path)
+            cut = f"first {len(fitted)} of {len(value)}" if len(fitted) < len(value) else ""
         elif isinstance(value, dict) and len(path) < _MAX_DEPTH:
-            fitted, whole, unit = self._object(value, room, path), len(value), " members"
-            kept = len(fitted)
+            fitted, cut = self._object(value, room, path)
         else:
-            text = value if isinstance(value, str) else dump(value)
-            fitted, whole, unit = fit_text(text, room), len(text), " characters"
-            kept = max(len(fitted) - len(_ENDING), 0)
-        if kept < whole:
+            text = value if isinstance(value, str) else dump_exactly(value)
+            fitted = fit_text(text, room)
+            cut = f"first {max(len(fitted) - len(_ENDING), 0)} of {len(text)} characters"
+        if cut:
             place = clip("".join(path).removeprefix("."), 80) or "body"
-            first = "" if unit == " members" else "first "
-            self.cuts.insert(position, f"{place}: {first}{kept} of {whole}{unit}")
+            self.cuts.insert(position, f"{place}: {cut}")
         return fitted
+
+    def _part(self, value: Any, room: int, path: tuple[str, ...]) -> Any:
+        """What fits of a value that is too long. If that is empty, the caller leaves it out."""
+        position = len(self.cuts)
+        part = self.fit(value, room, path)
+        if not part:
+            del self.cuts[position:]
+        return part
 
     def _list(self, items: list[Any], room: int, path: tuple[str, ...]) -> list[Any]:
         kept: list[Any] = []
@@ -71,15 +80,24 @@ class Cutter:
             size = measure(item, left) + 1
             if size > left:
                 # Whole items are easier to use, so one is cut only if much room would go unused.
-                if left > max(room // 4, 8) and isinstance(item, str | list | dict):
-                    kept.append(self.fit(item, left - 1, (*path, f"[{len(kept)}]")))
+                is_worth_cutting = left > max(room // 4, 8) and isinstance(item, str | list | dict)
+                if is_worth_cutting and (
+                    part := self._part(item, left - 1, (*path, f"[{len(kept)}]"))
+                ):
+                    kept.append(part)
                 break
             kept.append(item)
             left -= size
         return kept
 
-    def _object(self, members: dict[str, Any], room: int, path: tuple[str, ...]) -> dict[str, Any]:
-        keys, left = _admit(members, room)
+    def _object(
+        self, members: dict[str, Any], room: int, path: tuple[str, ...]
+    ) -> tuple[dict[str, Any], str]:
+        """The members that fit, and what to say of the others."""
+        summary = _summary_keys(members)[:_MAX_SUMMARY_KEYS]
+        # No more than this many could fit. Small members at the very end are often metadata too.
+        candidates = [*summary, *islice(members, room // 4 + 1), *islice(reversed(members), 8)]
+        keys, left = _admit(members, candidates, summary, room)
         sizes = {key: measure(members[key], left) for key in keys}
         fitted = {}
         # Smallest first, each up to an equal share: what one leaves goes to the larger ones.
@@ -88,19 +106,37 @@ class Cutter:
             if sizes[key] <= share:
                 fitted[key] = members[key]
                 left -= sizes[key]
+            elif part := self._part(members[key], share, (*path, f".{key}")):
+                fitted[key] = part
+                left -= measure(part, share)
             else:
-                fitted[key] = self.fit(members[key], share, (*path, f".{key}"))
-                left -= measure(fitted[key], share)
-        return {key: fitted[key] for key in members if key in fitted}
+                left += measure(key, room) + 2
+        missing = [key for key in dict.fromkeys(candidates) if key not in fitted]
+        kept = {key: fitted[key] for key in members if key in fitted}
+        return kept, _left_out(members, len(kept), missing)
 
 
-def _admit(members: dict[str, Any], room: int) -> tuple[list[str], int]:
+def _left_out(members: dict[str, Any], kept: int, missing: list[str]) -> str:
+    if kept == len(members):
+        return ""
+
+    def rank(key: str) -> tuple[bool, bool, bool]:
+        value = members[key]
+        return not value, "error" not in key.lower(), not isinstance(value, list)
+
+    named = sorted(missing, key=rank)[:_MAX_MEMBERS_NAMED]
+    names = ", ".join(clip(key, 40) for key in named)
+    if kept + len(named) == len(members):
+        return f"left out {names}"
+    return f"left out {names}… ({len(members) - kept} of {len(members)} members)"
+
+
+def _admit(
+    members: dict[str, Any], candidates: list[str], summary: list[str], room: int
+) -> tuple[list[str], int]:
     """The keys to keep, and the room that is left for their values."""
     floor = max(room // 20, min(40, room // 3), 2)  # less than this of a value is of no use
-    summary = _summary_keys(members)[:_MAX_SUMMARY_KEYS]
-    # No more than this many could fit. Small members at the very end are often metadata too.
-    candidates = dict.fromkeys([*islice(members, room // 4 + 1), *islice(reversed(members), 8)])
-    needs = {key: min(measure(members[key], floor), floor) for key in (*summary, *candidates)}
+    needs = {key: min(measure(members[key], floor), floor) for key in candidates}
     order = sorted(needs, key=lambda key: (needs[key] > min(floor - 1, 200), key not in summary))
     keys, for_values, left = [], room - 1, room - 1
     for key in order:

@@ -1,30 +1,22 @@
 """HTML answers as Markdown."""
 
-import re
+from collections.abc import Callable
 
-from http_tool_adapters.definition.media import media_type
+from http_tool_adapters.definition.media import is_page, media_type
 from http_tool_adapters.response.answer import Answer
-
-# One inline image can be larger than the whole budget.
-_INLINE_DATA = re.compile(r"(?<=\]\(data:)[^\s)]{80,}")
 
 
 def is_html(answer: Answer) -> bool:
     media = media_type(answer.headers.get("content-type", ""))
-    return not answer.is_json and media in ("text/html", "application/xhtml+xml")
+    return not answer.is_json and is_page(media)
 
 
-def to_markdown(html: str) -> str | None:
-    """None if the page cannot be converted."""
-    from bs4 import ParserRejectedMarkup
-    from markdownify import markdownify
+def to_markdown(html: str, check: Callable[[], object]) -> str | None:
+    """None if the page cannot be converted, or once `check`, which is called often, raises."""
+    # Imported late: its libraries are an extra, and slow to load.
+    from http_tool_adapters.response.markdown import convert
 
     try:
-        # The wrapper keeps Beautiful Soup from warning about text that looks like a URL or XML.
-        # lxml, because Python's own parser nests list items and cells that have no end tag.
-        markdown = markdownify(
-            f"<html>{html}", bs4_options="lxml", heading_style="ATX", escape_underscores=False
-        )
-    except (RecursionError, ParserRejectedMarkup):
+        return convert(html, check)
+    except Exception:  # odd markup makes those libraries raise errors of every kind
         return None
-    return _INLINE_DATA.sub("…", markdown).strip()

@@ -9,7 +9,8 @@ from pydantic_core import to_json
 
 from http_tool_adapters import markup
 from http_tool_adapters.definition.media import BINARY, media_type
-from http_tool_adapters.definition.values import clip
+from http_tool_adapters.definition.values import clip, dump
+from http_tool_adapters.response.numbers import dump_exactly
 from http_tool_adapters.response.view import View, model_text
 
 _MAX_DISPLAYED = 20_000
@@ -29,6 +30,7 @@ class HttpResult:
     note: str | None = None
     elapsed: float = field(default=0.0, compare=False)
     _view: View = field(default=View(), compare=False)
+    _exact_body: Any = field(default=None, compare=False)  # set if it has an ExactNumber
 
     @property
     def ok(self) -> bool:
@@ -39,8 +41,14 @@ class HttpResult:
         """The compact JSON that a model reads, within the tool's `max_response_chars`."""
         names = self._view.headers
         headers = {name: self.headers[name] for name in names if name in self.headers}
+        write = dump if self._exact_body is None else dump_exactly
         return model_text(
-            self.status, headers if names else None, readable_body(self), self.note, self._view
+            self.status,
+            headers if names else None,
+            readable_body(self),
+            self.note,
+            self._view,
+            write,
         )
 
     def __repr__(self) -> str:
@@ -79,6 +87,10 @@ _BRIEF.maxlevel = 3
 
 
 def readable_body(result: HttpResult) -> Any:
+    """The model's version of the body: exact numbers, and words in place of bytes."""
+    # They differ only if the program has changed the body, and then its version counts.
+    if result._exact_body is not None and result._exact_body == result.body:
+        return result._exact_body
     if not isinstance(result.body, bytes):
         return result.body
     media = media_type(result.headers.get("content-type", "")) or BINARY

@@ -1,17 +1,21 @@
 """Reduces an answer: path, then fields, then select. None of them may hide a failure."""
 
+from collections.abc import Callable
 from typing import Any
 
 from http_tool_adapters.definition.path import NothingFoundError, Path, parse_path
 from http_tool_adapters.definition.shaping import FieldTree, Shaping
 from http_tool_adapters.definition.template import Values
-from http_tool_adapters.definition.values import dump
 from http_tool_adapters.errors import ArgumentError, DefinitionError
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.budget import Cutter
+from http_tool_adapters.response.numbers import dump_exactly
 
 _MAX_SELECT_LENGTH = 300
 _MAX_IN_NOTE = 1000
+
+# Called every so often during long work, which it ends by raising.
+Check = Callable[[], object] | None
 
 
 def parse_select(shaping: Shaping, values: Values) -> Path | None:
@@ -26,10 +30,12 @@ def parse_select(shaping: Shaping, values: Values) -> Path | None:
         raise ArgumentError(f"select: {error}") from None
 
 
-def shape(answer: Answer, shaping: Shaping, select: Path | None, values: Values) -> None:
+def shape(
+    answer: Answer, shaping: Shaping, select: Path | None, values: Values, check: Check = None
+) -> None:
     whole = answer.body
     if shaping.path and answer.is_json:
-        _pick(answer, shaping.path, values, "response_path")
+        _pick(answer, shaping.path, values, "response_path", check)
     elif shaping.path:
         answer.notes.append("the answer is not JSON, so response_path was not applied")
     if shaping.fields and answer.ok and answer.is_json:
@@ -37,15 +43,15 @@ def shape(answer: Answer, shaping: Shaping, select: Path | None, values: Values)
         if _is_hollow(answer.body) and not _is_hollow(before):
             answer.notes.append("the answer has none of the response_fields")
     if select and answer.ok:
-        _pick(answer, select, values, "select")
+        _pick(answer, select, values, "select", check)
     if answer.body is not whole:
         answer.text = None
         answer.notes += _dropped_failure(whole, answer)
 
 
-def _pick(answer: Answer, path: Path, values: Values, option: str) -> None:
+def _pick(answer: Answer, path: Path, values: Values, option: str, check: Check) -> None:
     try:
-        picked = path.find(answer.body, values)
+        picked = path.find(answer.body, values, check)
         if not answer.ok and picked in ([], {}, "", None):
             raise NothingFoundError
         answer.body = picked
@@ -87,4 +93,4 @@ def reported_errors(body: Any) -> list[tuple[Any, str]]:
 
 def excerpt(body: Any) -> str:
     """As much of a body as a note can carry."""
-    return "binary" if isinstance(body, bytes) else dump(Cutter().fit(body, _MAX_IN_NOTE))
+    return "binary" if isinstance(body, bytes) else dump_exactly(Cutter().fit(body, _MAX_IN_NOTE))

@@ -1,11 +1,14 @@
 """What the model reads: one JSON object, within the budget."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from http_tool_adapters.definition.values import dump
 from http_tool_adapters.response.budget import Cutter, fit_text, measure
 
 _MAX_CUTS_NAMED = 3
+# In a small budget, saying what is missing is worth more than the last of the body.
+_ROOM_FOR_CUTS, _MIN_BODY_ROOM = 120, 30
 
 
 class View(NamedTuple):
@@ -13,11 +16,16 @@ class View(NamedTuple):
 
     budget: int | None = None
     headers: tuple[str, ...] = ()
-    offers_select: bool = False
+    offers_select: bool = False  # never after a write, which a second call would repeat
 
 
 def model_text(
-    status: int, headers: dict[str, str] | None, body: Any, note: str | None, view: View
+    status: int,
+    headers: dict[str, str] | None,
+    body: Any,
+    note: str | None,
+    view: View,
+    write: Callable[[Any], str] = dump,
 ) -> str:
     envelope: dict[str, Any] = {"status": status}
     if headers is not None:
@@ -25,10 +33,10 @@ def model_text(
     envelope["body"] = body
     whole = envelope | {"note": note} if note else envelope
     if view.budget is None or _may_fit(body, view.budget):
-        text = dump(whole)
+        text = write(whole)
         if view.budget is None or len(text) <= view.budget:
             return text
-    return _cut(envelope, note, view.budget, view.offers_select)
+    return _cut(envelope, note, view.budget, view.offers_select, write)
 
 
 def _may_fit(body: Any, budget: int) -> bool:
@@ -37,21 +45,27 @@ def _may_fit(body: Any, budget: int) -> bool:
     return all(len(child) <= budget for child in children if isinstance(child, (str, list, dict)))
 
 
-def _cut(envelope: dict[str, Any], note: str | None, budget: int, offers_select: bool) -> str:
+def _cut(
+    envelope: dict[str, Any],
+    note: str | None,
+    budget: int,
+    offers_select: bool,
+    write: Callable[[Any], str],
+) -> str:
     body, frame = envelope["body"], envelope | {"body": "", "note": ""}
     header_cutter = Cutter()
     if "headers" in frame:
         room = min(budget // 4, (budget - len(dump(frame | {"headers": {}}))) // 2)
         frame["headers"] = header_cutter.fit(frame["headers"], max(room, 2), ("headers",))
     free = budget - len(dump(frame)) + len('""') * 2  # for the body and the note
-    note_room, room = free // 2, free - 2
+    note_room, room = max(free // 2, min(free - _MIN_BODY_ROOM, _ROOM_FOR_CUTS)), free - 2
     # The note's length depends on the cuts and they on it; each round leaves the body less room.
     while True:
         cutter = Cutter()
         fitted = cutter.fit(body, room)
         text = _note(note, cutter.cuts + header_cutter.cuts, offers_select, note_room)
         if measure(fitted, free) + len(dump(text)) <= free:
-            return dump(frame | {"body": fitted, "note": text})
+            return write(frame | {"body": fitted, "note": text})
         room = min(room - 1, free - len(dump(text)))
 
 
@@ -59,7 +73,9 @@ def _note(note: str | None, cuts: list[str], offers_select: bool, room: int) -> 
     named = cuts[:_MAX_CUTS_NAMED]
     if len(cuts) > len(named):
         named.append(f"and {len(cuts) - len(named)} more")
-    about_cuts = ", ".join(named) + "; use select to get the rest" * bool(cuts and offers_select)
+    about_cuts = ", ".join(named)
+    if cuts and offers_select:
+        about_cuts += "; use select to get the rest"
     # The news that something was cut must itself survive.
     own = fit_text(note or "", max(room // 2, room - len(dump(about_cuts))))
     return fit_text("; ".join(filter(None, [own, about_cuts])), room)

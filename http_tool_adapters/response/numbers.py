@@ -1,0 +1,87 @@
+"""Numbers that a float would change: the model reads their digits, the program gets floats."""
+
+import json
+import math
+import re
+from typing import Any
+
+from pydantic_core import to_json
+
+from http_tool_adapters.definition.values import ExactNumber, dump, same_number
+
+# Every digit becomes 0, and whatever can stand after a number a comma.
+_OUTLINE = bytes.maketrans(b"123456789E]} \t\r\n", b"000000000e,,,,,,")
+# A float keeps 15 digits, and 16 put at least 8 on one side of the point. There are two patterns
+# because one that starts with a literal is searched many times faster.
+_SUSPECTS = (
+    re.compile(rb"\.0(?:0{7,}+|(?<=0{8}\.0)0*+)(?:[,e]|\Z)"),
+    re.compile(rb"e0(?:0{2,}+|(?<=0{16}e0)0*+)(?:,|\Z)"),
+)
+_MAX_GLANCED_AT = 64
+
+
+def read_exactly(text: str, parsed: Any) -> Any:
+    """`parsed` itself if no number of the text was changed in it, else a copy with ExactNumbers."""
+    if not _may_hold_float(parsed):
+        return parsed
+    outline = text.encode().translate(_OUTLINE, b"+-")
+    if not any(suspect.search(outline) for suspect in _SUSPECTS):
+        return parsed
+    is_changed = False
+
+    def read_number(digits: str) -> float:
+        nonlocal is_changed
+        number = float(digits)
+        if math.isfinite(number) and same_number(digits, to_json(number).decode()):
+            return number
+        is_changed = True
+        return ExactNumber(digits)
+
+    exact = json.loads(text, parse_float=read_number)
+    return exact if is_changed else parsed
+
+
+def _may_hold_float(value: Any) -> bool:
+    """A glance, which spares the search of an answer that is a few long strings."""
+    values = [value]
+    for value in values:
+        if isinstance(value, float):
+            return True
+        if isinstance(value, dict | list):
+            if len(values) + len(value) > _MAX_GLANCED_AT:
+                return True
+            values += value.values() if isinstance(value, dict) else value
+    return False
+
+
+def with_plain_floats(value: Any) -> tuple[Any, list[str]]:
+    """The value for a program (itself, if it has no ExactNumber), and notes on its numbers."""
+    not_finite: set[str] = set()
+    is_changed = False
+
+    def copy(value: Any) -> Any:
+        nonlocal is_changed
+        if isinstance(value, dict):
+            return {key: copy(member) for key, member in value.items()}
+        if isinstance(value, list):
+            return [copy(item) for item in value]
+        if isinstance(value, ExactNumber):
+            is_changed = True
+            return float(value)
+        if isinstance(value, float) and not math.isfinite(value):
+            not_finite.add(json.dumps(value))
+        return value
+
+    copied = copy(value)
+    note = f"the answer has {' and '.join(sorted(not_finite))}, shown as null"
+    return (copied if is_changed else value), ([note] if not_finite else [])
+
+
+def dump_exactly(value: Any) -> str:
+    """Like `dump`, but slower, and with the digits of each ExactNumber inside."""
+    if isinstance(value, dict):
+        members = [f"{dump(key)}:{dump_exactly(member)}" for key, member in value.items()]
+        return "{" + ",".join(members) + "}"
+    if isinstance(value, list):
+        return "[" + ",".join(map(dump_exactly, value)) + "]"
+    return dump(value)
