@@ -176,7 +176,7 @@ def test_select_comes_after_path_and_fields(ask, make, server):
 @pytest.mark.parametrize(
     "select",
     [
-        "$..a",
+        "$..a..b",
         "$[0,0]",
         "$[?(@.a =~ '(a+)+$')]",
         "a.`len`",
