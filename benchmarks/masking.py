@@ -1,13 +1,15 @@
 """What masking costs, and how that grows with the answer."""
 
 import json
+import time
+import timeit
 from collections.abc import Callable
 from functools import partial
 from urllib.parse import quote
 
 import httpx
 
-from benchmarks.measuring import in_rounds, ratio, report, seconds
+from benchmarks.measuring import in_rounds, ratio, report
 from http_tool_adapters.response.answer import Reply, read_answer
 from http_tool_adapters.response.masking import Redactor, masked_answer
 
@@ -24,6 +26,10 @@ WITH_ECHOES = {
 }
 
 
+def _cpu_seconds(work: Callable[[], object]) -> float:
+    return timeit.timeit(work, "import gc; gc.enable()", timer=time.process_time, number=1)
+
+
 def _content(text: str, size: int) -> bytes:
     row = {"id": 1000, "text": text, "tags": ["a", "b"]}
     return json.dumps([row] * (size // len(json.dumps(row)))).encode()
@@ -33,18 +39,18 @@ def _masking(content: bytes) -> Callable[[], float]:
     redactor = Redactor()
     redactor.add_secrets([TOKEN])
     answer = read_answer(Reply(200, httpx.Headers({"Content-Type": "application/json"}), content))
-    return partial(seconds, partial(masked_answer, answer, redactor.secrets))
+    return partial(_cpu_seconds, partial(masked_answer, answer, redactor.secrets))
 
 
 def run() -> None:
-    print("\nMasking a JSON list with the same text in every row")
+    print("\nMasking a JSON list with the same text in every row, in CPU time")
     for name, text in (WITHOUT_ECHO | WITH_ECHOES).items():
         small, large = (_masking(_content(text, size)) for size in (200_000, 2_000_000))
         times = in_rounds({"small": small, "large": large}, 5)
         report(f"{name}: time for 2 MB over time for 0.2 MB", ratio(times, "large", "small"), 12)
     for name, text in WITHOUT_ECHO.items():
         content = _content(text, 20_000_000)
-        parsing = partial(seconds, partial(json.loads, content))
+        parsing = partial(_cpu_seconds, partial(json.loads, content))
         times = in_rounds({"masking": _masking(content), "parsing": parsing}, 3)
         report(f"{name}: time for 20 MB over json.loads", ratio(times, "masking", "parsing"))
 

@@ -19,17 +19,16 @@ Span = tuple[int, int]
 _LAYERS = 3  # such as a URL inside a URL inside JSON
 _BYTE = "%[89ab][0-9a-f]"
 _HEX_LETTER = "(3[0-9]|[46][1-9a-fA-F]|[57][0-9aA])"
-_NUMBERED_LETTER = (
-    f"(0*(4[89]|5[0-7]|6[5-9]|[78][0-9]|9[07-9]|1[01][0-9]|12[0-2])|[xX]0*{_HEX_LETTER})"
-)
-# An ASCII letter or digit, escaped once or twice. Every answer is searched for one, and where
-# other escapes abound, pydantic's engine does that several times as fast as `re`.
-_ESCAPED_LETTER = SchemaValidator(
-    core_schema.str_schema(
-        pattern=rf"(\\u00|%)(25){{0,2}}((5[cC]u00)?{_HEX_LETTER}|(23|26#){_NUMBERED_LETTER})"
-        rf"|&(amp;){{0,2}}#{_NUMBERED_LETTER}"
-    )
-)
+_DECIMAL_LETTER = "(4[89]|5[0-7]|6[5-9]|[78][0-9]|9[07-9]|1[01][0-9]|12[0-2])"
+_NUMBERED_LETTER = rf"(0*{_DECIMAL_LETTER}|[xX]0*{_HEX_LETTER})[;%\\]"
+_CODED_LETTER = f"(25){{0,2}}((5[cC]u00)?{_HEX_LETTER}|(23|26#){_NUMBERED_LETTER})"
+# An ASCII letter or digit, escaped once or twice, by the sign that it needs. Every answer is
+# searched for one, and pydantic's engine skips to a fixed start many times as fast as `re`.
+_ESCAPED_LETTERS = {
+    "\\": SchemaValidator(core_schema.str_schema(pattern=rf"\\u00{_CODED_LETTER}")),
+    "%": SchemaValidator(core_schema.str_schema(pattern=f"%{_CODED_LETTER}")),
+    "#": SchemaValidator(core_schema.str_schema(pattern=f"[&;]#{_NUMBERED_LETTER}")),
+}
 
 
 class _Escaping(NamedTuple):
@@ -84,12 +83,12 @@ _ESCAPINGS = (
 
 def has_escaped_letter(text: str) -> bool:
     """Whether an ASCII letter or digit may be escaped in the text, which encoders seldom do."""
-    if "\\" not in text and "%" not in text and "&" not in text:
+    searches = [search for sign, search in _ESCAPED_LETTERS.items() if sign in text]
+    if not searches:
         return False
     # The engine refuses lone surrogates, which stand for the bytes of a binary answer.
-    return _ESCAPED_LETTER.isinstance_python(
-        text if text.isascii() else text.encode("ascii", "replace")
-    )
+    searched = text if text.isascii() else text.encode("ascii", "replace")
+    return any(search.isinstance_python(searched) for search in searches)
 
 
 def find_in_readings(text: str, find: Callable[[str], Iterable[Span]]) -> list[Span]:
