@@ -10,7 +10,7 @@ from http_tool_adapters import (
     HttpTool,
     NetworkError,
 )
-from http_tool_adapters.executor.guard import Guard, is_public
+from http_tool_adapters.network.guard import Guard, is_public
 from tests.support.servers import redirect, tunnel
 
 

@@ -7,7 +7,7 @@ import httpx
 
 from http_tool_adapters.errors import DefinitionError
 from http_tool_adapters.executor.engine import Engine, Vault
-from http_tool_adapters.executor.tls import Certificates
+from http_tool_adapters.network import Certificates, Network
 
 MEBIBYTE = 1024 * 1024
 
@@ -69,27 +69,20 @@ class HttpExecutor:
             transport = async_transport
         if allow_hosts is not None and not isinstance(allow_hosts, str):
             allow_hosts = list(allow_hosts)
-        self._engine = Engine(
-            vaults,
-            dict(certificates or {}),
-            allow_hosts,
-            max_response_bytes,
-            approve,
-            transport,
-            async_transport,
-        )
+        network = Network(dict(certificates or {}), allow_hosts, transport, async_transport)
+        self._engine = Engine(vaults, max_response_bytes, approve, network)
 
     def close(self) -> None:
         """Close the connections and a custom sync transport. A later call opens new connections."""
         self._engine.restart()
-        if self._engine.transport:
-            self._engine.transport.close()
+        if self._engine.network.transport:
+            self._engine.network.transport.close()
 
     async def aclose(self) -> None:
         """Like `close`, and closes a custom async transport too."""
         self.close()
-        if self._engine.async_transport:
-            await self._engine.async_transport.aclose()
+        if self._engine.network.async_transport:
+            await self._engine.network.async_transport.aclose()
 
     def __enter__(self) -> Self:
         return self

@@ -9,15 +9,14 @@ import asyncio
 import socket
 import ssl
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import httpcore
-from httpcore._backends.sync import SyncStream
-from httpcore._utils import is_socket_readable
 
-from http_tool_adapters.executor.connect import connect
 from http_tool_adapters.executor.effects import Flow, adrive, drive
-from http_tool_adapters.executor.route import Attempt, resolve
+from http_tool_adapters.network.attempt import Attempt
+from http_tool_adapters.network.connect import connect, resolve
 
 T = TypeVar("T")
 _CHUNK = 64 * 1024
@@ -25,6 +24,8 @@ _TLS_RECORD = 16 * 1024
 
 
 class Backend:
+    """Holds a connection's socket, and the attempt that is using it."""
+
     attempt: Attempt
     sock: socket.socket | None = None
 
@@ -43,9 +44,14 @@ class Backend:
         return self.sock
 
 
+@dataclass
 class SyncBackend(Backend, httpcore.NetworkBackend):
+    """Gives blocking streams."""
+
+    stream_of: Callable[[socket.socket], httpcore.NetworkStream]
+
     def connect_tcp(self, host: str, port: int, *_: Any, **__: Any) -> httpcore.NetworkStream:
-        return _SyncStream(SyncStream(drive(self._connect(host, port))), self)
+        return _SyncStream(self.stream_of(drive(self._connect(host, port))), self)
 
 
 class _SyncStream(httpcore.NetworkStream):
@@ -60,21 +66,16 @@ class _SyncStream(httpcore.NetworkStream):
 
     def write(self, buffer: bytes, timeout: float | None = None) -> None:
         self._backend.note_writing(buffer)
+        deadline = self._backend.attempt.deadline
         for start in range(0, len(buffer), _TLS_RECORD):
-            self._stream.write(
-                buffer[start : start + _TLS_RECORD], self._backend.attempt.deadline.left()
-            )
+            self._stream.write(buffer[start : start + _TLS_RECORD], deadline.left())
 
     def start_tls(
-        self,
-        ssl_context: ssl.SSLContext,
-        server_hostname: str | None = None,
-        timeout: float | None = None,
+        self, ssl_context: ssl.SSLContext, server_hostname: str | None = None, *_: Any, **__: Any
     ) -> httpcore.NetworkStream:
-        self._backend.attempt.may_have_arrived = False
-        secured = self._stream.start_tls(
-            ssl_context, server_hostname, self._backend.attempt.deadline.left()
-        )
+        attempt = self._backend.attempt
+        attempt.may_have_arrived = False
+        secured = self._stream.start_tls(ssl_context, server_hostname, attempt.deadline.left())
         return _SyncStream(secured, self._backend)
 
     def close(self) -> None:
@@ -84,19 +85,21 @@ class _SyncStream(httpcore.NetworkStream):
         return self._stream.get_extra_info(info)
 
 
+@dataclass
 class AsyncBackend(Backend, httpcore.AsyncNetworkBackend):
-    """The deadline needs no code here: asyncio cancels the whole request."""
+    """Gives asyncio streams, which need no deadline: asyncio cancels the whole request."""
 
-    async def connect_tcp(
-        self, host: str, port: int, *_: Any, **__: Any
-    ) -> httpcore.AsyncNetworkStream:
+    is_readable: Callable[[socket.socket], bool]
+
+    async def connect_tcp(self, host: str, port: int, *_: Any, **__: Any) -> "_AsyncStream":
         return _AsyncStream(await adrive(self._connect(host, port)), self)
 
 
 class _AsyncStream(httpcore.AsyncNetworkStream):
+    """A plain socket in the running event loop."""
+
     def __init__(self, sock: socket.socket, backend: AsyncBackend) -> None:
-        self._socket, self._backend = sock, backend
-        self._loop = asyncio.get_running_loop()
+        self._socket, self._backend, self._loop = sock, backend, asyncio.get_running_loop()
 
     async def read(self, max_bytes: int, *_: Any, **__: Any) -> bytes:
         try:
@@ -138,10 +141,12 @@ class _AsyncStream(httpcore.AsyncNetworkStream):
         self._socket.close()
 
     def get_extra_info(self, info: str) -> Any:
-        return is_socket_readable(self._socket) if info == "is_readable" else None
+        return self._backend.is_readable(self._socket) if info == "is_readable" else None
 
 
 class _AsyncTlsStream(_AsyncStream):
+    """TLS over another stream, which may itself be TLS to a proxy."""
+
     def __init__(self, inner: _AsyncStream, context: ssl.SSLContext, hostname: str | None) -> None:
         super().__init__(inner._socket, inner._backend)
         self._inner, self._incoming, self._outgoing = inner, ssl.MemoryBIO(), ssl.MemoryBIO()

@@ -1,31 +1,28 @@
-"""How a connection is made. Connections are shared only between calls with the same route."""
+"""Whether a request goes directly or through a proxy."""
 
 import os
-import socket
 import ssl
-from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 from ipaddress import ip_address, ip_network
 from typing import NamedTuple
 
 import httpx
 
-from http_tool_adapters.executor.effects import Deadline, Flow, Invoke
+from http_tool_adapters.errors import DefinitionError
+from http_tool_adapters.network.tls import VERIFIED, ssl_context
 from http_tool_adapters.request.url import Origin
+
+# Long enough to outlast a model's turn, and short of the 60 seconds at which balancers hang up.
+KEEP_ALIVE = 30
 
 
 class Route(NamedTuple):
+    """How a connection is made; only calls with the same route share one."""
+
     origin: Origin
     ssl_context: ssl.SSLContext | None
     proxy: str | None
     is_checked: bool  # made only to addresses that the guard has passed
-
-
-@dataclass(slots=True)
-class Attempt:
-    deadline: Deadline
-    addresses: list[str]  # empty unless the guard chose them
-    may_have_arrived: bool = False
 
 
 def proxy_for(origin: Origin) -> str | None:
@@ -67,16 +64,10 @@ def _matches_url(origin: Origin, entry: str) -> bool:
     return is_host and url.scheme in ("all", origin.scheme) and url.port in (None, origin.port)
 
 
-def resolve(host: str, deadline: Deadline) -> Flow[list[str]]:
-    """The host's addresses, if any. The system's resolver takes no timeout, hence the thread."""
+def parse_proxy(url: str | None) -> httpx.Proxy | None:
     try:
-        return [str(ip_address(host))]
-    except ValueError:
-        pass
-    try:
-        found = yield Invoke(
-            partial(socket.getaddrinfo, host, None, type=socket.SOCK_STREAM), deadline
-        )
-    except (OSError, UnicodeError):
-        return []
-    return list(dict.fromkeys(entry[4][0] for entry in found))
+        context = ssl_context(VERIFIED, {}) if url and url.startswith("https") else None
+        return httpx.Proxy(url, ssl_context=context) if url else None
+    except (ValueError, httpx.InvalidURL):
+        fault = "the proxy variable in the environment is not a valid proxy URL"
+        raise DefinitionError(fault) from None

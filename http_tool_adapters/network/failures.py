@@ -6,8 +6,7 @@ from traceback import walk_tb
 import httpx
 
 from http_tool_adapters.errors import HttpToolError, NetworkError
-from http_tool_adapters.executor.route import Attempt
-from http_tool_adapters.response.masking import Redactor
+from http_tool_adapters.network.attempt import Attempt
 
 _TRANSPORT_LIBRARIES = {
     "httpx", "httpcore", "httpx2", "httpcore2", "h11", "h2", "socksio", "python_socks", "anyio",
@@ -27,15 +26,14 @@ def is_transport_error(error: Exception) -> bool:
     return isinstance(error, OSError) or (is_foreign and not isinstance(error, HttpToolError))
 
 
-def translate(error: Exception, attempt: Attempt, redactor: Redactor) -> HttpToolError:
-    if isinstance(error, _NEVER_SENT):
-        attempt.may_have_arrived = False
+def translate(error: Exception, attempt: Attempt) -> HttpToolError:
+    attempt.may_have_arrived &= not isinstance(error, _NEVER_SENT)
     if isinstance(error, httpx.TimeoutException):
         return attempt.deadline.error()
     reason = _HOST_IN_TLS_ERROR.sub("", _QUOTED_BYTES.sub("", str(error))) or type(error).__name__
     if type(error).__module__.startswith("socksio"):
         reason = f"the SOCKS proxy hung up or is not one: {reason}"
     what = "the connection failed" if attempt.may_have_arrived else "could not connect"
-    failure = NetworkError(f"{what} ({redactor.conceal(reason)[:300]})")
-    failure.__cause__ = None if redactor else error
+    failure = NetworkError(f"{what} ({attempt.redactor.conceal(reason)[:300]})")
+    failure.__cause__ = None if attempt.redactor else error
     return failure

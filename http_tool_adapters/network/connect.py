@@ -1,14 +1,29 @@
-"""Connects to whichever of a host's addresses accepts first, as RFC 8305 describes."""
+"""Finds a host's addresses, and connects to whichever accepts first, as in RFC 8305."""
 
 import asyncio
 import os
 import selectors
 import socket
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from ipaddress import ip_address
 
-from http_tool_adapters.executor.effects import Deadline, Flow
+from http_tool_adapters.executor.effects import Deadline, Flow, Invoke
 
 _HEAD_START = 0.2  # seconds that an address has before the next is tried beside it
+
+
+def resolve(host: str, deadline: Deadline) -> Flow[list[str]]:
+    """The host's addresses, if any. The system's resolver takes no timeout, hence the thread."""
+    with suppress(ValueError):
+        return [str(ip_address(host))]
+    look_up = partial(socket.getaddrinfo, host, None, type=socket.SOCK_STREAM)
+    try:
+        found = yield Invoke(look_up, deadline)
+    except (OSError, UnicodeError):
+        return []
+    return list(dict.fromkeys(entry[4][0] for entry in found))
 
 
 def connect(addresses: list[str], port: int, deadline: Deadline) -> Flow[socket.socket]:
@@ -37,21 +52,15 @@ class _Race:
 
     def run(self) -> socket.socket | None:
         if self.untried:
-            sock = _open(address := self.untried.pop(0))
-            try:
-                with suppress(BlockingIOError):
-                    sock.connect((address, self._port))
-            except BaseException:
-                sock.close()
-                raise
+            with _opening(address := self.untried.pop(0)) as sock, suppress(BlockingIOError):
+                sock.connect((address, self._port))
             self.sockets.append(sock)
         with selectors.DefaultSelector() as selector:
-            for sock in self.sockets:
-                selector.register(sock, selectors.EVENT_WRITE, sock)
+            for index, sock in enumerate(self.sockets):
+                selector.register(sock, selectors.EVENT_WRITE, index)
             if not (ready := selector.select(self._patience())):
                 return None
-        sock = ready[0][0].data
-        self.sockets.remove(sock)
+        sock = self.sockets.pop(int(ready[0][0].data))
         if code := sock.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
             sock.close()
             raise OSError(code, "")
@@ -69,12 +78,8 @@ class _Race:
         return task.result()
 
     async def _connect(self, address: str) -> socket.socket:
-        sock = _open(address)
-        try:
+        with _opening(address) as sock:
             await asyncio.get_running_loop().sock_connect(sock, (address, self._port))
-        except BaseException:
-            sock.close()
-            raise
         return sock
 
     def _patience(self) -> float:
@@ -92,8 +97,13 @@ class _Race:
                 task.result().close()
 
 
-def _open(address: str) -> socket.socket:
+@contextmanager
+def _opening(address: str) -> Iterator[socket.socket]:
     sock = socket.socket(socket.AF_INET6 if ":" in address else socket.AF_INET)
-    sock.setblocking(False)
-    sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return sock
+    try:
+        sock.setblocking(False)
+        sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        yield sock
+    except BaseException:
+        sock.close()
+        raise

@@ -1,4 +1,4 @@
-"""The address guard's verdicts, as pure functions."""
+"""The address guard's verdicts, as pure functions, and the look-up that they need."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -6,7 +6,9 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 
 import httpx
 
-from http_tool_adapters.errors import BlockedError, DefinitionError
+from http_tool_adapters.errors import BlockedError, DefinitionError, NetworkError
+from http_tool_adapters.executor.effects import Deadline, Flow
+from http_tool_adapters.network.connect import resolve
 
 _GLOBAL_UNICAST = ip_network("2000::/3")
 _NAT64 = ip_network("64:ff9b::/96")
@@ -22,11 +24,8 @@ def _parse(address: str) -> IPv4Address | IPv6Address:
     """The address, or the IPv4 address that it wraps."""
     ip = ip_address(address)
     if isinstance(ip, IPv6Address):
-        return (
-            IPv4Address(int(ip) & 0xFFFFFFFF)
-            if ip in _NAT64
-            else ip.ipv4_mapped or ip.sixtofour or ip
-        )
+        nat64 = IPv4Address(ip.packed[-4:]) if ip in _NAT64 else None
+        return nat64 or ip.ipv4_mapped or ip.sixtofour or ip
     return ip
 
 
@@ -38,12 +37,13 @@ def is_public(address: str) -> bool:
 
 
 class Guard:
+    """Decides where a request may go, by `allow_hosts`."""
+
     def __init__(self, allow_hosts: Iterable[str] | None) -> None:
         if isinstance(allow_hosts, str):
-            raise DefinitionError(
-                'allow_hosts: must be a list, such as ["api.example.com", "public"]'
-            )
-        self.is_default = allow_hosts is None
+            example = '["api.example.com", "public"]'
+            raise DefinitionError(f"allow_hosts: must be a list, such as {example}")
+        self._is_default = allow_hosts is None
         self._names: set[str] = set()
         self._networks: list[IPv4Network | IPv6Network] = []
         for entry in ["public"] if allow_hosts is None else allow_hosts:
@@ -60,22 +60,13 @@ class Guard:
                 raise DefinitionError(
                     f'allow_hosts: {entry!r} is not a host name, a *.wildcard, a CIDR or "public"'
                 ) from None
-            self._names.add(
-                ".".join(label if label.isascii() else _idna(label) for label in entry.split("."))
-            )
+            self._names.add(".".join(map(_idna, entry.split("."))))
 
     def allows_name(self, host: str, configured_host: str | None) -> bool:
         """Whether the host is allowed wherever it resolves to."""
         name = host.rstrip(".")
-        return (
-            name in self._names
-            or name.endswith(self._suffixes)
-            or (self.is_default and host == configured_host)
-        )
-
-    @property
-    def judges_addresses(self) -> bool:
-        return self._public or bool(self._networks)
+        is_listed = name in self._names or name.endswith(self._suffixes)
+        return is_listed or (self._is_default and host == configured_host)
 
     def allows_addresses(self, addresses: Sequence[str]) -> bool:
         return bool(addresses) and all(
@@ -84,12 +75,18 @@ class Guard:
             for address in addresses
         )
 
+    def pin(self, host: str, proxy: str | None, deadline: Deadline) -> Flow[list[str]]:
+        """The checked addresses to connect to; none behind a proxy, which finds its own."""
+        # A name that cannot be allowed is not even looked up: the look-up could carry data out.
+        can_be_allowed = self._public or self._networks
+        addresses = (yield from resolve(host, deadline)) if can_be_allowed else []
+        if self.allows_addresses(addresses):
+            return [] if proxy else addresses
+        if can_be_allowed and not addresses and not proxy:
+            raise NetworkError("the host name was not found, so allow_hosts could not be checked")
+        advice = "the developer can list it in HttpExecutor(allow_hosts=...)"
+        raise BlockedError(f"this address is not allowed; {advice}")
+
 
 def _idna(label: str) -> str:
-    return httpx.URL(host=label).raw_host.decode()
-
-
-def refusal() -> BlockedError:
-    return BlockedError(
-        "this address is not allowed; the developer can list it in HttpExecutor(allow_hosts=...)"
-    )
+    return label if label.isascii() else httpx.URL(host=label).raw_host.decode()

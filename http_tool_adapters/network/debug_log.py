@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from contextvars import ContextVar
 
 from http_tool_adapters.response.masking import Redactor
@@ -11,13 +11,10 @@ _httpcore_log = logging.getLogger("httpcore.http11")
 _current: ContextVar[Redactor | None] = ContextVar("redactor", default=None)
 
 
-def masked_log(redactor: Redactor) -> AbstractContextManager[None]:
-    return _masking(redactor) if _httpcore_log.isEnabledFor(logging.DEBUG) else nullcontext()
-
-
 @contextmanager
-def _masking(redactor: Redactor) -> Iterator[None]:
-    _httpcore_log.addFilter(_mask_record)
+def masked_log(redactor: Redactor) -> Iterator[None]:
+    if _httpcore_log.isEnabledFor(logging.DEBUG):
+        _httpcore_log.addFilter(_mask_record)
     previous = _current.get()
     _current.set(redactor)
     try:
