@@ -33,7 +33,7 @@ def cell(value: Any, width: int) -> Any:
         if key is None:
             return size_of(value)
         return {key: cell(value[key], width)}
-    names = []
+    names: list[Any] = []
     for item in islice(value, width // 2):
         name = item.get(naming_key(item)) if isinstance(item, dict) else item
         if name is None or isinstance(name, list):

@@ -20,6 +20,7 @@ class Field(NamedTuple):
     keys: Keys
     values: list[Any]
     rows: int
+    foreign: bool = False  # Whether it belongs to some other thing that the row refers to.
 
     @property
     def depth(self) -> float:
@@ -57,22 +58,29 @@ def survey(rows: Sequence[Any]) -> list[Field]:
     """The fields that are not objects themselves, shallowest first."""
     some = [row for row in sample(rows, _SAMPLE) if isinstance(row, dict)]
     fields: list[Field] = []
-    pending: list[tuple[Keys, list[dict[str, Any]]]] = [((), some)]
-    for keys, holders in pending:
+    pending: list[tuple[Keys, list[dict[str, Any]], bool]] = [((), some, False)]
+    for keys, holders, foreign in pending:
         members: dict[str, list[Any]] = {}
         for holder in holders:
             for key, value in islice(holder.items(), _MAX_FIELDS // 2):
                 if not is_empty(value):
                     members.setdefault(key, []).append(value)
+        foreign = foreign or _is_other_thing(keys, members)
         for key, values in members.items():
             if plain := [value for value in values if not isinstance(value, dict)]:
-                fields.append(Field((*keys, key), plain, len(some)))
+                fields.append(Field((*keys, key), plain, len(some), foreign))
             if len(plain) < len(values) and len(keys) + 1 < _MAX_DEPTH:
-                inner = ((*keys, key), [value for value in values if isinstance(value, dict)])
-                pending.append(inner)
+                inner = [value for value in values if isinstance(value, dict)]
+                pending.append(((*keys, key), inner, foreign))
         if len(fields) > _MAX_FIELDS:
             break
     return fields
+
+
+def _is_other_thing(keys: Keys, members: dict[str, Any]) -> bool:
+    if not keys or naming.words(keys[-1])[-1] in naming.ENVELOPES:
+        return False
+    return naming.is_record(members)
 
 
 def names_of(rows: Sequence[Any]) -> Names:
@@ -83,7 +91,7 @@ def names_of(rows: Sequence[Any]) -> Names:
         for field in fields
         if field.keys[-1].lower() in naming.SHORT_IDENTIFIERS and field.keys not in identifiers
         if field.depth < 1 and field.variety > 0.5 and not isinstance(field.values[0], list)
-    ][:1]
+    ][:2]
     return Names(identifiers, short, _covering(rows, fields, _label_cost, identifiers + short))
 
 
@@ -132,31 +140,36 @@ def _label_cost(field: Field) -> float | None:
         habit = 7 if opaque else 3 if is_prose else 3.5
     elif habit >= 1 and naming.words(field.keys[-1])[-1] in ("name", "title"):
         habit = 0.55  # As in `friendly_name`: after the plain names, before the long texts.
-    return habit + 1.5 * field.depth + 1.5 * (1 - field.variety) + (1 - field.filled)
+    distance = 1.5 * field.depth + (1.5 if field.foreign else 0)
+    return habit + distance + 1.5 * (1 - field.variety) + (1 - field.filled)
 
 
-def by_interest(rows: Sequence[Any]) -> list[Field]:
-    """The fields that say the most for their length first, and links last."""
+def by_interest(rows: Sequence[Any]) -> tuple[list[Field], list[Field]]:
+    """Fields by how much they say for their length; apart, details of other things, then links."""
     fields = survey(rows)
     holders: dict[Keys, dict[str, Any]] = {}
     for field in fields:
         holders.setdefault(field.keys[:-1], {})[field.keys[-1]] = field.values[0]
     names = {keys: naming.naming_key(members) for keys, members in holders.items()}
 
+    def names_its_object(field: Field) -> bool:
+        return field.foreign and field.keys[-1] == names[field.keys[:-1]]
+
     def cost(field: Field) -> float:
-        *holder, key = field.keys
-        depth, name = field.depth, names[field.keys[:-1]]
-        if depth >= 1 and key == name:
-            depth, key = depth - 1, holder[-1]  # It stands for its whole object.
-        elif depth >= 1 and name is not None:
-            depth += 2  # A detail of some other thing.
+        stands_in = names_its_object(field)
+        depth, key = (
+            (field.depth - 1, field.keys[-2]) if stands_in else (field.depth, field.keys[-1])
+        )
         first = field.values[0]
         length = min(len(first), 80) if isinstance(first, str) else 8
         dull = 2 if naming.is_identifier(key) else 0 if any(field.values) else 1
-        worth = naming.interest(key) + field.filled
-        return (100 if field.is_link else 0) + 1.5 * depth + length / 30 + dull - worth
+        return 1.5 * depth + length / 30 + dull - naming.interest(key) - field.filled
 
-    return sorted(fields, key=cost)
+    main, details, links = (list[Field]() for _ in range(3))
+    for field in sorted(fields, key=cost):
+        is_detail = field.foreign and (field.depth >= 2 or not names_its_object(field))
+        (links if field.is_link else details if is_detail else main).append(field)
+    return main, details + links
 
 
 def top_names(rows: Sequence[Any]) -> Iterator[str]:

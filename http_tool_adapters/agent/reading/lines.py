@@ -52,20 +52,26 @@ def lines_view(text: Text, reading: Reading) -> View:
 
     def show(room: int) -> Shown:
         lines = _fitting(map(written, chosen), room)
-        notes: tuple[Note, ...] = ()
+        if search:
+            lines = lines or [fit_text(written(index), room) for index in chosen[:1]]
+            where = position("result", asked, len(lines), len(indexes))
+            about = _about_search(text, search, list(chosen[: len(lines)]), len(indexes))
+            return Shown("\n".join(lines), (*where, *about), len(indexes))
         if chosen and not lines:
-            lines = [fit_text(written(chosen[0]), room)]
-            kept = 0 if search else max(len(lines[0]) - len(f"{chosen[0] + 1}: …"), 0)
-            notes = (
-                Note(f"Line {chosen[0] + 1} is cut", f"{text.rest(chosen[0], kept)} reads it on"),
-            )
-        elif search:
-            notes = _about_search(text, search, list(chosen[: len(lines)]), len(indexes))
-        where = position("result" if search else "line", asked, len(lines), len(indexes))
-        notes = (*where, *notes) if search else (*notes, *where)
-        return Shown("\n".join(lines), notes, len(indexes))
+            return _part_of_line(text, chosen[0], len(chosen) > 1, room)
+        where = position("line", asked, len(lines), len(indexes))
+        return Shown("\n".join(lines), where, len(indexes))
 
     return show
+
+
+def _part_of_line(text: Text, index: int, goes_on: bool, room: int) -> Shown:
+    part = fit_text(text.numbered(index), room)
+    kept = max(len(part) - len(f"{index + 1}: …"), 0)
+    advice = f"{text.rest(index, kept)} gives the rest"
+    if goes_on:
+        advice += f", start={index + 2} reads on"
+    return Shown(part, (Note(f"Line {index + 1} is cut", advice, "Line cut"),), len(text.lines))
 
 
 def _about_search(text: Text, search: str, shown: list[int], total: int) -> tuple[Note, ...]:
@@ -87,7 +93,7 @@ def characters_view(text: str, path: str, asked: range) -> View:
             return Shown(part)
         kept = fitted[:-1]
         advice = f"select={path}[{asked.start + len(kept)}:{asked.stop}] reads on"
-        return Shown(kept, (Note("Cut", advice),))
+        return Shown(kept, (Note("Cut", advice, "Cut"),))
 
     return show
 
@@ -101,10 +107,12 @@ def ends_view(text: str, path: str) -> View:
         if head:
             last = f" and {total - tail + 1}-{total}" if tail else ""
             advice = f"start={head + 1} reads on, search finds lines"
-            return Shown(body, (Note(f"Lines 1-{head}{last} of {total}", advice),), total)
+            return Shown(
+                body, (Note(f"Lines 1-{head}{last} of {total}", advice, "Only a part"),), total
+            )
         kept = max(len(_start(text, room)) - 1, 0)
         fact = f"Start and end of {len(text)} characters"
-        return Shown(body, (Note(fact, f"select={path}[{kept}:] reads on"),), total)
+        return Shown(body, (Note(fact, f"select={path}[{kept}:] reads on", "Only a part"),), total)
 
     return show
 

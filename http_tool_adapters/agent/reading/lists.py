@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import Any
 
 from http_tool_adapters.agent.reading.bulk import Keys
 from http_tool_adapters.agent.reading.cells import LONGEST_WORD, cell, is_word
@@ -13,6 +14,13 @@ from http_tool_adapters.agent.reading.columns import (
     top_names,
 )
 from http_tool_adapters.agent.reading.fields import MISSING, OWN_VALUE, column
+from http_tool_adapters.agent.reading.listings import (
+    FAIR_WIDTH,
+    LABEL_WIDTH,
+    Listed,
+    plain_values,
+    whole_rows,
+)
 from http_tool_adapters.agent.reading.searching import best_match, offset, passage
 from http_tool_adapters.agent.reading.table import (
     Column,
@@ -25,63 +33,11 @@ from http_tool_adapters.agent.reading.table import (
 from http_tool_adapters.definition.values import clip, dump
 from http_tool_adapters.response.budget import measure
 
-_LEAST_WIDTH, _FAIR_WIDTH, _LABEL_WIDTH = 20, 40, 80
+_LEAST_WIDTH, _CELL_WIDTH = 20, 60
 # So few rows are easier to read as objects, and what they have in common is still news.
 _FEW = 5
 _MAX_TRIED = 80
 _JUDGED = 200
-
-
-class Listed(NamedTuple):
-    """The first rows of a list as they are shown, and what they lack."""
-
-    body: Any
-    rows: int
-    clipped: bool = False
-    left_out: tuple[str, ...] = ()
-    common: tuple[str, ...] = ()  # `name=value` for fields that are the same in all of them
-
-
-def whole_rows(rows: Sequence[Any], room: int) -> Listed:
-    left, count = room - 1, 0
-    for row in rows:
-        left -= measure(row, left) + 1
-        if left < 0:
-            break
-        count += 1
-    return Listed(list(rows[:count]), count)
-
-
-def named_fields(rows: Sequence[Any], columns: list[Column], room: int) -> Listed:
-    """No field goes: long values are shortened, and then rows go."""
-    table = first_rows(rows, columns, _LABEL_WIDTH, room)
-    some = rows[: table.rows]
-    table = widest(partial(table_of, some, columns), room, _LABEL_WIDTH, room) or table
-    return Listed(table.written(room), table.rows, table.clipped)
-
-
-def plain_values(rows: Sequence[Any], search: str | None, room: int) -> Listed:
-    """Rows that are not objects: all of them if clipping is enough, else the first."""
-
-    def shorten(row: Any, width: int) -> Any:
-        if search and isinstance(row, str):
-            return passage(row, search, width)
-        if isinstance(row, list) and len(row) <= _LABEL_WIDTH:
-            return [cell(value, width) for value in row]  # Each value keeps its position.
-        return cell(row, width)
-
-    some = rows[: room // 2]
-    for width in (1000, 300, 140, _LABEL_WIDTH, 60, _FAIR_WIDTH, LONGEST_WORD):
-        cells, left = [], room - 1
-        for row in some:
-            short = shorten(row, width)
-            left -= measure(short, left) + 1
-            if left < 0:
-                break
-            cells.append(short)
-        if len(cells) == len(rows):
-            break
-    return Listed(cells, len(cells), cells != list(some[: len(cells)]))
 
 
 class Overview:
@@ -107,9 +63,9 @@ class Overview:
             return plain_values(self._given, self._search, room)
         table = self._all_named(room, within)
         if table is None:
-            table = first_rows(self._rows, self._choices[0], _FAIR_WIDTH + 20, room)
+            table = first_rows(self._rows, self._choices[0], _CELL_WIDTH, room)
             return self._listed(table, room, [])
-        table, common = self._filled(table, within, links=aim is None)
+        table, common = self._filled(table, within, brief=aim is not None)
         return self._listed(table, within, common)
 
     @cached_property
@@ -136,8 +92,22 @@ class Overview:
         return [*choices, columns(short or identifiers, _clipped)]
 
     @cached_property
+    def _by_interest(self) -> tuple[list[Field], list[Field]]:
+        """As `by_interest`, with the fields that are empty after the main ones."""
+        some = self._rows[:_JUDGED]
+        main, minor = by_interest(some)
+        filled = {each.keys[0] for each in main + minor}
+        empty = [
+            Field((name,), [None], 1)
+            for name in dict.fromkeys(top_names(some))
+            if name not in filled
+        ]
+        return main + empty, minor
+
+    @property
     def _ranked(self) -> list[Field]:
-        return by_interest(self._rows[:_JUDGED])
+        main, minor = self._by_interest
+        return main + minor
 
     def _match(self, shown: list[Column]) -> Column:
         search, names = self._search or "", {column.name for column in shown}
@@ -160,47 +130,47 @@ class Overview:
         """Every row with what names it, if that fits."""
         if 4 * len(self._rows) > room:
             return None
-        tries = [(self._choices[0], within, _FAIR_WIDTH, _LABEL_WIDTH)]
-        most = _LABEL_WIDTH if within == room else _FAIR_WIDTH
+        tries = [(self._choices[0], within, FAIR_WIDTH, LABEL_WIDTH)]
+        most = LABEL_WIDTH if within == room else FAIR_WIDTH
         tries += [(columns, room, _LEAST_WIDTH, most) for columns in self._choices]
         for columns, limit, least, most in tries:
             if table := widest(partial(table_of, self._rows, columns), limit, least, most):
                 return table
         return None
 
-    def _filled(self, table: Table, room: int, links: bool) -> tuple[Table, list[str]]:
-        """Adds the fields that fit, and then gives long values the room that is left."""
+    def _filled(self, table: Table, room: int, brief: bool) -> tuple[Table, list[str]]:
+        """Adds the fields that fit; unless brief, long values then get the room that is left."""
         rows, few = self._rows, len(self._rows) <= _FEW
         added, common = [], []
-        for each in self._ranked[:_MAX_TRIED]:
+        for each in (self._by_interest[0] if brief else self._ranked)[:_MAX_TRIED]:
             extra = column_at(each.keys)
-            if extra.name in table.cells or (each.is_link and not links):
+            if extra.name in table.cells:
                 continue
             if not few and _is_constant(values := column(rows, each.keys)):
-                if not each.is_link and measure(values[0], 30) <= 30:
+                if each in self._by_interest[0] and measure(values[0], 30) <= 30:
                     common.append(f"{extra.name}={dump(values[0])}")
             elif room - table.size > 2 * len(rows):
-                wider = table.plus(extra, rows, _FAIR_WIDTH + 20)
+                wider = table.plus(extra, rows, _CELL_WIDTH)
                 if (wider.as_objects if few else wider.size) <= room:
                     table = wider
                     added.append(extra)
-        if links and table.clipped:
+        if table.clipped and not brief:
             columns = [c for c in self._choices[0] if c.name in table.cells] + added
-            table = widest(partial(table_of, rows, columns), room, _LABEL_WIDTH, room) or table
+            table = widest(partial(table_of, rows, columns), room, LABEL_WIDTH, room) or table
         return table, common
 
     def _listed(self, table: Table, room: int, common: list[str]) -> Listed:
-        names = [".".join(f.keys[:2] if f.depth % 1 else f.keys[:1]) for f in self._ranked]
-        names += top_names(self._rows[:_JUDGED])
         told = {*table.cells, *(pair.partition("=")[0] for pair in common)}
-        # An object of which a part is shown is known to be there, so it comes last.
-        started = {name.partition(".")[0] for name in table.cells}
-        left_out = sorted(
-            (n for n in dict.fromkeys(names) if n not in told), key=started.__contains__
+        main, minor = (
+            [f for f in fields if ".".join(f.keys) not in told] for fields in self._by_interest
         )
-        return Listed(
-            table.written(room), table.rows, table.clipped, tuple(left_out), tuple(common)
-        )
+        # Rows beyond the sample may have further fields.
+        rare = {name: None for row in self._rows[: table.rows] for name in islice(row, _JUDGED)}
+        known = {each.keys[0] for each in self._ranked}
+        names = [".".join(f.keys[:3]) for f in main] + [name for name in rare if name not in known]
+        names += [each.keys[0] for each in minor]
+        left_out = tuple(name for name in dict.fromkeys(names) if name not in told)
+        return Listed(table.written(room), table.rows, table.clipped, left_out, tuple(common))
 
 
 def _identifier(value: Any, width: int) -> Any:

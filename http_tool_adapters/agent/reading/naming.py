@@ -10,7 +10,7 @@ IDENTIFIERS = ("id", "sid", "uid", "uuid", "guid", "gid", "key", "sha", "hash", 
 # Numbers and keys that people use, and that addresses often take in place of the ID.
 SHORT_IDENTIFIERS = ("number", "iid", "key")
 LABELS = (
-    "title", "subject", "full_name", "login", "username", "name", "display_name", "summary",
+    "title", "subject", "login", "username", "full_name", "name", "display_name", "summary",
     "label", "headline", "filename", "path", "slug", "email", "message", "text", "description",
     "body", "content", "comment",
 )  # fmt: skip
@@ -71,6 +71,8 @@ def interest(key: str) -> int:
     parts = words(key)
     if parts[-1] in _STATES:
         return 3 if len(parts) == 1 else 1
+    if "_".join(parts) in LABELS[:-5]:
+        return 2
     known = (_AMOUNTS, _TIMES, _PEOPLE_AND_TAGS)
     return 0 if all(group.isdisjoint(parts) for group in known) else 2 if len(parts) < 3 else 1
 

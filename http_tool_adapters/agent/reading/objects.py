@@ -4,7 +4,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from http_tool_adapters.agent.reading.bulk import Members, is_map
-from http_tool_adapters.agent.reading.cells import cell, size_of
+from http_tool_adapters.agent.reading.cells import cell, is_word, size_of
 from http_tool_adapters.agent.reading.encoded import with_decoded
 from http_tool_adapters.agent.reading.lines import Text, ends, split
 from http_tool_adapters.agent.reading.lists import Overview
@@ -17,7 +17,7 @@ from http_tool_adapters.response.budget import fit_text, measure
 _MAX_DEPTH = 12
 # With less room than this, a list or an object gives only its name or its size.
 _LEAST_ROOM = 80
-_LEAST_VALUE = 16
+_LEAST_VALUE = 24
 _CUTS_NAMED = 3
 
 
@@ -69,7 +69,7 @@ def _text(value: Any, room: int) -> Outline:
 
 
 def _object(original: Any, members: dict[str, Any], room: int, depth: int) -> Outline:
-    sizes, left = _admitted(members, room)
+    sizes, left = _admitted(members, room, links=not depth)
     fitted = {}
     # Smallest first: what one leaves of its share goes to the larger ones.
     for done, key in enumerate(sorted(sizes, key=sizes.__getitem__)):
@@ -84,11 +84,11 @@ def _object(original: Any, members: dict[str, Any], room: int, depth: int) -> Ou
 
 def _least(key: str, value: Any, size: int) -> int:
     """The room without which a member is of no use."""
-    whole = size <= 60 and not isinstance(value, list | dict) and is_summary(key)
-    return max(size if whole else min(size, _LEAST_VALUE + 8), 2)
+    whole = is_word(value) or (size <= 60 and isinstance(value, str) and is_summary(key))
+    return max(size if whole else min(size, _LEAST_VALUE), 2)
 
 
-def _admitted(members: dict[str, Any], room: int) -> tuple[dict[str, int], int]:
+def _admitted(members: dict[str, Any], room: int, links: bool) -> tuple[dict[str, int], int]:
     """The sizes of the members to keep, and the room left once each has its least."""
     # No more than this many could fit. Totals and cursors often come last.
     keys = dict.fromkeys([*islice(members, room // 5), *islice(reversed(members), 8)])
@@ -97,7 +97,7 @@ def _admitted(members: dict[str, Any], room: int) -> tuple[dict[str, int], int]:
     admitted, left = {}, room - 1
     for key in sorted(keys, key=lambda key: (not is_summary(key), is_link(key, members[key]))):
         need = measure(key, left) + 2 + _least(key, members[key], sizes[key])
-        if need <= left:
+        if need <= left and (links or is_summary(key) or not is_link(key, members[key])):
             admitted[key] = sizes[key]
             left -= need
     return admitted, left
@@ -106,7 +106,7 @@ def _admitted(members: dict[str, Any], room: int) -> tuple[dict[str, int], int]:
 def cut_notes(root: Any, cuts: tuple[Cut, ...], subject: Any = None) -> tuple[Note, ...]:
     """Names the first cuts by their paths. The `subject` is what the model has selected."""
     notes = [
-        Note(f"Shows {cut.size}", "fields picks some; start=1 lists all")
+        Note(f"Shows {cut.size}", "name some in fields, or list all with start=1", "Fields cut")
         for cut in cuts
         if cut.value is subject and isinstance(subject, dict)
     ]
@@ -116,7 +116,9 @@ def cut_notes(root: Any, cuts: tuple[Cut, ...], subject: Any = None) -> tuple[No
     if named:
         names = ", ".join(f"{path} ({size})" for path, size in named)
         others = f" and {len(inner) - len(named)} more" if len(inner) > len(named) else ""
-        notes.append(Note(f"Cut: {names}{others}", f"select={named[0][0]} reads that part"))
+        notes.append(
+            Note(f"Cut: {names}{others}", f"select={named[0][0]} reads that part", "Cut to fit")
+        )
     elif inner:
-        notes.append(Note("Cut to fit", "ask for fewer fields"))
+        notes.append(Note("Cut to fit", "ask for fewer fields", "Cut to fit"))
     return tuple(notes)

@@ -7,7 +7,8 @@ from typing import Any
 from http_tool_adapters.agent.reading.arguments import EVERY_FIELD, Reading
 from http_tool_adapters.agent.reading.bulk import Keys, Members
 from http_tool_adapters.agent.reading.fields import MISSING, readable_field, resolve
-from http_tool_adapters.agent.reading.lists import Listed, Overview, named_fields, whole_rows
+from http_tool_adapters.agent.reading.listings import Listed, named_fields, whole_rows
+from http_tool_adapters.agent.reading.lists import Overview
 from http_tool_adapters.agent.reading.objects import cut_notes, outline
 from http_tool_adapters.agent.reading.searching import matching
 from http_tool_adapters.agent.reading.selecting import CheckTime
@@ -88,17 +89,22 @@ def _lister(
 
 
 def _about(listed: Listed, rows: list[Any], named: bool, room: int) -> tuple[Note, ...]:
-    one_row = "" if len(rows) == 1 else ", start=N, limit=1"
+    one_row = "start=N, limit=1"
     notes = []
     if listed.left_out:
-        advice = (
-            f'read_answer gives them with fields=[names], a whole row with fields=["*"]{one_row}'
-        )
-        notes.append(Note(f"Fields left out: {listing(listed.left_out, room)}", advice))
+        whole = "the whole row" if len(rows) == 1 else f"a whole row (with {one_row})"
+        advice = f'in read_answer, add fields=[names] for some, or fields=["*"] for {whole}'
+        fact = f"Fields left out: {listing(listed.left_out, room)}"
+        notes.append(Note(fact, advice, "Fields left out"))
     elif listed.clipped:
-        every_field = "" if named or not isinstance(rows[0], dict) else ', fields=["*"]'
-        advice = f"read_answer with start=N, limit=1{every_field} gives one row whole"
-        notes.append(Note("Long values are shortened", advice))
+        adding = [] if len(rows) == 1 else [one_row]
+        adding += [] if named or not isinstance(rows[0], dict) else ['fields=["*"]']
+        advice = f"in read_answer, add {', '.join(adding)} for a whole row"
+        notes.append(Note("Long values are shortened", advice, "Values shortened"))
     if listed.common:
-        notes.append(Note(f"Same in these rows: {listing(listed.common, room // 2)}"))
+        notes.append(
+            Note(
+                f"In all these rows: {listing(listed.common, room * 2 // 3)}", "", "Fields left out"
+            )
+        )
     return tuple(notes)

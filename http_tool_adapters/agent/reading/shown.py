@@ -9,6 +9,7 @@ class Note(NamedTuple):
 
     fact: str
     advice: str = ""
+    brief: str = ""  # What must still be said where there is no room for the rest.
 
 
 class Shown(NamedTuple):
@@ -34,7 +35,7 @@ def position(unit: str, asked: range, count: int, total: int) -> tuple[Note, ...
         return (Note(f"No room for {unit} {first}"),)
     which = f"{unit} {first}" if count == 1 else f"{unit}s {first}-{last}"
     advice = f"start={last + 1} reads on" if count < len(asked) else ""
-    return (Note(f"{which.capitalize()} of {total}", advice),)
+    return (Note(f"{which.capitalize()} of {total}", advice, "Only a part"),)
 
 
 def listing(names: Sequence[str], room: int) -> str:

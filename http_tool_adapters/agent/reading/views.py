@@ -16,8 +16,10 @@ from http_tool_adapters.agent.reading.naming import is_record
 from http_tool_adapters.agent.reading.objects import cut_notes, outline
 from http_tool_adapters.agent.reading.places import path_text, path_to
 from http_tool_adapters.agent.reading.rows import picked, resolved, rows_view
+from http_tool_adapters.agent.reading.searching import best_match
 from http_tool_adapters.agent.reading.selecting import CheckTime, selection
 from http_tool_adapters.agent.reading.shown import Note, Shown, View, listing
+from http_tool_adapters.definition.values import clip
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.response.budget import measure
 
@@ -49,7 +51,7 @@ class Reader(NamedTuple):
         if (keys := main_text(value)) is not None:
             text = with_decoded(at(value, keys[:-1]))[keys[-1]]
             if reading.search or reading.start or reading.limit:
-                return _noted(self._text(text, None), Note(f"Read from {self._path(text)}"))
+                return _noted(self._text(text, None), self._whose_lines(value, keys, text))
             if reading.fields or not isinstance(text, Decoded):
                 return self._object(value)
             return _noted(self._object(replaced(value, keys, text)), self._decoded(text))
@@ -58,6 +60,12 @@ class Reader(NamedTuple):
         if reading.search or reading.start or (reading.picks_rows and len(value) > _WIDE):
             return _noted(self._rows(value, ()), Note("The rows are the object's members"))
         return self._object(value)
+
+    def _whose_lines(self, value: dict[str, Any], keys: Keys, text: str) -> Note:
+        """Says whose lines these are, and where else the search matches."""
+        fact, search = f"Read from {self._path(text)}", self.reading.search
+        name = best_match(replaced(value, keys, ""), search)[0] if search else ""
+        return Note(f"{fact} only, though {clip(name, 60)} matches too" if name else fact)
 
     def _rows_or_own_fields(self, value: dict[str, Any], keys: Keys) -> View:
         """Fields may be those of the object around the rows; a record's own come first."""
@@ -106,14 +114,16 @@ class Reader(NamedTuple):
         asked = self.reading.picks_rows or self.reading.fields
 
         def show(room: int) -> Shown:
-            if room < way + 100:
-                return _noted(view, Note(f"Only {path_text(keys)} is shown"))(room)
+            if room < 2 * way + 100:
+                return _noted(view, Note(f"Only {path_text(keys)} is shown", "", "Fields cut"))(
+                    room
+                )
             share = room // 2 if is_record(value) else room // 12
             share = min(_BRIEF_SIBLINGS, room // 4) if asked else max(share, min(room // 4, 200))
             around = outline(siblings, share)
             taken = measure(replaced(around.body, keys, []), room) - len("[]")
             shown = view(room - taken)
-            cut = Note(f"Fields beside {path_text(keys)} are cut", "select reads one")
+            cut = Note(f"Fields beside {path_text(keys)} are cut", "select reads one", "Fields cut")
             notes = (cut,) if around.cuts else ()
             return Shown(
                 replaced(around.body, keys, shown.body), (*shown.notes, *notes), shown.total
@@ -143,7 +153,7 @@ class Reader(NamedTuple):
         if not text.binary:
             return Note(f"{path} is shown decoded from base64")
         file = f'{{"answer":"{self.handle}","select":"{path}"}}'
-        return Note(f"{path} is binary", f"pass it on as a file with {file}")
+        return Note(f"{path} is binary", f"pass it on as a file with {file}", "Binary")
 
     def _path(self, value: Any) -> str:
         return path_to(self.root, value) or self.reading.select or "$"

@@ -1,0 +1,206 @@
+"""select, search, sort, start, limit and fields, on an answer that is already there."""
+
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.support import reading
+from tests.support.reading import file_of, issue, rows_of
+
+read = reading.read
+ISSUES = [issue(number) for number in range(1, 101)]
+SOURCE = "".join(f"value_{number} = compute({number})\r\n" for number in range(1, 2001))
+FILES = {
+    "raw": SOURCE,
+    "base64": file_of(SOURCE.encode("utf-8-sig")),
+    "nested base64": {"file": file_of(SOURCE.encode())},
+    "member": {"path": "main.py", "text": SOURCE},
+}
+
+
+def test_the_top_row_is_one_short_reading(read):
+    reply = read(ISSUES, sort="-comments", limit=1)
+    [row] = reply["body"]
+    assert (row["number"], row["comments"], row["title"]) == (30, 100, issue(30)["title"])
+    assert len(reply.text) < 1000
+
+
+def test_a_count_is_one_short_reading(read):
+    body = {"items": ISSUES, "has_more": False}
+    reply = read(body, limit=1)
+    assert (reply["total"], reply["body"]["has_more"]) == (100, False)
+    assert len(reply.text) < 1000
+    assert read(body, select="items[?(@.state == 'closed')]", limit=1)["total"] == 33
+
+
+def test_a_search_shows_the_passages_in_one_short_reading(read):
+    reply = read(ISSUES, search="DEADLOCK")
+    rows = rows_of(reply["body"])
+    assert [row["number"] for row in rows] == [7, 27, 47, 67, 87]
+    assert all(re.match("body: .*a Deadlock stops", row["match"]) for row in rows)
+    assert reply["total"] == 5
+    assert len(reply.text) < 1000
+
+
+@pytest.mark.parametrize(
+    ("search", "total"), [("milestone", 0), ("2400000007", 1), ("chidi", 75), (".*", 0)]
+)
+def test_a_search_is_for_plain_text_in_values(read, search, total):
+    assert read(ISSUES, search=search)["total"] == total
+
+
+def test_a_passage_is_found_after_letters_that_fold_to_two(read):
+    assert "Größe" in read("ß " * 900 + "Größe" + " ß" * 900, search="GRÖSSE")["body"]
+
+
+@pytest.mark.parametrize("max_chars", [200, 8000])
+@pytest.mark.parametrize("arguments", [{"limit": 1}, {"sort": "id"}, {"search": "nowhere"}])
+def test_a_reading_of_some_pages_says_so(read, arguments, max_chars):
+    note = read(ISSUES, max_chars, more_pages=True, **arguments)["note"]
+    assert re.search("only the rows fetched|Fetched rows only", note)
+    assert "More pages" in note
+
+
+def test_a_row_can_be_had_whole(read):
+    assert read(ISSUES, sort="-comments", limit=1, fields=["*"])["body"] == [issue(30)]
+
+
+def test_a_row_beyond_the_budget_names_the_paths_of_its_parts(read):
+    body = {"items": ISSUES}
+    note = read(body, 2500, sort="-comments", limit=1, fields=["*"])["note"]
+    path = re.search(r"select=(\S+)", note)[1]
+    assert read(body, select=path)["body"] == issue(30)["body"]
+
+
+def test_named_fields_are_all_kept_and_links_stay_whole(read):
+    names = ["html_url", "user.login", "labels.name", "milestone", "body"]
+    rows = rows_of(read(ISSUES, fields=names)["body"])
+    assert all(list(row) == names for row in rows)
+    assert list(rows[0].values())[:4] == [issue(1)["html_url"], "bo", ["bug"], None]
+
+
+def test_a_field_may_have_dots_of_its_own(read):
+    body = [{"tags": {"app.example/tier": tier}} for tier in ("web", "db")]
+    name = "tags.app.example/tier"
+    assert read(body, sort=name, fields=[name])["body"] == [{name: "db"}, {name: "web"}]
+
+
+def test_fields_of_an_object(read):
+    assert read(issue(1), fields=["number", "user.id"])["body"] == {"number": 1, "user.id": 501}
+    assert read({"items": ISSUES, "size": 9}, fields=["size"])["body"] == {"size": 9}
+
+
+def test_a_field_of_one_row_in_many_is_known(read):
+    body = [{"id": n} for n in range(500)] + [{"id": 500, "rare": 1}]
+    assert read(body, sort="rare", limit=1)["body"] == [body[-1]]
+
+
+@pytest.mark.parametrize(
+    ("sort", "expected"),
+    [
+        ("a.b", [-1.5, 2, "9.5", 10, "apple", "Pear", [1], None, None]),
+        ("-a.b", [10, "9.5", 2, -1.5, "Pear", "apple", [1], None, None]),
+    ],
+)
+def test_sorting_takes_any_values_and_puts_missing_ones_last(read, sort, expected):
+    body = [{}] + [{"a": {"b": b}} for b in (10, "Pear", None, [1], "9.5", 2, "apple", -1.5)]
+    assert [row.get("a", {}).get("b") for row in read(body, sort=sort)["body"]] == expected
+
+
+def test_scalars_and_maps_are_rows_too(read):
+    assert read([3, 20, 100], sort="-value", limit=2)["body"] == [100, 20]
+    stock = {f"item{n}": {"count": n} for n in range(9)}
+    assert read(stock, sort="-count", limit=1)["body"] == [{"key": "item8", "count": 8}]
+    assert read({"EUR": 1, "JPY": 160}, search="jpy")["body"] == [{"key": "JPY", "value": 160}]
+
+
+def test_a_negative_start_counts_from_the_end(read):
+    assert read(list(range(1, 10)), start=-3, limit=2)["body"] == [7, 8]
+    assert read("a\nb\nc\n", start=-1)["body"] == "3: c"
+
+
+def test_a_start_past_the_end_says_so(read):
+    reply = read([1, 2], start=3)
+    assert (reply["body"], reply["total"]) == ([], 2)
+    assert "past the last row" in reply["note"]
+
+
+def test_with_two_lists_the_model_is_asked_to_select_one(read):
+    reply = read({"open": [1, 2], "closed": [3, 4]}, limit=1)
+    assert "total" not in reply
+    assert "select one of open, closed" in reply["note"]
+
+
+@pytest.mark.parametrize("kind", FILES)
+def test_a_line_or_a_search_in_a_file_is_one_short_reading(read, kind):
+    for arguments in ({"start": 1500, "limit": 1}, {"search": "COMPUTE(1500)"}):
+        reply = read(FILES[kind], **arguments)
+        assert reply["body"] == "1500: value_1500 = compute(1500)"
+        assert len(reply.text) < 1000
+    assert read(FILES[kind], start=1, limit=1)["body"] == "1: value_1 = compute(1)"
+
+
+def test_only_the_marked_string_is_decoded(read):
+    body = {"files": [file_of(b"hello")]}
+    assert read(body, select="files[0].content")["body"] == "hello"
+    assert read(body, select="files[?(@.name == 'main.py')].content")["body"] == "hello"
+    assert read(body, select="files[0].sha")["body"] == body["files"][0]["sha"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"sort": "-coments"}, "no field coments; nearest: comments"),
+        ({"fields": ["id", "login"]}, "nearest: user.login"),
+        ({"select": "[0].titel"}, "nearest: [0].title"),
+        ({"select": "items["}, "select: "),
+        ({"limit": -5}, "start=-5"),
+        ({"sort": "-"}, "name a field"),
+    ],
+)
+def test_a_wrong_argument_says_what_to_write(read, arguments, message):
+    assert message in read(ISSUES, **arguments)["error"]
+
+
+def argument(name, reply):
+    found = re.search(rf"{name}=(\S+) (?:reads on|gives the rest)", reply.get("note", ""))
+    return found and found[1]
+
+
+@settings(max_examples=25)
+@given(
+    st.lists(st.tuples(st.text(max_size=6), st.sampled_from([1, 9, 400])), max_size=25),
+    st.sampled_from([200, 300, 900]),
+    st.sampled_from([{}, {"sort": "-id"}, {"search": "row"}, {"fields": ["id", "title"]}]),
+)
+def test_reading_on_reaches_every_row_once(read, texts, max_chars, arguments):
+    body = [{"id": n, "title": "row " + text * times} for n, (text, times) in enumerate(texts)]
+    seen, start = [], "1"
+    while start:
+        reply = read(body, max_chars, start=int(start), **arguments)
+        seen += [row["id"] for row in rows_of(reply["body"])]
+        start = argument("start", reply)
+    assert seen == sorted(range(len(body)), reverse="sort" in arguments)
+
+
+@settings(max_examples=25)
+@given(
+    st.lists(st.tuples(st.text('aé"\\\t ', max_size=4), st.sampled_from([1, 200])), max_size=9),
+    st.sampled_from([200, 300, 900]),
+    st.sampled_from([str, lambda text: file_of(text.encode())]),
+)
+def test_reading_on_reaches_every_character_of_every_line_once(read, texts, max_chars, wrap):
+    lines = ["first", *(text * times for text, times in texts)]
+    body, seen, start = wrap("\n".join(lines) + "\n"), [], "1"
+    while start:
+        reply = read(body, max_chars, start=int(start))
+        seen += reply["body"].split("\n")
+        start, select = argument("start", reply), argument("select", reply)
+        seen[-1] = seen[-1].removesuffix("…")
+        while select:
+            reply = read(body, max_chars, select=select)
+            seen[-1] += reply["body"]
+            select = argument("select", reply)
+    assert seen == [f"{number}: {line}" for number, line in enumerate(lines, 1)]
