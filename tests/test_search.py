@@ -1,4 +1,7 @@
 import json
+import pickle
+import random
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from langchain.agents import create_agent
@@ -74,3 +77,122 @@ def test_mistakes_come_back_to_the_model(ask, kit):
 def test_text_without_spaces_is_found(kit):
     weather = HttpTool(name="t", description="查询城市天气", url="http://a.test")
     assert HttpToolkit([*kit, weather]).search("天气") == [weather]
+
+
+def operation(name, address, description, **options):
+    method, path = address.split()
+    url = f"http://a.test{path}".replace("{", "${")
+    return HttpTool(name=name, method=method, url=url, description=description, **options)
+
+
+@pytest.fixture(scope="module")
+def studio():
+    """An API whose names share no word with most queries."""
+    person = ["id", "name", "birthday", "height", "portrait"]
+    crew = ["crew[].id", "crew[].height", "crew[].portrait"]
+    ticket = "/projects/{project}/tickets/{number}"
+    return HttpToolkit(
+        [
+            operation("a", "GET /people/{id}/awards", "List awards"),
+            operation("b", "GET /people/search?q={q}", "Search the directory"),
+            operation("c", "GET /people/{id}", "Get details", returns=person),
+            operation("d", "GET /projects", "Browse the catalogue"),
+            operation("e", "GET /projects/{project}/budget", "Get the budget", tags=["Finance"]),
+            operation("f", "GET /projects/{project}/credits", "Get credits", returns=crew),
+            operation("g", f"GET {ticket}", "Get a ticket", returns=["id", "closed_at"]),
+            operation("h", f"DELETE {ticket}", "Delete a ticket"),
+            operation("i", f"PATCH {ticket}", "Edit a ticket", body={"state": "${state}"}),
+            operation("j", "GET /projects/{project}/tickets", "List tickets"),
+            operation("k", "GET /session", "Get the authenticated user"),
+            operation("l", "POST /bookings", "Book a shoot", body={"room": "${room_id}"}),
+            operation("m", "GET /spaces", "See what is free", returns=["rooms[].id"]),
+        ]
+    )
+
+
+def found(kit, query, limit=5):
+    return [tool.name for tool in kit.search(query, limit)]
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        ("close a ticket", "i"),
+        ("who am I", "k"),
+        ("birthday", "c"),
+        ("finance", "e"),
+    ],
+)
+def test_a_tool_is_known_by_what_it_does_and_returns(studio, query, first):
+    assert found(studio, query, 1) == [first]
+
+
+@pytest.mark.parametrize(
+    ("query", "chain"),
+    [
+        ("awards", ["a", "b"]),
+        ("awards of Ada Lindqvist", ["a", "b"]),
+        ("budget", ["e", "d"]),
+        ("book a shoot", ["l", "m"]),
+    ],
+)
+def test_the_source_of_an_identifier_follows_the_match(studio, query, chain):
+    assert found(studio, query, 2) == chain
+
+
+def test_each_identifier_of_a_nested_path_gets_a_source(studio):
+    assert {"i", "j", "d"} <= set(found(studio, "state"))
+
+
+@pytest.mark.parametrize("query", ["When was Ada born?", "ada lindqvist", "about 'ada'"])
+def test_a_name_alone_brings_a_search_and_the_reader_of_what_it_finds(studio, query):
+    assert found(studio, query) == ["b", "c"]
+
+
+def test_an_exact_name_always_comes_first(kit, studio):
+    twins = [operation(name, "GET /", "The list") for name in ("the", "The", "list")]
+    both = HttpToolkit([*kit, *studio, *twins])
+    assert [found(both, f" {tool.name}\n", 1) for tool in both] == [[tool.name] for tool in both]
+    assert found(both, "LIST", 1) == ["list"]
+
+
+def test_any_query_gives_distinct_tools_and_a_longer_list_starts_the_same(studio):
+    pieces = [
+        "who",
+        "Ada",
+        "'",
+        "and",
+        "close",
+        "people",
+        "my",
+        "天",
+        "\ud800",
+        "\0",
+        "budget",
+        ", ",
+    ]
+    chance = random.Random(1)
+    for _ in range(200):
+        query = " ".join(chance.choices(pieces, k=chance.randrange(8)))
+        names = found(studio, query, 20)
+        assert len(set(names)) == len(names)
+        assert found(studio, query, 3) == names[:3]
+    assert found(studio, "budget", -1) == found(HttpToolkit([]), "ask Ada") == []
+
+
+def test_saved_pickled_and_shared_toolkits_search_alike(studio, tmp_path):
+    queries = ["birthday of Ada", "finance", "book a shoot", "close a ticket"] * 8
+    expected = [found(studio, query) for query in queries]
+    studio.save(tmp_path / "tools.yaml")
+    for copy in (
+        HttpToolkit.from_file(tmp_path / "tools.yaml"),
+        pickle.loads(pickle.dumps(studio)),
+    ):
+        with ThreadPoolExecutor(8) as threads:
+            assert list(threads.map(found, [copy] * len(queries), queries)) == expected
+
+
+def test_an_object_in_an_answer_is_recognised_by_its_fields(studio):
+    assert "f" in found(studio, "who was there", 10)
+    unlike = studio["f"].replace(returns=["crew[].id", "crew[].wage", "crew[].hours"])
+    assert "f" not in found(HttpToolkit([studio["c"], unlike]), "who was there", 10)

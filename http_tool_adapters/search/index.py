@@ -1,90 +1,106 @@
-"""Ranks tools for a plain-language query."""
+"""Ranks tools for a plain-language query, with those that give the identifiers they need."""
 
-import math
 import re
-import sqlite3
 from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterable, Mapping, Sequence
+from operator import itemgetter
 
-from http_tool_adapters.search.entry import Entry
-from http_tool_adapters.search.wording import FILLER, likely_methods, synonyms, terms
+from http_tool_adapters.search.bm25 import word_scores
+from http_tool_adapters.search.chains import best, searches_for_a_name, sources_of_matches
+from http_tool_adapters.search.entry import PLACEHOLDER, Entry
+from http_tool_adapters.search.identifiers import Identifiers
+from http_tool_adapters.search.query import Query, parse_query
+from http_tool_adapters.search.records import kinds_in_answers
+from http_tool_adapters.search.wording import IDENTIFIERS, terms
 
-# Each is ranked by itself: in one table, a long description would drown a short, exact title.
-_WEIGHTS = {"titles": 1.0, "paths": 1.0, "prose": 0.4, "arguments": 0.25}
-_SYNONYM_WEIGHT = 0.7
+_WEIGHTS = {
+    "title": 1.0,
+    "path": 1.0,
+    "subject": 0.3,
+    "prose": 0.4,
+    "arguments": 0.25,
+    "effects": 0.5,
+    "answer": 0.3,
+    "kinds": 0.3,
+    "tags": 0.1,
+}
 _METHOD_BOOST = 1.5
 # A dozen paths below /customers match whatever it does, and it is the likeliest to be meant.
 _DEPTH_PENALTY = 0.3
-_MAX_QUERY_WORDS = 64
 
 
 class Index:
-    """SQLite's BM25 with stemming. It is kept as bytes, which any thread or process can open."""
+    """Plain data that no search changes, so any thread or process can use it."""
 
-    def __init__(self, tools: Sequence[Entry]) -> None:
-        self._methods = [tool.method for tool in tools]
-        texts = [_texts(tool) for tool in tools]
-        self._priors = [max(len(text["paths"]), 1) ** -_DEPTH_PENALTY for text in texts]
-        with closing(sqlite3.connect(":memory:")) as database:
-            for table in _WEIGHTS:
-                database.execute(
-                    f"CREATE VIRTUAL TABLE {table} USING fts5(text, tokenize=porter, content='')"
-                )
-                database.executemany(
-                    f"INSERT INTO {table}(rowid, text) VALUES (?, ?)",
-                    enumerate(" ".join(text[table]) for text in texts),
-                )
-            database.commit()
-            self._image = database.serialize()
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        kinds = kinds_in_answers(entries)
+        texts = list(map(_texts, entries, kinds))
+        self._scores = word_scores(texts, _WEIGHTS)
+        self._priors = [max(len(text["path"]), 1) ** -_DEPTH_PENALTY for text in texts]
+        self._methods = [entry.method for entry in entries]
+        self._identifiers = Identifiers(entries, kinds)
+        self._names = (
+            {e.operation_id.casefold(): p for p, e in enumerate(entries) if e.operation_id}
+            | {e.name.casefold(): p for p, e in enumerate(entries)}
+            | {e.name: p for p, e in enumerate(entries)}
+        )
 
-    def search(self, query: str, limit: int) -> list[int]:
+    def search(self, text: str, limit: int) -> list[int]:
         """Positions among the entries, the best first."""
-        said = list(dict.fromkeys(terms(query[:2000])))[:_MAX_QUERY_WORDS]
-        scores: dict[int, float] = defaultdict(float)
-        with closing(sqlite3.connect(":memory:")) as database:
-            database.deserialize(self._image)
-            for word in said:
-                for number, score in _best_matches(database, word).items():
-                    scores[number] += score * self._priors[number]
-        methods = likely_methods(said)
-        for number in scores:
-            if self._methods[number] in methods:
-                scores[number] *= _METHOD_BOOST
-        ranked = sorted(scores, key=lambda number: (-scores[number], number))
-        return ranked[: max(limit, 0)]
+        query = parse_query(text, self._scores)
+        matches = self._matches(query)
+        name = text.strip()
+        if (exact := self._names.get(name, self._names.get(name.casefold()))) is not None:
+            matches[exact] = max(matches.values(), default=0) + 1
+        offers = [
+            *matches.items(),
+            *sources_of_matches(self._identifiers, matches, query.has_name),
+            *(searches_for_a_name(self._identifiers, matches) if query.has_name else ()),
+        ]
+        # In rising order, so that each tool keeps its highest score.
+        return best(dict(sorted(offers, key=itemgetter(1))), limit)
+
+    def _matches(self, query: Query) -> dict[int, float]:
+        sums: dict[int, float] = defaultdict(float)
+        for word in query.words:
+            for position, score in self._word(word).items():
+                sums[position] += score
+        boosts = dict.fromkeys(query.methods, _METHOD_BOOST)
+        return {p: sums[p] * self._priors[p] * boosts.get(self._methods[p], 1) for p in sums}
+
+    def _word(self, spellings: Mapping[str, float]) -> dict[int, float]:
+        """Each tool's score for the word, or for the synonym that suits it best."""
+        found: dict[int, float] = {}
+        for stem, weight in spellings.items():
+            for position, score in self._scores.get(stem, {}).items():
+                if weight * score > found.get(position, 0):
+                    found[position] = weight * score
+        return found
 
 
-def _best_matches(database: sqlite3.Connection, word: str) -> dict[int, float]:
-    """Each tool's score for the word, or for the synonym that suits it best."""
-    spellings = dict.fromkeys(synonyms(word), _SYNONYM_WEIGHT) | {word: 1.0}
-    best: dict[int, float] = defaultdict(float)
-    for spelling in spellings.keys() - FILLER:
-        for number, score in _matches(database, spelling).items():
-            # The root makes several words of the query count for more than one rare word.
-            best[number] = max(best[number], spellings[spelling] * math.sqrt(score))
-    return best
-
-
-def _matches(database: sqlite3.Connection, word: str) -> dict[int, float]:
-    scores: dict[int, float] = defaultdict(float)
-    for table, weight in _WEIGHTS.items():
-        # Quoted, so that no word is taken for FTS5 syntax.
-        for number, rank in database.execute(f"SELECT rowid, rank FROM {table}(?)", (f'"{word}"',)):
-            scores[number] -= weight * rank
-    return scores
-
-
-def _texts(tool: Entry) -> dict[str, list[str]]:
-    summary = re.split(r"\n|\. ", tool.description, maxsplit=1)[0][:120]
-    path = re.sub(r"^\w+://[^/]*|\$[{<][^}>]*.|\?.*", "", tool.url)
+def _texts(entry: Entry, kinds: set[str]) -> dict[str, list[str]]:
+    summary = re.split(r"\n|\. ", entry.description, maxsplit=1)[0][:120]
+    path = PLACEHOLDER.sub("", " ".join(entry.segments))
     arguments = (
-        f"{name} {str(schema.get('description', ''))[:200]} {schema.get('enum', [])[:20]}"
-        for name, schema in tool.schema["properties"].items()
+        f"{name} {str(schema.get('description', ''))[:200]} {' '.join(entry.choices(name))}"
+        for name, schema in entry.arguments.items()
     )
+    # A read is known by the fields that it returns, and a write by those that it sets.
+    settable = [] if entry.is_read else entry.arguments.keys() - entry.path_arguments
+    effects = (text for name in settable for text in (name, *entry.choices(name)))
+    answer = _distinct(entry.returns if entry.is_read else ())
     return {
-        "titles": list(dict.fromkeys(terms(f"{tool.name} {tool.operation_id} {summary} {path}"))),
-        "paths": list(dict.fromkeys(terms(path))),
-        "prose": terms(tool.description),
+        "title": _distinct([entry.name, entry.operation_id, summary, path]),
+        "path": _distinct([path]),
+        "subject": _distinct(path.split()[-1:]),
+        "prose": terms(entry.description),
         "arguments": terms(" ".join(arguments)),
+        "effects": _distinct(effects),
+        "answer": [word for word in answer if word not in IDENTIFIERS],
+        "kinds": _distinct(kinds if entry.is_read else ()),
+        "tags": _distinct(entry.tags),
     }
+
+
+def _distinct(texts: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(terms(" ".join(texts))))

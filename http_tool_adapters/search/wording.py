@@ -1,6 +1,7 @@
 """From the words of a request in English to those that API descriptions use."""
 
 import re
+from functools import lru_cache
 
 from http_tool_adapters.definition.names import words
 
@@ -46,32 +47,72 @@ _SYNONYMS = (
     "file document attachment",
     "folder directory",
     "image picture photo",
+    "repository repo",
+    "organization organisation org",
 )
+# Few APIs have an operation for each of these; most update a field.
+_STATE_CHANGES = ("close", "reopen", "archive", "mark")
+# Words that stand for others, but not the other way round.
+_MEANINGS = {
+    **dict.fromkeys(("my", "self"), "me my self current authenticated"),
+    **dict.fromkeys(_STATE_CHANGES, "state status"),
+}
+# What a phrase implies, in the words of an API.
+_PHRASES = {
+    r"who(?! ?am)|\w+e[dn] by|by (?-i:[A-Z])\w+": "someone",
+    r"who ?am ?i|am i (logged|signed)|my (profile|identity|user ?name)": "current user self",
+    "|".join(_STATE_CHANGES): "update",
+}
 
 # Chinese and Japanese have no spaces, so each of their characters is a word.
 _TOKEN = re.compile(r"[^\W_\u3040-\u9fff]+|[^\W_]")
 # Where an ID goes on in another alphabet.
 _HUMP = re.compile(r"(?<=[a-z])(?=[\u0370-\uffff])")
+# With or without its s, a noun such as cookie ends in y, as cities does.
+_PLURAL = re.compile(r"(?<=..)(ies?)$|(?:(?<=ss)|(?<=ch)|(?<=x))es$|(?<!s)s$")
+_IRREGULAR = {"people": "person", "children": "child", "indices": "index"}
 
 FILLER = frozenset(_FILLER.split())
+IDENTIFIERS = frozenset({"id", "uid", "uuid", "guid", "sid", "uri", "identifier", "slug"})
+SEARCHING = frozenset({"search", "find", "lookup"})
+SELF = frozenset({"me", "self", "myself", "whoami"})
 _METHODS = {word: methods.split() for methods, text in _INTENTS.items() for word in text.split()}
 _GROUPS = [frozenset(group.split()) for group in _SYNONYMS]
 
 
 def terms(text: str) -> list[str]:
     """The words of a text, with those of camelCase names apart as well as joined."""
-    return [
-        term
-        for token in _TOKEN.findall(_HUMP.sub(" ", text))
-        for term in dict.fromkeys([token.lower(), *(words(token) if token.isascii() else ())])
-    ]
+    return [term for token in _TOKEN.findall(_HUMP.sub(" ", text)) for term in _parts(token)]
+
+
+@lru_cache(maxsize=8192)
+def _parts(token: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([token.lower(), *(words(token) if token.isascii() else ())]))
+
+
+def nouns(name: str) -> list[str]:
+    """The words of a name, spelled alike in the singular and the plural."""
+    return list(map(_singular, words(name)))
+
+
+@lru_cache(maxsize=8192)
+def _singular(word: str) -> str:
+    return _IRREGULAR.get(word) or _PLURAL.sub(lambda m: "y" if m[1] else "", word)
+
+
+def rephrased(query: str) -> str:
+    """The query, and after it the words that an API would use for its phrases."""
+    added = (more for phrase, more in _PHRASES.items() if re.search(rf"(?i)\b({phrase})\b", query))
+    return " ".join([query, *added])
 
 
 def likely_methods(query: list[str]) -> list[str]:
     """Going by the first word that tells."""
-    return next((_METHODS[word] for word in query if word in _METHODS), [])
+    verbs = ("update" if word in _STATE_CHANGES else word for word in query)
+    return next((_METHODS[verb] for verb in verbs if verb in _METHODS), [])
 
 
 def synonyms(word: str) -> set[str]:
-    forms = {word, word.removesuffix("s")}
-    return {other for group in _GROUPS if group & forms for other in group} - FILLER
+    forms = {word, word.removesuffix("s"), re.sub("ies$", "y", word)}
+    alike = {other for group in _GROUPS if group & forms for other in group} - FILLER
+    return alike.union(_MEANINGS.get(word, "").split())

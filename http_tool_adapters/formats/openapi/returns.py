@@ -19,13 +19,15 @@ _MAX_DEPTH = 3
 # An object with an identifier and no more members than this only wraps the others.
 _MAX_WRAPPER = 4
 
-_IDENTIFIER, _LABEL, _STATE, _PLAIN, _NESTED, _LINK = range(6)
+_IDENTIFIER, _LABEL, _STATE, _PLAIN, _PAGING, _LINK = range(6)
 _HABITS = {
     _IDENTIFIER: re.compile(r"_?(id|uu?id|sid|guid)|key|number|slug|sha"),
     _LABEL: re.compile(r"((display|full|friendly|user|file)_?)?name|title|login|label|subject"),
     _STATE: re.compile(r"state|status|type|email|amount|description|total(_?count)?"),
+    _PAGING: re.compile(r"(per_?|total_?)?pages?|page_?size|limit|offset|next|prev(ious)?"),
     _LINK: re.compile(r".*(url|href|links?)s?"),
 }
+_OWN_PARTS = ("metadata", "attributes")
 
 _Field = tuple[int, str]  # its rank and its name
 
@@ -94,10 +96,10 @@ class Returns:
                 if not value.members:
                     fields.append((rank, path))
                 elif is_wrapper and depth > 1 and rank != _LINK:
-                    # The further in, the less a plain field says about the whole.
-                    step = 0 if value.brackets or depth == _MAX_DEPTH else 1
+                    # An object within a row says less about it than the row's own fields do.
+                    is_own = value.brackets or depth == _MAX_DEPTH or name in _OWN_PARTS
                     inner = self._fields_of(value.members, depth - 1)
-                    fields += [(r + step * (r > _LABEL), f"{path}.{n}") for r, n in inner]
+                    fields += [(r if is_own else r + 1, f"{path}.{n}") for r, n in inner]
                 else:
                     fields += _naming(path, value.members, max(rank, _PLAIN))
             self._fields[id(members), depth] = sorted(fields, key=itemgetter(0))[:_MAX_FIELDS]
