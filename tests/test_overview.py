@@ -53,6 +53,13 @@ def test_names_are_found_inside_metadata(read):
     assert names == [row["metadata"]["name"] for row in pods]
 
 
+def test_a_long_identifier_stays_whole_and_the_label_gives_way(read):
+    body = [{"id": f"{n:048}", "name": f"{n}-" + "x" * 40, "text": "a " * 99} for n in range(100)]
+    rows = rows_of(read(body)["body"])
+    assert [row["id"] for row in rows] == [row["id"] for row in body]
+    assert rows[99]["name"].startswith("99-xxxxxxxx")
+
+
 def test_a_commit_is_labelled_by_its_message_and_not_by_its_author(read):
     commits = [
         {

@@ -36,10 +36,10 @@ def test_a_count_is_one_short_reading(read):
 
 
 def test_a_search_shows_the_passages_in_one_short_reading(read):
-    reply = read(ISSUES, search="DEADLOCK")
+    reply = read(ISSUES, search="DEADLOCK", more_pages=True)
     rows = rows_of(reply["body"])
     assert [row["number"] for row in rows] == [7, 27, 47, 67, 87]
-    assert all(re.match("body: .*a Deadlock stops", row["match"]) for row in rows)
+    assert all(re.match("body: .* Deadlock stops", row["match"]) for row in rows)
     assert reply["total"] == 5
     assert len(reply.text) < 1000
 
@@ -154,6 +154,7 @@ def test_only_the_marked_string_is_decoded(read):
     [
         ({"sort": "-coments"}, "no field coments; nearest: comments"),
         ({"fields": ["id", "login"]}, "nearest: user.login"),
+        ({"fields": ["labels.nmae"]}, "nearest: labels.name"),
         ({"select": "[0].titel"}, "nearest: [0].title"),
         ({"select": "items["}, "select: "),
         ({"limit": -5}, "start=-5"),

@@ -58,20 +58,24 @@ def resolve(argument: str, name: str, rows: Sequence[Any]) -> Keys:
     if name == OWN_VALUE and not all(isinstance(row, dict) for row in some):
         return ()
     for keys in dict.fromkeys([tuple(dotted.split(".")), (name,)]):
-        if not rows or any(value is not MISSING for value in column(rows, keys)):
+        if _may_have(rows, keys):
             return keys
-    keys = tuple(dotted.split("."))
-    # Where the field's holder is null or empty in every row, the name may well be right.
-    holders = [value for value in column(rows, keys[:-1]) if value is not MISSING]
-    if len(keys) > 1 and holders and all(value in (None, [], {}) for value in holders):
-        return keys
     names = names_in(some, "") or [OWN_VALUE]
     raise ArgumentError(f"{argument}: no field {clip(name, 80)}; {suggestion(dotted, names)}")
 
 
+def _may_have(rows: Sequence[Any], keys: Keys) -> bool:
+    """Where the field's holder is null or empty in every row, its name may well be right."""
+    holders = [holder for holder in column(rows, keys[:-1]) if holder is not MISSING]
+    filled = [holder for holder in holders if holder not in (None, [], {})]
+    if not filled:
+        return not rows or (bool(holders) and len(keys) > 1)
+    return any(value is not MISSING for value in column(filled, keys[-1:]))
+
+
 def _keys(value: Any, name: str) -> Keys | None:
     """A key may have dots of its own, so each dot is tried as the end of one."""
-    if not isinstance(value, dict | list):
+    if not value or not isinstance(value, dict | list):
         return None
     if field(value, (name,)) not in (MISSING, []):
         return (name,)

@@ -21,6 +21,7 @@ from http_tool_adapters.agent.reading.listings import (
     plain_values,
     whole_rows,
 )
+from http_tool_adapters.agent.reading.naming import words
 from http_tool_adapters.agent.reading.searching import best_match, offset, passage
 from http_tool_adapters.agent.reading.table import (
     Column,
@@ -33,9 +34,10 @@ from http_tool_adapters.agent.reading.table import (
 from http_tool_adapters.definition.values import clip, dump
 from http_tool_adapters.response.budget import measure
 
-_LEAST_WIDTH, _CELL_WIDTH = 20, 60
+_LEAST_WIDTH, _TIGHT_WIDTH, _BRIEF_WIDTH, _CELL_WIDTH = 16, 20, 28, 60
 # So few rows are easier to read as objects, and what they have in common is still news.
 _FEW = 5
+_INTERNAL = (("uid",), ("uuid",), ("guid",))
 _MAX_TRIED = 80
 _JUDGED = 200
 
@@ -86,9 +88,11 @@ class Overview:
             return [*chosen, self._match(chosen)] if self._search else chosen
 
         choices = [columns(identifiers + short), columns(short or identifiers)]
-        names = column(some, labels[0]) if len(labels) == 1 else [None]
-        if all(map(is_word, names)) and len(set(names)) == len(names):
-            choices.append(columns([]))  # Such a label is an identifier too.
+        # Beside such an identifier, a service takes a unique name in its addresses.
+        if len(labels) == 1 and all(words(keys[-1]) in _INTERNAL for keys in identifiers):
+            names = column(some, labels[0])
+            if all(map(is_word, names)) and len(set(names)) == len(names):
+                choices.append(columns([]))
         return [*choices, columns(short or identifiers, _clipped)]
 
     @cached_property
@@ -130,9 +134,10 @@ class Overview:
         """Every row with what names it, if that fits."""
         if 4 * len(self._rows) > room:
             return None
-        tries = [(self._choices[0], within, FAIR_WIDTH, LABEL_WIDTH)]
         most = LABEL_WIDTH if within == room else FAIR_WIDTH
-        tries += [(columns, room, _LEAST_WIDTH, most) for columns in self._choices]
+        tries = [(self._choices[0], within, _BRIEF_WIDTH, LABEL_WIDTH)]
+        tries += [(columns, room, _TIGHT_WIDTH, most) for columns in self._choices[:-1]]
+        tries += [(self._choices[-1], room, _LEAST_WIDTH, most)]
         for columns, limit, least, most in tries:
             if table := widest(partial(table_of, self._rows, columns), limit, least, most):
                 return table

@@ -60,7 +60,7 @@ def rows_view(
             only = outline(row, room - 2)
             listed, notes = Listed([only.body], 1), cut_notes(root, only.cuts)
         else:
-            notes = _about(listed, rows, bool(fields), 100 if brief and len(rows) < 10 else 260)
+            notes = _about(listed, rows, bool(fields), 80 if brief and len(rows) < 10 else 260)
         if reading.search and not found:
             notes = (Note(f"No match in {counted(len(every), 'row')}; search is plain text"),)
         where = position("row", asked, listed.rows, len(found))

@@ -10,7 +10,7 @@ from http_tool_adapters.agent.reading.fields import MISSING, OWN_VALUE, field
 from http_tool_adapters.definition.values import dump
 
 _WIDTHS = (
-    20, 24, 28, 32, 36, 40, 45, 50, 55, 60, 70, 80, 100, 140, 200, 300, 500, 1000, 2000, 4000,
+    16, 20, 24, 28, 32, 36, 40, 45, 50, 55, 60, 70, 80, 100, 140, 200, 300, 500, 1000, 2000, 4000,
 )  # fmt: skip
 _EMPTY_TABLE = len('{"columns":[],"rows":[]}')
 
