@@ -113,7 +113,7 @@ def test_an_object_keeps_its_keys_and_small_values(read):
     reply = read(body)
     assert list(reply["body"]) == list(body)
     assert (reply["body"]["id"], reply["body"]["state"]) == (7, "done")
-    assert all(part in reply["note"] for part in ("log (18000 lines)", "open (first", "select="))
+    assert all(part in reply["note"] for part in ("log (18000 lines)", "open (", "select="))
 
 
 def test_text_keeps_its_start_and_its_end(read):

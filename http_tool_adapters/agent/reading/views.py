@@ -48,7 +48,7 @@ class Reader(NamedTuple):
 
     def _members(self, value: dict[str, Any]) -> View:
         reading = self.reading
-        if (keys := main_text(value)) is not None:
+        if not reading.sort and (keys := main_text(value)) is not None:
             text = with_decoded(at(value, keys[:-1]))[keys[-1]]
             if reading.search or reading.start or reading.limit:
                 return _noted(self._text(text, None), self._whose_lines(value, keys, text))
