@@ -13,7 +13,7 @@ test: $(VENV)/has-test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n 2 --dist worksteal
 
 notebook: $(VENV)/has-notebook
 	$(BIN)/jupyter lab notebooks

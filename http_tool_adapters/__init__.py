@@ -3,6 +3,7 @@
 Only the names in `__all__` are public.
 """
 
+from http_tool_adapters.adapters.workflows import llamaindex_approval
 from http_tool_adapters.definition.auth import ApiKey, Basic, Bearer, OAuth2
 from http_tool_adapters.errors import (
     ArgumentError,
@@ -36,4 +37,5 @@ __all__ = [
     "OAuth2",
     "ResponseTooLargeError",
     "SecretError",
+    "llamaindex_approval",
 ]

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 import httpx
 
 from http_tool_adapters.adapters.display import tool_html
-from http_tool_adapters.adapters.langgraph import run_context
+from http_tool_adapters.adapters.langgraph import node_journal, run_context
+from http_tool_adapters.adapters.workflows import step_journal
 from http_tool_adapters.definition.compiler import compile_definition
 from http_tool_adapters.definition.credentials import masked
 from http_tool_adapters.definition.model import Definition
@@ -16,6 +17,7 @@ from http_tool_adapters.definition.options import CallOptions, DefinitionOptions
 from http_tool_adapters.errors import DefinitionError, located, require_extra, warn
 from http_tool_adapters.executor import flow
 from http_tool_adapters.executor.effects import adrive, drive
+from http_tool_adapters.executor.journal import Journal
 from http_tool_adapters.executor.public import HttpExecutor, engine_of
 from http_tool_adapters.formats.curl import from_curl
 from http_tool_adapters.formats.entries import entries_of
@@ -153,26 +155,32 @@ class HttpTool(AgentTool):
 
     def call(self, arguments: Arguments = None, context: Any = None) -> HttpResult:
         """Send the request. A 404 or 500 is a result; failing to get one is an `HttpToolError`."""
-        return drive(flow.call(self._engine, self._definition, arguments, self._context(context)))
+        return drive(
+            flow.call(self._engine, self._definition, arguments, self._context(context), _journal)
+        )
 
     async def acall(self, arguments: Arguments = None, context: Any = None) -> HttpResult:
         """Like `call`, without blocking the event loop."""
         return await adrive(
-            flow.call(self._engine, self._definition, arguments, self._context(context))
+            flow.call(self._engine, self._definition, arguments, self._context(context), _journal)
         )
 
     def step(self, previous: Previous = None, context: Any = None) -> str:
         """Run as a step of a chain: fields of `previous` in, `HTTP <status>` and the body out."""
-        return drive(flow.step(self._engine, self._definition, previous, self._context(context)))
+        return drive(
+            flow.step(self._engine, self._definition, previous, self._context(context), _journal)
+        )
 
     async def astep(self, previous: Previous = None, context: Any = None) -> str:
         """Like `step`, without blocking the event loop."""
         return await adrive(
-            flow.step(self._engine, self._definition, previous, self._context(context))
+            flow.step(self._engine, self._definition, previous, self._context(context), _journal)
         )
 
     def _context(self, given: Any) -> Any:
-        return run_context() if given is None and self._definition.reads_context else given
+        approver = self._engine.approver
+        is_wanted = self._definition.reads_context or (approver and approver.context_parameter)
+        return run_context() if given is None and is_wanted else given
 
     def preview(self, arguments: Arguments = None) -> httpx.Request:
         """The request that `call` would send, with credentials masked and references unresolved."""
@@ -213,3 +221,7 @@ class HttpTool(AgentTool):
 
     def _repr_html_(self) -> str:
         return tool_html(self._definition)
+
+
+def _journal() -> Journal | None:
+    return node_journal() or step_journal()

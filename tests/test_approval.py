@@ -4,8 +4,9 @@ import pytest
 from langchain.agents import create_agent
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command, interrupt
+from llama_index.core.workflow import HumanResponseEvent
 
-from http_tool_adapters import Bearer, BlockedError, DefinitionError, HttpExecutor
+from http_tool_adapters import ArgumentError, Bearer, BlockedError, DefinitionError, HttpExecutor
 from http_tool_adapters.demo.scripted import scripted_langchain_model
 from tests.support.servers import Response, redirect
 from tests.support.ways import run
@@ -97,3 +98,85 @@ def test_a_langgraph_interrupt_sends_the_write_exactly_once(make, server, is_asy
     assert (message.status, len(server.received)) == (("success", 1) if decision else ("error", 0))
     stored = str(list(saver.list(config)))
     assert (str(2**70) in stored, "canary" in stored) == (decision, False)
+
+
+EDIT = {"type": "edit", "edited_action": {"name": "t", "args": {"n": "7"}}}
+
+
+def wrappings(answer):
+    return [answer, [answer], {"decisions": [answer]}, HumanResponseEvent(response=answer)]
+
+
+@pytest.fixture
+def answered(make):
+    def call(answer):
+        executor = HttpExecutor(approve=lambda _: answer)
+        tool = make(body={"n": "${n}"}, parameters={"n": {"type": "integer"}}, executor=executor)
+        return tool.call({"n": 1})
+
+    return call
+
+
+@pytest.mark.parametrize("answer", [True, {"type": "approve"}, {"type": "accept"}])
+def test_answers_that_approve(answered, server, answer):
+    assert [answered(wrapped).note for wrapped in wrappings(answer)] == [None] * 4
+    assert [request.json for request in server.received] == [{"n": 1}] * 4
+
+
+@pytest.mark.parametrize(
+    ("answer", "reason"),
+    [
+        *((answer, "sent$") for answer in (False, None, 0, "", " ", [], {}, {"approved": False})),
+        *((answer, "sent$") for answer in ({"type": "ignore"}, {"type": None}, [True, "no"])),
+        *((text, text.strip()) for text in ("no", " N", "No, not today", "FALSE", "Denied.")),
+        *((text, text) for text in ("reject", "rejected", "deny", "cancel it", "stop!")),
+        ({"type": "reject", "message": "ask Friday"}, ": ask Friday"),
+        ({"approved": "no", "message": "too dear"}, ": too dear"),
+        ({"type": "edit", "edited_action": {"name": "other", "args": {"n": 1}}}, "tool other"),
+        ({"type": "edit"}, "no args"),
+    ],
+)
+def test_answers_that_refuse(answered, server, answer, reason):
+    for wrapped in wrappings(answer):
+        with pytest.raises(BlockedError, match=reason):
+            answered(wrapped)
+    assert server.received == []
+
+
+@pytest.mark.parametrize("answer", ["yes", "now", "nothing against it", 1, {"approved": True}])
+def test_any_other_truthy_answer_approves_with_a_warning(answered, answer):
+    with pytest.warns(UserWarning, match="counts as approval"):
+        assert answered(answer).ok
+
+
+def test_an_edit_is_checked_sent_and_noted(answered, server):
+    for wrapped in wrappings(EDIT):
+        assert answered(wrapped).note.endswith('these were sent: {"n":7}')
+    with pytest.raises(ArgumentError, match="n: "):
+        answered({"type": "edit", "edited_action": {"args": {"n": "many"}}})
+    assert [request.json for request in server.received] == [{"n": 7}] * 4
+
+
+def test_the_context_goes_only_to_an_approver_that_asks_for_it(call, make):
+    seen = []
+    approvers = [
+        lambda question, context: seen.append((context, "ada" in str(question))),
+        lambda question, *, context: seen.append(context),
+        lambda question, context, /: seen.append(context),
+        lambda question, context="default": seen.append(context),
+        lambda context: seen.append(context["tool"]),
+    ]
+    for approve in approvers:
+        with pytest.raises(BlockedError):
+            call(make(body="x", executor=HttpExecutor(approve=approve)), {}, "ada")
+    assert seen == [("ada", False), "ada", "ada", "default", "t"]
+
+
+def test_the_approver_gets_the_context_of_the_run(make, server):
+    executor = HttpExecutor(approve=lambda _, context: context["role"] == "admin")
+    agent = create_agent(
+        scripted_langchain_model([("t", {})]), [make(body="x", executor=executor).to_langchain()]
+    )
+    for role in ("guest", "admin"):
+        agent.invoke({"messages": [("user", "go")]}, context={"role": role})
+    assert len(server.received) == 1

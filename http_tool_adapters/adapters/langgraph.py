@@ -1,7 +1,30 @@
-"""The context of the LangGraph run that a call is part of."""
+"""The LangGraph node that a call is part of: its context, and its journal.
 
+LangGraph matches answers to `interrupt` by their order in the node, which parallel calls do not
+keep. So the journal notes whose question each pause showed, and lets the approver see only those
+answers. Its entries are pending writes of the node's checkpoint, under task IDs of their own.
+
+The private names of LangGraph that this needs are all here.
+"""
+
+import dataclasses
 import sys
-from typing import Any
+import threading
+import uuid
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from operator import itemgetter
+from typing import Any, cast
+
+from http_tool_adapters.errors import DefinitionError
+from http_tool_adapters.executor.effects import Flow
+from http_tool_adapters.executor.journal import Journal, is_pause
+
+_SCRATCHPAD, _TASK = "__pregel_scratchpad", "__pregel_task_id"
+_READ, _SEND, _CALL = "__pregel_read", "__pregel_send", "__pregel_call"
+_RESUME, _INTERRUPT, _PUSH = "__resume__", "__interrupt__", "__pregel_push"
+_CHANNEL = "http_tool_adapters"
+_lock = threading.RLock()
 
 
 def run_context() -> Any:
@@ -11,3 +34,169 @@ def run_context() -> Any:
         return runtime and getattr(runtime.get_runtime(), "context", None)
     except (RuntimeError, KeyError):
         return None
+
+
+def node_journal() -> Journal | None:
+    """That of the running node, if there is one."""
+    config = _config_variable().get() if "langgraph.runtime" in sys.modules else None
+    settings = (config or {}).get("configurable", {})
+    if _READ not in settings:
+        return None
+    # Each run of a node has a reader of its own, so the journal lives exactly as long as the run.
+    kept = vars(settings[_READ])
+    with _lock:
+        if _CHANNEL not in kept:
+            kept[_CHANNEL] = _new_journal(config)
+    return cast(Journal, kept[_CHANNEL])
+
+
+def _new_journal(config: Any) -> Journal:
+    try:
+        loop = config["configurable"][_CALL].keywords["schedule_task"].__self__
+    except (KeyError, AttributeError):
+        return _UnsavedJournal(config)
+    return _CheckpointJournal(config, loop) if loop.checkpointer else _UnsavedJournal(config)
+
+
+def _config_variable() -> Any:
+    from langchain_core.runnables.config import var_child_runnable_config
+
+    return var_child_runnable_config
+
+
+def _tool_call_id() -> str | None:
+    return cast(str | None, _config_variable().get().get("metadata", {}).get("lc_tool_call_id"))
+
+
+def _is_sent_tool_call(config: Any) -> bool:
+    """Whether the node is one tool call that came by a Send, as in `create_agent`."""
+    return bool(_tool_call_id()) and _PUSH in config["metadata"].get("langgraph_triggers", ())
+
+
+class _CheckpointJournal(Journal):
+    """The journal of a node whose graph has a checkpointer."""
+
+    def __init__(self, config: Any, loop: Any) -> None:
+        super().__init__()
+        settings = config["configurable"]
+        self._loop, self._task = loop, settings[_TASK]
+        self._scratchpad, self._send = settings[_SCRATCHPAD], settings[_SEND]
+        # A lone tool call can pause only through us, so its answer need not burden checkpoints.
+        self._saves_at_once = not _is_sent_tool_call(config)
+        self._passed = -1  # the last answer that LangGraph has counted
+        self._pauses: list[dict[str, Any]] = []
+        self._owners: dict[int, str] = {}  # whose each of the node's answers is, by its place
+        writes = list(loop.checkpoint_pending_writes)
+        for task, channel, interrupts in writes:
+            if (task, channel) == (self._task, _INTERRUPT):
+                entries = [value for _, name, value in writes if name == _CHANNEL]
+                self._restore([e for e in entries if e["task"] == self._task], _values(interrupts))
+
+    def _restore(self, entries: list[dict[str, Any]], shown: list[Any]) -> None:
+        self.outcomes = {entry["key"]: entry["outcome"] for entry in entries if "outcome" in entry}
+        self._owners = {entry["answer"]: entry["key"] for entry in entries if "answer" in entry}
+        self._pauses = sorted((e for e in entries if "pause" in e), key=itemgetter("pause"))
+        self.is_resumed = bool(self._pauses)
+        # Another tool of the node may have paused at the same time, and been the one shown.
+        if self._pauses and self._pauses[-1]["shown"] == shown:
+            self._take_answer(self._pauses[-1]["key"], self._pauses[-1]["place"])
+
+    def _take_answer(self, key: str, place: int) -> None:
+        """At once, since another call may pause the node before this one's turn."""
+        answers = self._scratchpad.resume
+        if len(answers) == place and (given := self._scratchpad.get_null_resume(True)) is not None:
+            answers.append(given)
+        if len(answers) > place:
+            self._owners[place] = key
+            self._send([(_RESUME, answers)])
+            self._save([{"key": key, "answer": place}])
+
+    def key(self, *call: object) -> str:
+        return super().key(_tool_call_id(), *call)
+
+    def skip(self, key: str) -> None:
+        list(self._places(key))
+
+    def _places(self, key: str) -> Iterator[int]:
+        """Where the key's answers are. LangGraph's count passes them, for the node's own sake."""
+        for place in sorted(place for place, owner in self._owners.items() if owner == key):
+            with self._lock:
+                while self._passed < place:
+                    self._passed = self._scratchpad.interrupt_counter()
+            self._send([(_RESUME, self._scratchpad.resume)])
+            yield place
+
+    def _invoke(self, key: str, approver: Callable[[], Any]) -> Flow[Any]:
+        scratchpad = dataclasses.replace(
+            self._scratchpad,
+            # Past the last answer, `interrupt` pauses.
+            interrupt_counter=partial(next, self._places(key), sys.maxsize),
+            get_null_resume=lambda _: None,
+        )
+        variable = _config_variable()
+        config = variable.get()
+        own = {_SCRATCHPAD: scratchpad, _SEND: self._send_all_but_answers}
+        variable.set(config | {"configurable": config["configurable"] | own})
+        try:
+            return (yield from super()._invoke(key, approver))
+        finally:
+            variable.set(config)
+
+    def _send_all_but_answers(self, writes: list[tuple[str, Any]]) -> None:
+        """`interrupt` would save only the answers up to the one that it read."""
+        self._send([write for write in writes if write[0] != _RESUME])
+
+    def record(self, key: str, outcome: Callable[[], str]) -> None:
+        if self._saves_at_once:
+            self._save([{"key": key, "outcome": outcome()}])
+        else:
+            super().record(key, outcome)
+
+    def _save_pause(self, key: str, pause: Exception) -> Flow[None]:
+        answers = self._scratchpad.resume
+        if answers:
+            self._send([(_RESUME, answers)])
+        shown = _values(next((arg for arg in pause.args if isinstance(arg, tuple | list)), ()))
+        entries: list[dict[str, Any]] = [
+            {"key": key, "pause": len(self._pauses), "place": len(answers), "shown": shown},
+            *({"key": key, "outcome": outcome()} for key, outcome in self._unsaved.items()),
+        ]
+        self._save(entries)
+        yield from ()
+
+    def _save(self, entries: list[dict[str, Any]]) -> None:
+        writes = [(_CHANNEL, entry | {"task": self._task}) for entry in entries]
+        with _lock:
+            self._loop.put_writes(str(uuid.uuid4()), writes)
+
+
+def _values(interrupts: Iterable[Any]) -> list[Any]:
+    return [interrupt.value for interrupt in interrupts]
+
+
+class _UnsavedJournal(Journal):
+    """Without a checkpointer nothing is remembered, so only a lone call may pause."""
+
+    def __init__(self, config: Any) -> None:
+        super().__init__()
+        self._config = config
+
+    def _invoke(self, key: str, approver: Callable[[], Any]) -> Flow[Any]:
+        try:
+            return (yield from super()._invoke(key, approver))
+        except Exception as error:
+            if is_pause(error) and (self._unsaved or self._has_parallel_calls()):
+                raise DefinitionError(_CANNOT_TELL_APART) from None
+            raise
+
+    def _has_parallel_calls(self) -> bool:
+        if not _tool_call_id() or _is_sent_tool_call(self._config):
+            return False
+        messages = self._config["configurable"][_READ](["messages"], False).get("messages")
+        return bool(messages) and len(getattr(messages[-1], "tool_calls", ())) > 1
+
+
+_CANNOT_TELL_APART = (
+    "approve: several calls share a node of a graph that has no checkpointer, so an answer could "
+    "count for the wrong one; compile it with a checkpointer, or use one Send for each call"
+)

@@ -13,7 +13,9 @@ from llama_index.core.base.llms.types import ChatMessage, ToolCallBlock
 from llama_index.core.llms.mock import MockFunctionCallingLLM
 
 # A tool's name and its arguments.
-Script = Sequence[tuple[str, dict[str, Any]]]
+Call = tuple[str, dict[str, Any]]
+# A turn is one call, or a list of calls made at once.
+Script = Sequence[Call | list[Call]]
 
 
 class _ScriptedChatModel(BaseChatModel):
@@ -27,14 +29,11 @@ class _ScriptedChatModel(BaseChatModel):
         return self
 
     def _generate(self, messages: list[BaseMessage], *_: Any, **__: Any) -> ChatResult:
-        done = sum(message.type == "tool" for message in messages)
-        if done < len(self.script):
-            name, arguments = self.script[done]
-            reply = AIMessage(
-                "", tool_calls=[{"name": name, "args": arguments, "id": f"call_{done}"}]
-            )
-        else:
-            reply = AIMessage(_closing(messages[-1].text))
+        calls = _next_calls(self.script, sum(message.type == "tool" for message in messages))
+        reply = AIMessage(
+            "" if calls else _closing(messages[-1].text),
+            tool_calls=[{"id": key, "name": name, "args": args} for key, (name, args) in calls],
+        )
         return ChatResult(generations=[ChatGeneration(message=reply)])
 
 
@@ -44,14 +43,27 @@ def scripted_langchain_model(script: Script) -> BaseChatModel:
 
 def scripted_llamaindex_model(script: Script) -> MockFunctionCallingLLM:
     def respond(messages: Sequence[ChatMessage], **_: Any) -> ChatMessage:
-        done = sum(message.role == "tool" for message in messages)
-        if done >= len(script):
+        calls = _next_calls(script, sum(message.role == "tool" for message in messages))
+        if not calls:
             return ChatMessage(role="assistant", content=_closing(messages[-1].content))
-        name, arguments = script[done]
-        call = ToolCallBlock(tool_call_id=f"call_{done}", tool_name=name, tool_kwargs=arguments)
-        return ChatMessage(role="assistant", blocks=[call])
+        blocks = [
+            ToolCallBlock(tool_call_id=key, tool_name=name, tool_kwargs=arguments)
+            for key, (name, arguments) in calls
+        ]
+        return ChatMessage(role="assistant", blocks=blocks)
 
     return MockFunctionCallingLLM(response_generator=respond, is_chat_model=True)
+
+
+def _next_calls(script: Script, done: int) -> list[tuple[str, Call]]:
+    """The turn that follows so many results, with an ID for each call."""
+    number = 0
+    for turn in script:
+        calls = turn if isinstance(turn, list) else [turn]
+        if number >= done:
+            return [(f"call_{n}", call) for n, call in enumerate(calls, number)]
+        number += len(calls)
+    return []
 
 
 def _closing(last_result: str | None) -> str:

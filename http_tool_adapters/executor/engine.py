@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from http_tool_adapters.definition.model import Definition
+from http_tool_adapters.executor.callbacks import Callback
 from http_tool_adapters.executor.tokens import Tokens
 from http_tool_adapters.network import VERIFIED, Network
 
@@ -19,11 +20,12 @@ class Engine:
 
     vaults: Mapping[str, Vault]
     max_response_bytes: int
-    approve: Callable[[dict[str, Any]], object] | None
+    approve: Callable[..., object] | None
     network: Network
 
     def __post_init__(self) -> None:
         self.tokens = Tokens()
+        self.approver = Callback.of(self.approve) if self.approve else None
         _engines.add(self)
 
     def restart(self, is_inherited: bool = False) -> None:

@@ -9,27 +9,29 @@ import httpx
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.path import Path
 from http_tool_adapters.definition.template import UnfitValueError, Values
-from http_tool_adapters.definition.values import clip, dump, plain
-from http_tool_adapters.errors import RECOVERABLE, BlockedError, DeadlineError
+from http_tool_adapters.definition.values import clip, dump
+from http_tool_adapters.errors import RECOVERABLE, DeadlineError
+from http_tool_adapters.executor.approval import Approved, approve
 from http_tool_adapters.executor.effects import Deadline, Flow, Invoke, T
 from http_tool_adapters.executor.engine import Engine
+from http_tool_adapters.executor.journal import Journal
 from http_tool_adapters.executor.journey import Journey
 from http_tool_adapters.executor.paging import Pager
 from http_tool_adapters.executor.references import resolve_references
 from http_tool_adapters.executor.wire import Wire
+from http_tool_adapters.executor.writes import write_once
 from http_tool_adapters.request.hop import first_hop
 from http_tool_adapters.request.overrides import choose_method, is_safe
 from http_tool_adapters.request.plan import build_plan, explain
-from http_tool_adapters.request.preview import preview
 from http_tool_adapters.request.step import Previous, step_arguments
 from http_tool_adapters.response.answer import Answer, Reply, read_answer
 from http_tool_adapters.response.html import is_html, to_markdown
 from http_tool_adapters.response.numbers import dump_exactly, with_plain_floats
 from http_tool_adapters.response.result import HttpResult, readable_body
 from http_tool_adapters.response.shape import parse_select, shape
-from http_tool_adapters.response.storage import storable
 from http_tool_adapters.response.view import View
 
+FindJournal = Callable[[], Journal | None]
 # In bytes. A smaller answer is dealt with in about the time that starting a thread takes.
 _LARGE_ANSWER = 64_000
 # In seconds. What came just in time, such as the pages before one that hung, is still shaped.
@@ -37,15 +39,23 @@ _MIN_SHAPING_TIME = 0.25
 
 
 def call(
-    engine: Engine, definition: Definition, arguments: Values | None, context: Any
+    engine: Engine,
+    definition: Definition,
+    arguments: Values | None,
+    context: Any,
+    journal: FindJournal,
 ) -> Flow[HttpResult]:
-    result, _ = yield from _call(engine, definition, arguments, context, from_model=True)
+    result, _ = yield from _call(engine, definition, arguments, context, journal, from_model=True)
     return result
 
 
-def step(engine: Engine, definition: Definition, previous: Previous, context: Any) -> Flow[str]:
+def step(
+    engine: Engine, definition: Definition, previous: Previous, context: Any, journal: FindJournal
+) -> Flow[str]:
     arguments = step_arguments(definition.signature, previous)
-    result, text = yield from _call(engine, definition, arguments, context, from_model=False)
+    result, text = yield from _call(
+        engine, definition, arguments, context, journal, from_model=False
+    )
     if text is None:
         body = readable_body(result)
         write = dump if body is result.body else dump_exactly
@@ -67,13 +77,49 @@ def bind(definition: Definition, arguments: Values | None) -> Values:
 
 
 def _call(
-    engine: Engine, definition: Definition, arguments: Values | None, context: Any, from_model: bool
+    engine: Engine,
+    definition: Definition,
+    arguments: Values | None,
+    context: Any,
+    find_journal: FindJournal,
+    from_model: bool,
 ) -> Flow[tuple[HttpResult, str | None]]:
     """The result, and the body's text as received unless shaping has changed it."""
     shaping = definition.shaping
     values = bind(definition, arguments)
+    parse_select(shaping, values)
+    try:
+        safe = is_safe(definition, values, choose_method(definition, values))
+    except UnfitValueError as unfit:
+        raise explain(unfit, definition) from None
+    send = partial(_send, engine, definition, context, from_model)
+    if safe:
+        answer = yield from send(Approved(values))
+    else:
+        journal = find_journal()
+        key = (
+            journal.key(definition.name, definition.sealed_options["url"], values)
+            if journal
+            else ""
+        )
+        ask = partial(approve, engine.approver, definition, values, context, from_model)
+        answer = yield from write_once(journal, key, ask, send)
+    body, on_numbers = (
+        with_plain_floats(answer.body) if answer.has_odd_numbers else (answer.body, [])
+    )
+    note = "; ".join([*answer.notes, *on_numbers]) or None
+    view = View(shaping.budget, shaping.headers, shaping.select and safe)
+    exact_body = None if body is answer.body else answer.body
+    return HttpResult(
+        answer.status, body, answer.headers, answer.url, note, answer.elapsed, view, exact_body
+    ), answer.text
+
+
+def _send(
+    engine: Engine, definition: Definition, context: Any, from_model: bool, approved: Approved
+) -> Flow[Answer]:
+    shaping, values = definition.shaping, approved.values
     select = parse_select(shaping, values)
-    yield from _approval(engine, definition, values, from_model)
     journey = yield from _set_out(
         engine, definition, values, context, engine.max_response_bytes, from_model
     )
@@ -92,16 +138,13 @@ def _call(
     )
     if shaping.html_to_markdown and is_html(answer):
         yield from _convert_html(answer, wire)
-    has_work = bool(shaping.path or shaping.fields or select or answer.has_odd_numbers)
-    body, on_numbers = yield from _compute(
-        partial(_shaped_body, answer, journey, select, values), is_large and has_work
-    )
-    note = wire.redactor.mask("; ".join([*answer.notes, *on_numbers, *wire.notes, *notes])) or None
-    view = View(shaping.budget, shaping.headers, shaping.select and _is_repeatable(journey))
-    exact_body = None if body is answer.body else answer.body
-    return HttpResult(
-        answer.status, body, answer.headers, url, note, wire.deadline.elapsed(), view, exact_body
-    ), answer.text
+    has_work = bool(shaping.path or shaping.fields or select)
+    yield from _compute(partial(_shape, answer, journey, select, values), is_large and has_work)
+    answer.notes = [
+        wire.redactor.mask(note) for note in (*answer.notes, *wire.notes, *notes, *approved.notes)
+    ]
+    answer.url, answer.elapsed = url, wire.deadline.elapsed()
+    return answer
 
 
 def _compute(work: Callable[[], T], is_long: bool) -> Flow[T]:
@@ -110,10 +153,7 @@ def _compute(work: Callable[[], T], is_long: bool) -> Flow[T]:
     return outcome
 
 
-def _shaped_body(
-    answer: Answer, journey: Journey, select: Path | None, values: Values
-) -> tuple[Any, list[str]]:
-    """Shapes the answer, and gives the program's version of its body, with notes on it."""
+def _shape(answer: Answer, journey: Journey, select: Path | None, values: Values) -> None:
     deadline = journey.wire.deadline
     allowed = deadline if deadline.allows(_MIN_SHAPING_TIME) else Deadline(_MIN_SHAPING_TIME)
     try:
@@ -124,37 +164,11 @@ def _shaped_body(
             f"the service answered {answer.status}, but picking from its answer passed the "
             f"timeout of {deadline.seconds:g} seconds; {advice}"
         ) from None
-    return with_plain_floats(answer.body) if answer.has_odd_numbers else (answer.body, [])
 
 
 def _is_repeatable(journey: Journey) -> bool:
     definition, values = journey.definition, journey.values
     return is_safe(definition, values, choose_method(definition, values))
-
-
-def _approval(
-    engine: Engine, definition: Definition, values: Values, from_model: bool
-) -> Flow[None]:
-    if engine.approve is None:
-        return
-    try:
-        if is_safe(definition, values, choose_method(definition, values)):
-            return
-    except UnfitValueError as unfit:
-        raise explain(unfit, definition) from None
-    request = preview(definition, values, from_model)
-    parameters = definition.signature.parameters
-    question = {
-        "tool": definition.name,
-        "arguments": storable(
-            plain({parameters[key].name: value for key, value in values.items()})
-        ),
-        "method": request.method,
-        "url": str(request.url),
-        "body": request.content.decode(errors="replace"),
-    }
-    if not (yield Invoke(partial(engine.approve, question), deadline=None)):
-        raise BlockedError("the call was not approved, and nothing was sent")
 
 
 def _set_out(

@@ -1,7 +1,7 @@
 """HttpExecutor, the public face of an Engine."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Self
+from typing import Self
 
 import httpx
 
@@ -29,7 +29,7 @@ class HttpExecutor:
         allow_hosts: Where a call may go besides its configured origin: names, `*.wildcards`,
             CIDRs and `"public"`. By default, `"public"` and the configured host.
         max_response_bytes: The largest answer that is read, after decompression.
-        approve: Asked before each call that is not safe; a false answer blocks the call.
+        approve: Asked before each call that is not safe; answers with a bool or a decision.
         transport: An httpx transport for all calls. If it is sync, async ones use a thread.
         async_transport: An httpx transport for async calls, and for sync ones if it can do both.
     """
@@ -41,7 +41,7 @@ class HttpExecutor:
         certificates: Certificates | None = None,
         allow_hosts: Iterable[str] | None = None,
         max_response_bytes: int = 32 * MEBIBYTE,
-        approve: Callable[[dict[str, Any]], object] | None = None,
+        approve: Callable[..., object] | None = None,
         transport: httpx.BaseTransport | None = None,
         async_transport: httpx.AsyncBaseTransport | None = None,
     ) -> None:

@@ -11,9 +11,7 @@ from http_tool_adapters.definition.values import plain
 from http_tool_adapters.errors import DeadlineError, DefinitionError, SecretError
 from http_tool_adapters.executor.effects import Deadline, Flow, Invoke
 from http_tool_adapters.executor.engine import Vault
-
-# How LangGraph and LlamaIndex pause a run. They are known by name, as neither is imported here.
-_PAUSES = frozenset({"GraphBubbleUp", "WaitingForEvent"})
+from http_tool_adapters.executor.journal import is_pause
 
 
 def resolve_references(
@@ -49,7 +47,7 @@ def _from_vault(
     except (DeadlineError, DefinitionError):
         raise
     except Exception as error:
-        if _PAUSES & {kind.__name__ for kind in type(error).__mro__}:
+        if is_pause(error):
             raise
         cause = type(error).__name__
     # Only the name is kept: the vault's own text may hold a secret, and a model may read ours.

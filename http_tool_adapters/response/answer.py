@@ -45,6 +45,8 @@ class Answer:
     is_json: bool = False
     notes: list[str] = field(default_factory=list)
     has_odd_numbers: bool = False  # whether the body may hold an ExactNumber, NaN or Infinity
+    url: str = ""  # as it may be shown
+    elapsed: float = 0.0
 
     @property
     def ok(self) -> bool:
@@ -63,7 +65,7 @@ def read_answer(reply: Reply) -> Answer:
     # Unlabelled, "1.10" or "null" is likelier to be text than a JSON value.
     if text and (is_json(media) or _JSON_START.match(text)):
         try:
-            body, has_odd_numbers = _parse(text)
+            body, has_odd_numbers = parse_json(text)
             return Answer(reply.status, reply.headers, body, text, True, [], has_odd_numbers)
         except ValueError as error:
             if "recursion" in str(error):
@@ -94,7 +96,7 @@ def _decode(content: bytes, charset: str) -> str:
     return text.removeprefix("\ufeff")
 
 
-def _parse(text: str) -> tuple[Any, bool]:
+def parse_json(text: str) -> tuple[Any, bool]:
     """The value, and whether it may have odd numbers."""
     try:
         parsed = from_json(text, allow_inf_nan=False)

@@ -1,0 +1,109 @@
+"""Pauses a LlamaIndex agent for approval, and keeps the journal of the step that paused.
+
+A workflow runs a step again for every event that matches its waiter. A restored waiter matches any
+answer, and a resolved one matches a repeated answer. So a step has one waiter, each answer's ID is
+checked here, and of the runs that hold the right answer only the first goes on.
+
+The private names of LlamaIndex's workflows that this needs are all here.
+"""
+
+import sys
+from collections.abc import Callable
+from contextvars import ContextVar
+from functools import partial
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from http_tool_adapters.definition.values import clip
+from http_tool_adapters.errors import DefinitionError
+from http_tool_adapters.executor.effects import Flow, Invoke
+from http_tool_adapters.executor.journal import Journal, digest
+
+_RESULTS = "workflows.runtime.types.results"
+_STORE_KEY = "http_tool_adapters"
+_asking: ContextVar[str | None] = ContextVar("asking", default=None)
+# By each run's state store: the questions whose answer has been used.
+_answered: WeakKeyDictionary[Any, set[str]] = WeakKeyDictionary()
+
+
+async def llamaindex_approval(question: dict[str, Any]) -> Any:
+    """An approver that pauses a LlamaIndex agent.
+
+    It emits an `InputRequiredEvent` with `id` and `question`, and waits for a
+    `HumanResponseEvent(id=..., response=...)` with the same ID.
+    """
+    step = _running_step()
+    if step is None:
+        raise DefinitionError("llamaindex_approval works only inside a LlamaIndex agent's run")
+    from workflows import Context
+    from workflows.events import HumanResponseEvent, InputRequiredEvent, StartEvent
+
+    context, waiter_id = Context.get_step_context(), _step_id(step)
+    question_id = digest(waiter_id, _asking.get(), question)
+    answered = _answered.setdefault(context.store, set())
+    if question_id in answered:
+        # Another run of this step has gone on, so this one waits for what never comes.
+        raise _waiting(f"{waiter_id}-repeated", StartEvent, {})
+    waiter = next((w for w in step.state.collected_waiters if w.waiter_id == waiter_id), None)
+    if waiter and getattr(waiter.resolved_event, "id", None) == question_id:
+        answered.add(question_id)
+        answer = await context.wait_for_event(HumanResponseEvent, waiter_id=waiter_id, timeout=None)
+        return getattr(answer, "response", None)
+    if waiter is None or waiter.resolved_event is not None:
+        prefix = f"Allow {question['method']} {clip(question['url'], 300)}? "
+        fields: Any = {"id": question_id, "question": question, "prefix": prefix}
+        context.write_event_to_stream(InputRequiredEvent(**fields))
+    raise _waiting(waiter_id, HumanResponseEvent, {"id": question_id})
+
+
+def _waiting(waiter_id: str, event_type: type, requirements: dict[str, str]) -> Exception:
+    """Unlike `wait_for_event`, this also resets a waiter that another answer has resolved."""
+    results = sys.modules[_RESULTS]
+    pause: Exception = results.WaitingForEvent(
+        results.AddWaiter(waiter_id=waiter_id, event_type=event_type, requirements=requirements)
+    )
+    return pause
+
+
+def _running_step() -> Any:
+    # If LlamaIndex's workflows have not been imported, none is running.
+    results = sys.modules.get(_RESULTS)
+    return results and results.StepWorkerStateContextVar.get(None)
+
+
+def _step_id(step: Any) -> str:
+    return digest(step.state.step_name, step.state.work_item_id, getattr(step.event, "tool_id", ""))
+
+
+def step_journal() -> Journal | None:
+    """That of the running step, if there is one."""
+    step = _running_step()
+    if step is None:
+        return None
+    journal: Journal = vars(step.returns).setdefault(_STORE_KEY, _StepJournal(step))
+    return journal
+
+
+class _StepJournal(Journal):
+    """Keeps a step's writes in the run's state store, from the moment that the step pauses."""
+
+    def __init__(self, step: Any) -> None:
+        from workflows import Context
+
+        super().__init__()
+        self._id, self._store = _step_id(step), Context.get_step_context().store
+        self._path = f"{_STORE_KEY}_{self._id}"
+        self.is_resumed = any(w.waiter_id == self._id for w in step.state.collected_waiters)
+
+    def load(self) -> Flow[None]:
+        if self.is_resumed and not self.outcomes:
+            self.outcomes = dict((yield Invoke(partial(self._store.get, self._path, {}), None)))
+
+    def _invoke(self, key: str, approver: Callable[[], Any]) -> Flow[Any]:
+        _asking.set(key)
+        return super()._invoke(key, approver)
+
+    def _save_pause(self, key: str, pause: Exception) -> Flow[None]:
+        if self._unsaved:
+            outcomes = self.outcomes | {key: outcome() for key, outcome in self._unsaved.items()}
+            yield Invoke(partial(self._store.set, self._path, outcomes), None)
