@@ -81,6 +81,11 @@ def test_named_fields_are_all_kept_and_links_stay_whole(read):
     assert list(rows[0].values())[:4] == [issue(1)["html_url"], "bo", ["bug"], None]
 
 
+def test_a_named_field_is_shortened_around_the_match(read):
+    rows = rows_of(read(ISSUES, 2000, search="deadlock", fields=["body"])["body"])
+    assert ["Deadlock" in row["body"] for row in rows] == [True] * 5
+
+
 def test_a_field_may_have_dots_of_its_own(read):
     body = [{"tags": {"app.example/tier": tier}} for tier in ("web", "db")]
     name = "tags.app.example/tier"

@@ -6,11 +6,12 @@ from typing import Any
 
 from http_tool_adapters.agent.reading.arguments import EVERY_FIELD, Reading
 from http_tool_adapters.agent.reading.bulk import Keys, Members
+from http_tool_adapters.agent.reading.cells import cell, is_word
 from http_tool_adapters.agent.reading.fields import MISSING, readable_field, resolve
 from http_tool_adapters.agent.reading.listings import Listed, named_fields, whole_rows
 from http_tool_adapters.agent.reading.lists import Overview
 from http_tool_adapters.agent.reading.objects import cut_notes, outline
-from http_tool_adapters.agent.reading.searching import matching
+from http_tool_adapters.agent.reading.searching import matching, passage
 from http_tool_adapters.agent.reading.selecting import CheckTime
 from http_tool_adapters.agent.reading.shown import Note, Shown, View, counted, listing, position
 from http_tool_adapters.agent.reading.sorting import order, parse_sort
@@ -78,14 +79,21 @@ def _lister(
 ) -> Callable[[int], Listed]:
     """`spare` is the part of the budget that a brief reply leaves unused."""
     if fields:
+        shorten = partial(_around_match, reading.search) if reading.search else cell
         columns = [
-            Column(name, partial(readable_field, keys=keys)) for name, keys in fields.items()
+            Column(name, partial(readable_field, keys=keys), shorten)
+            for name, keys in fields.items()
         ]
         return partial(named_fields, rows, columns)
     if reading.fields:
         return partial(whole_rows, rows)
     overview = Overview(rows, leading, reading.search)
     return lambda room: overview.show(room, None if spare is None else room - spare)
+
+
+def _around_match(search: str, value: Any, width: int) -> Any:
+    is_prose = isinstance(value, str) and not is_word(value)
+    return passage(value, search, width) if is_prose else cell(value, width)
 
 
 def _about(listed: Listed, rows: list[Any], named: bool, room: int) -> tuple[Note, ...]:
