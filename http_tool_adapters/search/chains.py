@@ -1,6 +1,5 @@
 """Scores the operations that a task needs before those that match its words."""
 
-import heapq
 from collections.abc import Iterator, Mapping
 
 from http_tool_adapters.search.identifiers import Identifiers, Source
@@ -21,7 +20,8 @@ _JUST_BELOW = 0.999
 
 
 def best(scores: Scores, limit: int) -> list[int]:
-    return heapq.nsmallest(limit, scores, key=lambda position: (-scores[position], position))
+    """Of tools with equal scores, the earlier wins."""
+    return sorted(sorted(scores), key=scores.__getitem__, reverse=True)[: max(limit, 0)]
 
 
 def sources_of_matches(

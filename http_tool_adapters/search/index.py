@@ -3,10 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from operator import itemgetter
 
 from http_tool_adapters.search.bm25 import word_scores
-from http_tool_adapters.search.chains import best, searches_for_a_name, sources_of_matches
+from http_tool_adapters.search.chains import Scores, best, searches_for_a_name, sources_of_matches
 from http_tool_adapters.search.entry import PLACEHOLDER, Entry
 from http_tool_adapters.search.identifiers import Identifiers
 from http_tool_adapters.search.query import Query, parse_query
@@ -53,12 +52,11 @@ class Index:
         if (exact := self._names.get(name, self._names.get(name.casefold()))) is not None:
             matches[exact] = max(matches.values(), default=0) + 1
         offers = [
-            *matches.items(),
             *sources_of_matches(self._identifiers, matches, query.has_name),
             *(searches_for_a_name(self._identifiers, matches) if query.has_name else ()),
         ]
-        # In rising order, so that each tool keeps its highest score.
-        return best(dict(sorted(offers, key=itemgetter(1))), limit)
+        raised = {p: score for p, score in sorted(offers) if score > matches.get(p, 0)}
+        return best(matches | raised, limit)
 
     def _matches(self, query: Query) -> dict[int, float]:
         sums: dict[int, float] = defaultdict(float)
@@ -68,8 +66,10 @@ class Index:
         boosts = dict.fromkeys(query.methods, _METHOD_BOOST)
         return {p: sums[p] * self._priors[p] * boosts.get(self._methods[p], 1) for p in sums}
 
-    def _word(self, spellings: Mapping[str, float]) -> dict[int, float]:
+    def _word(self, spellings: Mapping[str, float]) -> Scores:
         """Each tool's score for the word, or for the synonym that suits it best."""
+        if list(spellings.values()) == [1]:
+            return self._scores.get(min(spellings), {})
         found: dict[int, float] = {}
         for stem, weight in spellings.items():
             for position, score in self._scores.get(stem, {}).items():
