@@ -14,7 +14,9 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.prebuilt import ToolNode
 from langgraph.types import Command, interrupt
 from llama_index.core.agent.workflow import FunctionAgent
+from llama_index.core.llms import ChatMessage
 from llama_index.core.workflow import (
+    Context,
     HumanResponseEvent,
     InputRequiredEvent,
     StartEvent,
@@ -146,6 +148,10 @@ def test_without_a_checkpointer_only_a_lone_call_may_pause(post, server, is_asyn
     assert paths(server) == ["/c"]
 
 
+def approving(event):
+    return [HumanResponseEvent(id=event.id, response=True)]
+
+
 async def answer_all(handler, events_for):
     questions = []
     async for event in handler.stream_events():
@@ -170,6 +176,18 @@ async def test_llamaindex_waits_for_its_own_id_and_takes_it_once(post, server):
     assert len(outcome.tool_calls) == 2
 
 
+@pytest.mark.filterwarnings("ignore:Skipping serialization")
+async def test_the_same_call_in_a_later_run_is_a_new_question(post, server):
+    tool = post.replace(executor=HttpExecutor(approve=llamaindex_approval))
+    llm = scripted_llamaindex_model([("t", {"id": "a"})])
+    agent = FunctionAgent(tools=[tool.to_llamaindex()], llm=llm)
+    context = Context(agent)
+    for _ in range(2):
+        handler = agent.run(user_msg="go", ctx=context, chat_history=[ChatMessage("hello")])
+        await asyncio.wait_for(answer_all(handler, approving), 30)
+    assert paths(server) == ["/a", "/a"]
+
+
 async def test_a_workflow_step_with_several_writes(post, server):
     tool = post.replace(executor=HttpExecutor(approve=llamaindex_approval))
 
@@ -180,9 +198,7 @@ async def test_a_workflow_step_with_several_writes(post, server):
             made += [await tool.acall({"id": key}) for key in "aab"]
             return StopEvent([result.body["made"] for result in made])
 
-    questions, made = await answer_all(
-        Writes().run(), lambda event: [HumanResponseEvent(id=event.id, response=True)]
-    )
+    questions, made = await answer_all(Writes().run(), approving)
     assert questions == ["a", "a", "b"]
     assert made == paths(server) == ["/free", "/a", "/a", "/b"]
 

@@ -9,6 +9,7 @@ The private names of LlamaIndex's workflows that this needs are all here.
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from contextvars import ContextVar
 from functools import partial
 from typing import Any
@@ -22,8 +23,9 @@ from http_tool_adapters.executor.journal import Journal, digest
 _RESULTS = "workflows.runtime.types.results"
 _STORE_KEY = "http_tool_adapters"
 _asking: ContextVar[str | None] = ContextVar("asking", default=None)
-# By each run's state store: the questions whose answer has been used.
-_answered: WeakKeyDictionary[Any, set[str]] = WeakKeyDictionary()
+# By each run's state store: the answers seen so far, by ID, with _USED for those that were used.
+_answers: WeakKeyDictionary[Any, dict[str, Any]] = WeakKeyDictionary()
+_USED = object()
 
 
 async def llamaindex_approval(question: dict[str, Any]) -> Any:
@@ -40,20 +42,34 @@ async def llamaindex_approval(question: dict[str, Any]) -> Any:
 
     context, waiter_id = Context.get_step_context(), _step_id(step)
     question_id = digest(waiter_id, _asking.get(), question)
-    answered = _answered.setdefault(context.store, set())
-    if question_id in answered:
+    path = f"{_STORE_KEY}_{question_id}"
+    was_used_elsewhere = await context.store.get(path, False)
+    answers = _collect_answers(step, context, question_id)
+    if was_used_elsewhere or answers.get(question_id) is _USED:
         # Another run of this step has gone on, so this one waits for what never comes.
         raise _waiting(f"{waiter_id}-repeated", StartEvent, {})
-    waiter = next((w for w in step.state.collected_waiters if w.waiter_id == waiter_id), None)
-    if waiter and getattr(waiter.resolved_event, "id", None) == question_id:
-        answered.add(question_id)
-        answer = await context.wait_for_event(HumanResponseEvent, waiter_id=waiter_id, timeout=None)
+    if question_id in answers:
+        answer, answers[question_id] = answers[question_id], _USED
+        step.returns.return_values.append(sys.modules[_RESULTS].DeleteWaiter(waiter_id=waiter_id))
+        with suppress(ValueError):  # a typed state has no room for it
+            await context.store.set(path, True)
         return getattr(answer, "response", None)
-    if waiter is None or waiter.resolved_event is not None:
-        prefix = f"Allow {question['method']} {clip(question['url'], 300)}? "
-        fields: Any = {"id": question_id, "question": question, "prefix": prefix}
-        context.write_event_to_stream(InputRequiredEvent(**fields))
+    prefix = f"Allow {question['method']} {clip(question['url'], 300)}? "
+    fields: Any = {"id": question_id, "question": question, "prefix": prefix}
+    context.write_event_to_stream(InputRequiredEvent(**fields))
     raise _waiting(waiter_id, HumanResponseEvent, {"id": question_id})
+
+
+def _collect_answers(step: Any, context: Any, own_id: str) -> dict[str, Any]:
+    """Just after a restore, an answer can reach every waiter but its own. It is passed on."""
+    answers = _answers.setdefault(context.store, {})
+    for waiter in step.state.collected_waiters:
+        answer_id = getattr(waiter.resolved_event, "id", None)
+        if isinstance(answer_id, str) and answer_id not in answers:
+            answers[answer_id] = waiter.resolved_event
+            if answer_id != own_id and not waiter.requirements:
+                context.send_event(waiter.resolved_event)
+    return answers
 
 
 def _waiting(waiter_id: str, event_type: type, requirements: dict[str, str]) -> Exception:
