@@ -3,6 +3,7 @@
 Only the names in `__all__` are public.
 """
 
+from http_tool_adapters.adapters.agent_tool import AgentTool
 from http_tool_adapters.adapters.workflows import llamaindex_approval
 from http_tool_adapters.definition.auth import ApiKey, Basic, Bearer, OAuth2
 from http_tool_adapters.errors import (
@@ -15,12 +16,13 @@ from http_tool_adapters.errors import (
     ResponseTooLargeError,
     SecretError,
 )
-from http_tool_adapters.executor.public import HttpExecutor
+from http_tool_adapters.executor.http_executor import HttpExecutor
 from http_tool_adapters.response.result import HttpResult
-from http_tool_adapters.tool import HttpTool
+from http_tool_adapters.tool import HttpTool, HttpToolOptions
 from http_tool_adapters.toolkit import HttpToolkit
 
 __all__ = [
+    "AgentTool",
     "ApiKey",
     "ArgumentError",
     "Basic",
@@ -32,6 +34,7 @@ __all__ = [
     "HttpResult",
     "HttpTool",
     "HttpToolError",
+    "HttpToolOptions",
     "HttpToolkit",
     "NetworkError",
     "OAuth2",

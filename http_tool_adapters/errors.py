@@ -10,6 +10,10 @@ from traceback import walk_stack
 class HttpToolError(Exception):
     """The base of every error of this package. Its text never holds a credential."""
 
+    # What the executor knows of a request that failed.
+    _request = "", ""
+    _may_have_written = False
+
 
 class DefinitionError(HttpToolError):
     """For the developer: a tool cannot be built. Each of its `args` is one fault."""

@@ -15,7 +15,7 @@ _NO_MATH = "tex2jax_ignore mathjax_ignore"
 
 
 class Html(str):
-    pass
+    """Text that is already escaped."""
 
 
 def _tag(name: str, style: str, *children: str, attributes: str = "") -> Html:
@@ -77,7 +77,7 @@ def fold(summary: str, *children: str, is_open: bool = False) -> Html:
         "flex:1 1 280px;min-width:0;margin-top:6px",
         label,
         *children,
-        attributes=" open" * is_open,
+        attributes=" open" if is_open else "",
     )
 
 

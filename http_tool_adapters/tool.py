@@ -1,82 +1,52 @@
 """HttpTool: a definition bound to an executor."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from functools import partial
+from inspect import Parameter, Signature
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import httpx
 
-from http_tool_adapters.adapters.display import tool_html
-from http_tool_adapters.adapters.langgraph import node_journal, run_context
-from http_tool_adapters.adapters.workflows import step_journal
+from http_tool_adapters.adapters.agent_tool import AgentTool, Arguments
+from http_tool_adapters.adapters.endpoint import Endpoint, find_journal
+from http_tool_adapters.definition import options as declared
 from http_tool_adapters.definition.compiler import compile_definition
-from http_tool_adapters.definition.credentials import masked
-from http_tool_adapters.definition.model import Definition
-from http_tool_adapters.definition.options import CallOptions, DefinitionOptions
+from http_tool_adapters.definition.templates.credentials import masked
+from http_tool_adapters.effects import Flow, adrive, drive
 from http_tool_adapters.errors import DefinitionError, located, require_extra, warn
-from http_tool_adapters.executor import flow
-from http_tool_adapters.executor.effects import adrive, drive
-from http_tool_adapters.executor.journal import Journal
-from http_tool_adapters.executor.public import HttpExecutor, engine_of
+from http_tool_adapters.executor.call import answer_to
+from http_tool_adapters.executor.http_executor import HttpExecutor, engine_of
 from http_tool_adapters.formats.curl import from_curl
 from http_tool_adapters.formats.entries import entries_of
 from http_tool_adapters.formats.saving import native_tools
+from http_tool_adapters.notebook.display import tool_html
 from http_tool_adapters.request.preview import preview
-from http_tool_adapters.request.step import Previous
+from http_tool_adapters.request.step import Previous, step_arguments
+from http_tool_adapters.response.present import as_result, as_step_output
 from http_tool_adapters.response.result import HttpResult
 
 if TYPE_CHECKING:
-    from http_tool_adapters.adapters.langchain import Runnable, StructuredTool
-    from http_tool_adapters.adapters.llamaindex import FunctionTool
-
-Arguments = Mapping[str, Any] | None
+    from http_tool_adapters.adapters.langchain import Runnable
 
 
-class SharedOptions(CallOptions, total=False):
+class SharedOptions(declared.CallOptions, total=False):
+    """The options that a loader gives to every tool."""
+
     executor: HttpExecutor | None
 
 
-class Options(DefinitionOptions, SharedOptions):
-    pass
+class Options(declared.DefinitionOptions, SharedOptions):
+    """Any options of a tool, to lay over others."""
 
 
-class AgentTool(ABC):
-    """Anything that both frameworks can be handed."""
+class HttpToolOptions(declared.Identity, declared.EndpointOptions, SharedOptions):
+    """The options of `HttpTool`."""
 
-    __slots__ = ()
 
-    @property
-    @abstractmethod
-    def name(self) -> str: ...
-
-    @property
-    @abstractmethod
-    def description(self) -> str: ...
-
-    @property
-    @abstractmethod
-    def schema(self) -> dict[str, Any]: ...
-
-    @abstractmethod
-    def call(self, arguments: Arguments = None, context: Any = None) -> HttpResult: ...
-
-    @abstractmethod
-    async def acall(self, arguments: Arguments = None, context: Any = None) -> HttpResult: ...
-
-    def to_langchain(self, context: Any = None) -> "StructuredTool":
-        """The tool for LangChain. `context` fills `${context:...}` references."""
-        require_extra("langchain", "langchain_core")
-        from http_tool_adapters.adapters.langchain import structured_tool
-
-        return structured_tool(self, context)
-
-    def to_llamaindex(self, context: Any = None) -> "FunctionTool":
-        """The tool for LlamaIndex. `context` fills `${context:...}` references."""
-        require_extra("llamaindex", "llama_index.core")
-        from http_tool_adapters.adapters.llamaindex import HttpFunctionTool
-
-        return HttpFunctionTool(self, context)
+def _default(option: str) -> object:
+    if option in HttpToolOptions.__required_keys__:
+        return Parameter.empty
+    return declared.DEFAULTS.get(option)
 
 
 class HttpTool(AgentTool):
@@ -86,33 +56,31 @@ class HttpTool(AgentTool):
     ['id']
     """
 
-    __slots__ = ("__weakref__", "_definition", "_engine", "_executor")
+    __slots__ = ("__weakref__", "_definition", "_endpoint", "_executor")
 
-    def __init__(self, **options: Unpack[Options]) -> None:
-        executor = options.pop("executor", None)
+    def __init__(self, **options: Unpack[HttpToolOptions]) -> None:
+        name, executor = options.get("name"), options.pop("executor", None)
         try:
-            self._bind(compile_definition(options), executor)
+            self.__setstate__((options, executor))
+            if faults := self._endpoint.engine.faults_of(self._definition):
+                raise DefinitionError(*faults)
         except DefinitionError as error:
-            name = options.get("name")
-            raise DefinitionError(
-                *(located(name, error) if name and isinstance(name, str) else error.args)
-            ) from None
-
-    def _bind(self, definition: Definition, executor: HttpExecutor | None) -> None:
-        self._definition, self._executor, self._engine = definition, executor, engine_of(executor)
-        faults = self._engine.faults_of(definition)
-        if faults:
-            raise DefinitionError(*faults)
-        if definition.shaping.html_to_markdown:
+            if name and isinstance(name, str):
+                error.args = tuple(located(name, error))
+            raise error from None
+        if self._definition.shaping.html_to_markdown:
             require_extra("html", "markdownify")
-        if definition.tls.trust_all:
-            warn(f"{definition.name}: tls.trust_all turns off all certificate checks")
+        if self._definition.tls.trust_all:
+            warn(f"{name}: tls.trust_all turns off all certificate checks")
 
-    @classmethod
-    def _of(cls, definition: Definition, executor: HttpExecutor | None) -> Self:
-        tool = cls.__new__(cls)
-        tool._bind(definition, executor)
-        return tool
+    # So that help() lists the options.
+    __init__.__signature__ = Signature(  # type: ignore[attr-defined]
+        [Parameter("self", Parameter.POSITIONAL_ONLY)]
+        + [
+            Parameter(key, Parameter.KEYWORD_ONLY, annotation=kind, default=_default(key))
+            for key, kind in HttpToolOptions.__annotations__.items()
+        ]
+    )
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any], **options: Unpack[Options]) -> Self:
@@ -146,45 +114,41 @@ class HttpTool(AgentTool):
     @property
     def url(self) -> str:
         """The URL template, with literal credentials masked."""
-        return str(masked(self._definition.sealed_options["url"], self._definition.literals))
+        return str(masked(self._definition.redacted_options["url"], self._definition.literals))
 
     @property
     def schema(self) -> dict[str, Any]:
-        """The JSON Schema of the arguments."""
         return self._definition.signature.schema()
 
-    def call(self, arguments: Arguments = None, context: Any = None) -> HttpResult:
-        """Send the request. A 404 or 500 is a result; failing to get one is an `HttpToolError`."""
-        return drive(
-            flow.call(self._engine, self._definition, arguments, self._context(context), _journal)
-        )
+    @property
+    def safe(self) -> bool:
+        return self._definition.is_always_safe
 
-    async def acall(self, arguments: Arguments = None, context: Any = None) -> HttpResult:
-        """Like `call`, without blocking the event loop."""
-        return await adrive(
-            flow.call(self._engine, self._definition, arguments, self._context(context), _journal)
-        )
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return tuple(self._definition.options.get("tags", ()))
+
+    def _run(self, arguments: Arguments, context: Any) -> Flow[HttpResult]:
+        call = self._endpoint.prepare(arguments, context)
+        answer = yield from answer_to(call, find_journal)
+        return as_result(answer, self._definition.shaping, call.safe)
 
     def step(self, previous: Previous = None, context: Any = None) -> str:
         """Run as a step of a chain: fields of `previous` in, `HTTP <status>` and the body out."""
-        return drive(
-            flow.step(self._engine, self._definition, previous, self._context(context), _journal)
-        )
+        return drive(self._step(previous, context))
 
     async def astep(self, previous: Previous = None, context: Any = None) -> str:
         """Like `step`, without blocking the event loop."""
-        return await adrive(
-            flow.step(self._engine, self._definition, previous, self._context(context), _journal)
-        )
+        return await adrive(self._step(previous, context))
 
-    def _context(self, given: Any) -> Any:
-        approver = self._engine.approver
-        is_wanted = self._definition.reads_context or (approver and approver.context_parameter)
-        return run_context() if given is None and is_wanted else given
+    def _step(self, previous: Previous, context: Any) -> Flow[str]:
+        arguments = step_arguments(self._definition.signature, previous)
+        call = self._endpoint.prepare(arguments, context, from_model=False)
+        return as_step_output((yield from answer_to(call, find_journal)))
 
     def preview(self, arguments: Arguments = None) -> httpx.Request:
         """The request that `call` would send, with credentials masked and references unresolved."""
-        return preview(self._definition, flow.bind(self._definition, arguments))
+        return preview(self._definition, self._definition.bind(arguments))
 
     def to_runnable(self) -> "Runnable[Any, str]":
         """The step as a LangChain Runnable."""
@@ -196,7 +160,7 @@ class HttpTool(AgentTool):
     def explore(self, context: Any = None) -> Any:
         """A notebook form made from the schema, with a live preview and a Send button."""
         require_extra("notebook", "ipywidgets")
-        from http_tool_adapters.adapters.explorer import explorer
+        from http_tool_adapters.notebook.form import explorer
 
         return explorer(self._definition, self.preview, partial(self.call, context=context))
 
@@ -214,14 +178,11 @@ class HttpTool(AgentTool):
 
     def __setstate__(self, state: tuple[Mapping[str, Any], HttpExecutor | None]) -> None:
         options, self._executor = state
-        self._definition, self._engine = compile_definition(options), engine_of(self._executor)
+        self._definition = compile_definition(options)
+        self._endpoint = Endpoint(self._definition, engine_of(self._executor))
 
     def __repr__(self) -> str:
         return f"HttpTool(name={self.name!r}, method={self.method!r}, url={self.url!r})"
 
     def _repr_html_(self) -> str:
         return tool_html(self._definition)
-
-
-def _journal() -> Journal | None:
-    return node_journal() or step_journal()

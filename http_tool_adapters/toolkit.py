@@ -3,24 +3,26 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Unpack
 
 from typing_extensions import TypeVar
 
-from http_tool_adapters.adapters.display import toolkit_html
+from http_tool_adapters.adapters.agent_tool import AgentTool
+from http_tool_adapters.agent.searchable import Searchable
 from http_tool_adapters.definition.names import unique_name
 from http_tool_adapters.definition.options import AuthOption, did_you_mean
 from http_tool_adapters.errors import DefinitionError, located
-from http_tool_adapters.executor.public import engine_of
-from http_tool_adapters.formats.documents import parse_document, read_bytes
+from http_tool_adapters.executor.fetch import download
+from http_tool_adapters.executor.http_executor import engine_of
+from http_tool_adapters.formats.documents import MAX_BYTES, parse_document, read_bytes
 from http_tool_adapters.formats.entries import entries_of
 from http_tool_adapters.formats.saving import save_file
-from http_tool_adapters.search.catalogue import catalogue_tools
+from http_tool_adapters.notebook.display import toolkit_html
 from http_tool_adapters.search.entry import Entry
 from http_tool_adapters.search.index import Index
-from http_tool_adapters.tool import AgentTool, HttpTool, Options, SharedOptions
+from http_tool_adapters.tool import HttpTool, Options, SharedOptions
 
 if TYPE_CHECKING:
     from http_tool_adapters.adapters.langchain import StructuredTool
@@ -94,18 +96,22 @@ class HttpToolkit(Generic[T]):
         """
         # Imported late: most programs never need it.
         from http_tool_adapters.formats.openapi.importer import Choice, import_operations
+        from http_tool_adapters.formats.openapi.shared import Shared
         from http_tool_adapters.formats.openapi.spec import Spec, source_label
 
         executor = options.pop("executor", None)
         shared = {"auth": auth, "headers": headers, **options}
         try:
-            spec = Spec(source, engine_of(executor), shared)
-            definitions, skipped = import_operations(
-                spec, base_url, Choice(include, exclude, read_only), shared
+            spec = Spec(source, partial(download, engine_of(executor), shared, MAX_BYTES))
+            tools, skipped = import_operations(
+                spec,
+                Choice(include, exclude, read_only),
+                Shared(base_url, shared),
+                partial(HttpTool, executor=executor),
             )
-            toolkit = HttpToolkit(HttpTool._of(definition, executor) for definition in definitions)
         except DefinitionError as error:
             raise DefinitionError(*located(source_label(source), error)) from None
+        toolkit = HttpToolkit(tools)
         toolkit.skipped = skipped
         return toolkit
 
@@ -134,7 +140,7 @@ class HttpToolkit(Generic[T]):
         strict = any(
             isinstance(tool, HttpTool) and tool._definition.options.get("strict") for tool in self
         )
-        return HttpToolkit(catalogue_tools(self._tools, self.search, strict))
+        return HttpToolkit(Searchable(self._tools, self.search).tools(strict))
 
     @cached_property
     def _index(self) -> Index:
@@ -160,7 +166,7 @@ class HttpToolkit(Generic[T]):
         return self._tools[name]
 
     def __repr__(self) -> str:
-        names = ", ".join(list(self._tools)[:5]) + ", …" * (len(self) > 5)
+        names = ", ".join(list(self._tools)[:5]) + (", …" if len(self) > 5 else "")
         return f"<HttpToolkit of {len(self)}: {names}>"
 
     def _repr_html_(self) -> str:

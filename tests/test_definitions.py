@@ -86,7 +86,7 @@ URL = "https://api.test/"
             },
             "cannot be honoured",
         ),
-        ({"response_path": "a[?(length(@) > 1)]"}, "response_path"),
+        ({"response_path": "a[?(size(@) > 1)]"}, "response_path"),
         ({"response_path": "a.length()"}, "response_path"),
         ({"response_path": "a[?(4 < @.id)]"}, "response_path"),
         ({"response_fields": ["a[1:2]"]}, "response_fields"),

@@ -5,7 +5,7 @@ import httpx
 import pytest
 
 from http_tool_adapters import DeadlineError, DefinitionError, HttpExecutor
-from http_tool_adapters.executor.effects import Deadline, adrive, drive
+from http_tool_adapters.effects import Deadline, adrive, drive
 from http_tool_adapters.network import VERIFIED, Attempt, Collector, Network
 from http_tool_adapters.request.url import Origin
 from http_tool_adapters.response.masking import Redactor
@@ -74,4 +74,4 @@ def test_a_collector_keeps_what_arrived_before_the_timeout(send):
     collector = Collector(1000)
     with pytest.raises(DeadlineError):
         send(collector, timeout=0.5)
-    assert collector.reply().content.startswith(b"x")
+    assert collector.response().content.startswith(b"x")

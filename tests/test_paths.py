@@ -5,7 +5,7 @@ import random
 import pytest
 
 from http_tool_adapters import ArgumentError
-from http_tool_adapters.definition.path import parse_path
+from http_tool_adapters.definition.paths.json_path import parse_path
 
 ROWS = [
     {"id": 1, "name": "a", "tags": ["x", "y"], "box": {"length": 9, "2024": 1}},

@@ -4,7 +4,7 @@ from email.utils import formatdate
 import pytest
 
 from http_tool_adapters import DeadlineError, HttpTool, NetworkError
-from http_tool_adapters.executor.effects import Sleep
+from http_tool_adapters.effects import Sleep
 from tests.support.servers import Response, redirect, reset, silence
 
 OK = Response("fine")

@@ -1,1 +1,1 @@
-"""Thin wrappers for the frameworks and for notebooks: the only importers of those libraries."""
+"""Thin wrappers for the frameworks: the only importers of those libraries."""

@@ -10,12 +10,16 @@ from langchain_core.runnables import Runnable, RunnableLambda
 from langchain_core.tools import StructuredTool
 from pydantic import PrivateAttr
 
-from http_tool_adapters.adapters.protocol import Binding, Outcome, Tool
+from http_tool_adapters.adapters.agent_tool import AgentTool
+from http_tool_adapters.adapters.binding import Binding, Message
+from http_tool_adapters.effects import adrive, drive
 
 __all__ = ["Runnable", "StructuredTool", "runnable", "structured_tool"]
 
 
 class HttpStructuredTool(StructuredTool):
+    """A StructuredTool that hands its arguments on as one dict."""
+
     _binding: Binding = PrivateAttr()
 
     def _to_args_and_kwargs(
@@ -27,25 +31,25 @@ class HttpStructuredTool(StructuredTool):
     # LangChain resolves these annotations anew on every call, so they are kept trivial.
     def _run(self, *call: Any) -> Any:  # type: ignore[override]
         arguments, tool_call_id = call
-        return self._reply(self._binding.run(arguments), tool_call_id)
+        return self._output(drive(self._binding.run(arguments)), tool_call_id)
 
     async def _arun(self, *call: Any) -> Any:  # type: ignore[override]
         arguments, tool_call_id = call
-        return self._reply(await self._binding.arun(arguments), tool_call_id)
+        return self._output(await adrive(self._binding.run(arguments)), tool_call_id)
 
-    def _reply(self, outcome: Outcome, tool_call_id: str | None) -> Any:
+    def _output(self, message: Message, tool_call_id: str | None) -> Any:
         if tool_call_id is None:
-            return json.loads(outcome.content)
+            return json.loads(message.content)
         return ToolMessage(
-            outcome.content,
-            artifact=outcome.artifact(),
+            message.content,
+            artifact=message.artifact(),
             tool_call_id=tool_call_id,
             name=self.name,
-            status="error" if outcome.is_error else "success",
+            status="error" if message.is_error else "success",
         )
 
 
-def structured_tool(tool: Tool, context: Any) -> StructuredTool:
+def structured_tool(tool: AgentTool, context: Any) -> StructuredTool:
     binding = Binding(tool, context)
     structured = HttpStructuredTool(
         name=tool.name,

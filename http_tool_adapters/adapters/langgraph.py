@@ -16,8 +16,8 @@ from functools import partial
 from operator import itemgetter
 from typing import Any, cast
 
+from http_tool_adapters.effects import Flow
 from http_tool_adapters.errors import DefinitionError
-from http_tool_adapters.executor.effects import Flow
 from http_tool_adapters.executor.journal import Journal, is_pause
 
 _SCRATCHPAD, _TASK = "__pregel_scratchpad", "__pregel_task_id"

@@ -6,12 +6,16 @@ from typing import Any
 from llama_index.core.tools import FunctionTool, ToolMetadata, ToolOutput
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from http_tool_adapters.adapters.protocol import Binding, Outcome, Tool
+from http_tool_adapters.adapters.agent_tool import AgentTool
+from http_tool_adapters.adapters.binding import Binding, Message
+from http_tool_adapters.effects import adrive, drive
 
 __all__ = ["FunctionTool", "HttpFunctionTool"]
 
 
 class _Metadata(ToolMetadata):
+    """Gives providers our schema and description unchanged."""
+
     def get_parameters_dict(self) -> dict[str, Any]:
         # The base class drops additionalProperties, which the strict form needs.
         return (
@@ -22,7 +26,7 @@ class _Metadata(ToolMetadata):
         return super().to_openai_tool(skip_length_check=True)
 
 
-def _arguments_model(tool: Tool) -> type[BaseModel]:
+def _arguments_model(tool: AgentTool) -> type[BaseModel]:
     class Arguments(BaseModel):
         # Deferred, because the tool checks arguments itself and few callers need a validator.
         model_config = ConfigDict(
@@ -49,7 +53,9 @@ def _arguments_model(tool: Tool) -> type[BaseModel]:
 
 
 class HttpFunctionTool(FunctionTool):
-    def __init__(self, tool: Tool, context: Any) -> None:
+    """A FunctionTool that gives the model our text, and marks errors."""
+
+    def __init__(self, tool: AgentTool, context: Any) -> None:
         self._binding = binding = Binding(tool, context)
         metadata = _Metadata(tool.description, tool.name, _arguments_model(tool))
         super().__init__(binding.read, metadata, binding.aread)
@@ -63,11 +69,11 @@ class HttpFunctionTool(FunctionTool):
 
     def call(self, /, *args: Any, **kwargs: Any) -> ToolOutput:
         arguments = self._named(args, kwargs)
-        return self._output(self._binding.run(arguments), arguments)
+        return self._output(drive(self._binding.run(arguments)), arguments)
 
     async def acall(self, /, *args: Any, **kwargs: Any) -> ToolOutput:
         arguments = self._named(args, kwargs)
-        return self._output(await self._binding.arun(arguments), arguments)
+        return self._output(await adrive(self._binding.run(arguments)), arguments)
 
     def _named(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any]:
         names = list(self._binding.tool.schema["properties"]) if args else []
@@ -75,11 +81,11 @@ class HttpFunctionTool(FunctionTool):
             raise TypeError(f"{self.metadata.name} takes at most {len(names)} arguments")
         return self.partial_params | dict(zip(names, args, strict=False)) | kwargs
 
-    def _output(self, outcome: Outcome, arguments: dict[str, Any]) -> ToolOutput:
+    def _output(self, message: Message, arguments: dict[str, Any]) -> ToolOutput:
         return ToolOutput(
             tool_name=self.metadata.get_name(),
-            content=outcome.content,
+            content=message.content,
             raw_input={"args": (), "kwargs": arguments},
-            raw_output=outcome.artifact() or json.loads(outcome.content),
-            is_error=outcome.is_error,
+            raw_output=message.artifact() or json.loads(message.content),
+            is_error=message.is_error,
         )

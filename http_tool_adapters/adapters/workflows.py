@@ -16,8 +16,8 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from http_tool_adapters.definition.values import clip
+from http_tool_adapters.effects import Flow, Invoke
 from http_tool_adapters.errors import DefinitionError
-from http_tool_adapters.executor.effects import Flow, Invoke
 from http_tool_adapters.executor.journal import Journal, digest
 
 _RESULTS = "workflows.runtime.types.results"

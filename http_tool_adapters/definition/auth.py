@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Required, TypedDict
 
-from http_tool_adapters.definition.template import Template
+from http_tool_adapters.definition.templates.text import Template
 
 
 @dataclass(frozen=True)
 class Auth:
+    """The base of the kinds of auth."""
+
     kind: ClassVar[str]
 
 
@@ -51,6 +53,16 @@ class OAuth2(Auth):
     client_auth: Literal["basic", "body"] = "basic"
 
 
+# The mapping that each class stands for. `in` is a keyword, hence this form.
+AuthOptions = TypedDict(
+    "AuthOptions",
+    {
+        "type": Required[str], "token": str, "username": str, "password": str, "name": str,
+        "value": str, "in": str, "token_url": str, "client_id": str, "client_secret": str,
+        "scopes": Sequence[str] | str, "client_auth": str,
+    },
+    total=False,
+)  # fmt: skip
 KINDS: dict[str, type[Auth]] = {cls.kind: cls for cls in (Bearer, Basic, ApiKey, OAuth2)}
 CREDENTIAL_FIELDS = ("token", "username", "password", "value", "client_id", "client_secret")
 

@@ -7,36 +7,38 @@ from urllib.parse import quote
 
 import httpx
 
-from http_tool_adapters.definition.body import encoding_of, parse_body
-from http_tool_adapters.definition.credentials import Seal, is_secret_reference, masked
-from http_tool_adapters.definition.headers import TOKEN, check_headers, parse_headers
+from http_tool_adapters.definition.mistakes import likely_mistakes
 from http_tool_adapters.definition.model import Authentication, Definition, Tls, TokenClient
 from http_tool_adapters.definition.names import TOOL_NAME
-from http_tool_adapters.definition.options import check_options
-from http_tool_adapters.definition.pairs import Pair, pairs_from_mapping
-from http_tool_adapters.definition.parameters import build_parameters
+from http_tool_adapters.definition.options import DEFAULTS, check_options
+from http_tool_adapters.definition.schema.parameters import build_parameters
+from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.definition.shaping import (
-    DEFAULT_BUDGET,
     Shaping,
     parse_fields,
     parse_paging,
     parse_response_path,
 )
-from http_tool_adapters.definition.signature import Signature
-from http_tool_adapters.definition.slips import likely_slips
-from http_tool_adapters.definition.template import (
+from http_tool_adapters.definition.templates.body import encoding_of, parse_body
+from http_tool_adapters.definition.templates.credentials import (
+    CredentialFinder,
+    is_secret_reference,
+    masked,
+)
+from http_tool_adapters.definition.templates.headers import TOKEN, check_headers, parse_headers
+from http_tool_adapters.definition.templates.pairs import Pair, pairs_from_mapping
+from http_tool_adapters.definition.templates.text import (
     MASK,
-    Hole,
+    Placeholder,
     Shown,
     Template,
     all_text,
-    holes_in,
+    placeholders_in,
     reference_faults,
 )
-from http_tool_adapters.definition.url import UrlTemplate, parse_url
+from http_tool_adapters.definition.templates.url import UrlTemplate, parse_url
 from http_tool_adapters.errors import DefinitionError, located, warn
 
-DEFAULT_TIMEOUT = 30
 _TEMPLATED = ("method", "url", "query", "headers", "body", "auth", "response_path")
 # OData and JSON:API services expect `$filter` and `page[size]` as they are written.
 _quote_in_query = partial(quote, safe="$[]:/,@")
@@ -48,12 +50,14 @@ def compile_definition(given: Mapping[str, Any]) -> Definition:
 
 
 class _Compiler:
+    """Parses one tool's options, and collects their faults."""
+
     def __init__(self, given: Mapping[str, Any]) -> None:
         self.options, self.faults = check_options(given)
         self.encoding = encoding_of(self.options)
-        self.seal = Seal()
-        self.sealed = self.seal.options(self.options, self.encoding)
-        self.faults += self.seal.faults
+        self.finder = CredentialFinder()
+        self.redacted = self.finder.options(self.options, self.encoding)
+        self.faults += self.finder.faults
         for field in _TEMPLATED:
             faults = reference_faults(all_text(self.options.get(field)))
             self.faults += [f"{field}: {fault}" for fault in faults]
@@ -61,33 +65,37 @@ class _Compiler:
         refused = {
             key: given[key]
             for key in given
-            if key not in self.sealed and isinstance(given[key], str)
+            if key not in self.redacted and isinstance(given[key], str)
         }
-        text = all_text(list(map((refused | self.sealed).get, _TEMPLATED)))
-        holes = {hole.key: hole for hole in holes_in(text)}
-        self.placeholders = {key: None for key, hole in holes.items() if hole.is_argument}
-        self.references = tuple(hole for hole in holes.values() if not hole.is_argument)
-        self.credential_keys = frozenset(self.seal.credential_keys).union(
-            hole.key for hole in self.references if is_secret_reference(hole)
+        text = all_text(list(map((refused | self.redacted).get, _TEMPLATED)))
+        placeholders = {placeholder.key: placeholder for placeholder in placeholders_in(text)}
+        self.placeholders = {
+            key: None for key, placeholder in placeholders.items() if placeholder.is_argument
+        }
+        self.references = tuple(
+            placeholder for placeholder in placeholders.values() if not placeholder.is_argument
+        )
+        self.credential_keys = frozenset(self.finder.credential_keys).union(
+            placeholder.key for placeholder in self.references if is_secret_reference(placeholder)
         )
 
     def parse(self, field: str, parser: Callable[[Any], T]) -> T | None:
         """The option parsed; None if it is absent or faulty, so that checking goes on."""
         try:
-            return parser(self.sealed[field]) if field in self.sealed else None
+            return parser(self.redacted[field]) if field in self.redacted else None
         except DefinitionError as error:
             self.faults += located(field, error)
             return None
 
     def definition(self) -> Definition:
-        options = self.options
+        options, settings = self.options, DEFAULTS | self.options
         self.parse("name", _check_name)
         self.parse("headers", lambda _: check_headers(options["headers"]))
         method = self.parse("method", _parse_method) or Template.of(
             ["POST" if "body" in options else "GET"]
         )
         url = self.parse("url", parse_url)
-        body = self.parse("body", lambda _: parse_body(self.sealed, self.encoding))
+        body = self.parse("body", lambda _: parse_body(self.redacted, self.encoding))
         auth = self.parse("auth", _parse_auth) or Authentication()
         tls = self.parse("tls", _parse_tls) or Tls()
         takes_files = self.encoding == "multipart" or bool(
@@ -104,41 +112,41 @@ class _Compiler:
             self.faults += self._url_faults(url, method, signature, tls)
         if self.faults or url is None or signature is None:
             raise DefinitionError(*self.faults)
-        for slip in likely_slips(
-            self.sealed["url"], signature, self.seal.argument_keys - self.seal.identity_keys
+        for mistake in likely_mistakes(
+            self.redacted["url"], signature, self.finder.argument_keys - self.finder.identity_keys
         ):
-            warn(f"{options['name']}: {slip}")
+            warn(f"{options['name']}: {mistake}")
         open_labels = _freely_chosen(url, signature)
         return Definition(
             options=options,
-            sealed_options=self.sealed,
+            redacted_options=self.redacted,
             name=options["name"],
             description=self._description(method, signature),
             signature=signature,
             method=method,
             url=url,
-            query=_query_pairs(self.sealed.get("query", {})),
-            headers=parse_headers(self.sealed.get("headers", {})),
+            query=_query_pairs(self.redacted.get("query", {})),
+            headers=parse_headers(self.redacted.get("headers", {})),
             body=body,
             auth=auth,
             overrides=frozenset(options.get("overrides", ())),
             safe=options.get("safe"),
             references=self.references,
-            literals=self.seal.literals,
+            literals=self.finder.literals,
             credential_keys=self.credential_keys,
-            identity_keys=frozenset(self.seal.identity_keys),
+            identity_keys=frozenset(self.finder.identity_keys),
             stand_ins={h.key: MASK if h.kind == "literal" else Shown(h) for h in self.references},
             has_secret_address=any(
-                not hole.is_argument or hole.key in self.credential_keys
-                for hole in (*url.origin_holes, *url.path.holes)
+                not placeholder.is_argument or placeholder.key in self.credential_keys
+                for placeholder in (*url.origin_placeholders, *url.path.placeholders)
             ),
             trusts_own_origin=not open_labels
-            and all(h.kind != "context" for h in url.origin_holes),
+            and all(h.kind != "context" for h in url.origin_placeholders),
             needs_allow_hosts=bool(open_labels) and self._has_credentials(tls),
             tls=tls,
-            timeout=options.get("timeout", DEFAULT_TIMEOUT),
-            follow_redirects=options.get("follow_redirects", True),
-            retries=options.get("retries", 0),
+            timeout=settings["timeout"],
+            follow_redirects=settings["follow_redirects"],
+            retries=settings["retries"],
             shaping=shaping,
             paging=paging,
         )
@@ -146,7 +154,7 @@ class _Compiler:
     def _signature(self, takes_files: bool) -> Signature | None:
         parameters, faults = build_parameters(self.options, self.placeholders, takes_files)
         self.faults += faults
-        secret_keys = self.credential_keys - self.seal.identity_keys
+        secret_keys = self.credential_keys - self.finder.identity_keys
         self.faults += [
             f"parameters.{p.key}: a model would read its default, which is a credential"
             for p in parameters
@@ -165,7 +173,7 @@ class _Compiler:
             headers=tuple(self.options.get("response_headers", ())),
             select=self.options.get("response_select", False),
             html_to_markdown=self.options.get("html_to_markdown", False),
-            budget=self.options.get("max_response_chars", DEFAULT_BUDGET),
+            budget=(DEFAULTS | self.options)["max_response_chars"],
         )
 
     def _has_credentials(self, tls: Tls) -> bool:
@@ -174,11 +182,13 @@ class _Compiler:
     def _url_faults(
         self, url: UrlTemplate, method: Template, signature: Signature, tls: Tls
     ) -> Iterator[str]:
-        for field, holes in (
-            ("url", (*url.origin_holes, *url.path.holes)),
-            ("method", method.holes),
+        for field, placeholders in (
+            ("url", (*url.origin_placeholders, *url.path.placeholders)),
+            ("method", method.placeholders),
         ):
-            for parameter in filter(None, (signature.parameters.get(hole.key) for hole in holes)):
+            for parameter in filter(
+                None, (signature.parameters.get(placeholder.key) for placeholder in placeholders)
+            ):
                 has_value = parameter.required or parameter.schema.get("default") is not None
                 if not has_value and not parameter.is_built_in:  # that clash is a fault already
                     yield f"{field}: {parameter.key} must be required or have a default"
@@ -190,8 +200,8 @@ class _Compiler:
             )
 
     def _description(self, method: Template, signature: Signature) -> str:
-        address = f"{method} {masked(self.sealed['url'], self.seal.literals).strip()}"
-        written = str(self.sealed.get("description", "")).strip()
+        address = f"{method} {masked(self.redacted['url'], self.finder.literals).strip()}"
+        written = str(self.redacted.get("description", "")).strip()
         if not self.options.get("overrides"):
             return written or address
         if not any(parameter.required for parameter in signature.parameters.values()):
@@ -199,13 +209,16 @@ class _Compiler:
         return f"{written}\n{address}".lstrip()
 
 
-def _freely_chosen(url: UrlTemplate, signature: Signature) -> list[Hole]:
+def _freely_chosen(url: UrlTemplate, signature: Signature) -> list[Placeholder]:
     """The parts of the origin that a model fills in, unless from a list of labels."""
     return [
-        hole
-        for hole in url.origin_holes
-        if hole.is_argument
-        and (hole == url.whole_host or "enum" not in signature.parameters[hole.key].schema)
+        placeholder
+        for placeholder in url.origin_placeholders
+        if placeholder.is_argument
+        and (
+            placeholder == url.whole_host
+            or "enum" not in signature.parameters[placeholder.key].schema
+        )
     ]
 
 
@@ -218,7 +231,9 @@ def _parse_method(source: str) -> Template:
     if not source.strip():
         raise DefinitionError("is missing or empty")
     method = Template.parse(source.strip()).map_literals(str.upper)
-    if not (method.only_hole and method.only_hole.is_argument) and not TOKEN.fullmatch(str(method)):
+    if not (
+        method.only_placeholder and method.only_placeholder.is_argument
+    ) and not TOKEN.fullmatch(str(method)):
         raise DefinitionError("must be an HTTP method such as GET, or one placeholder")
     return method
 
@@ -262,7 +277,10 @@ def _parse_auth(auth: Mapping[str, Any] | httpx.Auth) -> Authentication:
 
 def _token_client(auth: Mapping[str, Any]) -> TokenClient:
     try:
-        if any(hole.is_argument for hole in Template.parse(auth["token_url"]).holes):
+        if any(
+            placeholder.is_argument
+            for placeholder in Template.parse(auth["token_url"]).placeholders
+        ):
             raise DefinitionError("receives the client secret, so it cannot hold an argument")
         url = parse_url(auth["token_url"])
     except DefinitionError as error:

@@ -6,18 +6,20 @@ from typing import Any, NamedTuple
 
 import httpx
 
-from http_tool_adapters.definition.body import Body
-from http_tool_adapters.definition.headers import Headers
-from http_tool_adapters.definition.pairs import Pair
+from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.definition.shaping import Paging, Shaping
-from http_tool_adapters.definition.signature import Signature
-from http_tool_adapters.definition.template import Hole, Shown, Template
-from http_tool_adapters.definition.url import UrlTemplate
+from http_tool_adapters.definition.templates.body import Body
+from http_tool_adapters.definition.templates.headers import Headers
+from http_tool_adapters.definition.templates.pairs import Pair
+from http_tool_adapters.definition.templates.text import Placeholder, Shown, Template, Values
+from http_tool_adapters.definition.templates.url import UrlTemplate
 
 SAFE_METHODS = frozenset({"GET", "HEAD", "OPTIONS"})
 
 
 class Tls(NamedTuple):
+    """The `tls` option."""
+
     loose: bool = False
     trust_all: bool = False
     certs: tuple[str, ...] = ()
@@ -25,6 +27,8 @@ class Tls(NamedTuple):
 
 
 class TokenClient(NamedTuple):
+    """How to get an OAuth2 token."""
+
     url: UrlTemplate
     client_id: Template
     client_secret: Template
@@ -45,8 +49,10 @@ class Authentication:
 
 @dataclass(frozen=True, slots=True, repr=False, eq=False)
 class Definition:
+    """All that is known of a tool before it is called."""
+
     options: Mapping[str, Any]  # as given, literal credentials and all
-    sealed_options: Mapping[str, Any]
+    redacted_options: Mapping[str, Any]
     name: str
     description: str
     signature: Signature
@@ -60,7 +66,7 @@ class Definition:
     overrides: frozenset[str]
     safe: bool | None
 
-    references: tuple[Hole, ...]
+    references: tuple[Placeholder, ...]
     literals: Mapping[str, str | int]
     credential_keys: frozenset[str]
     identity_keys: frozenset[str]
@@ -78,4 +84,17 @@ class Definition:
 
     @property
     def reads_context(self) -> bool:
-        return any(hole.kind in ("context", "vault") for hole in self.references)
+        return any(placeholder.kind in ("context", "vault") for placeholder in self.references)
+
+    @property
+    def is_always_safe(self) -> bool:
+        """Whether no arguments can make a call that changes something."""
+        if self.safe is False or self.overrides & {"method", "body"}:
+            return False
+        return str(self.method) in SAFE_METHODS or bool(self.safe and "url" not in self.overrides)
+
+    def bind(self, arguments: Values | None) -> Values:
+        values = self.signature.bind(arguments)
+        if counter := self.paging and self.paging.counter:
+            values.setdefault(counter, self.signature.coerced(counter, 1))
+        return values

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import fields
 from functools import partial
-from typing import Annotated, Any, Literal, TypedDict
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypedDict
 
 import httpx
 from pydantic_core import CoreSchema, core_schema
@@ -20,6 +20,10 @@ from http_tool_adapters.errors import DefinitionError, located
 OVERRIDES = ("url", "method", "body", "headers")
 # Room for the status, an empty body and a few words of a note.
 MIN_BUDGET = 50
+if TYPE_CHECKING:
+    FilePath = str | os.PathLike[str]
+else:
+    FilePath = str  # by the time that options are checked
 _ONE_YEAR = 365 * 24 * 3600
 
 _AnyCase = partial(
@@ -41,13 +45,17 @@ def _within(least: float, most: float = math.inf) -> Callable[[CoreSchema], Core
 
 
 class TlsOptions(TypedDict, total=False):
+    """The keys of `tls`."""
+
     loose: bool
     trust_all: bool
-    certs: Sequence[str]
-    trusted_certs: Sequence[str]
+    certs: Sequence[FilePath]
+    trusted_certs: Sequence[FilePath]
 
 
 class PaginateOptions(TypedDict, total=False):
+    """The keys of `paginate`."""
+
     items: str
     max_pages: Annotated[int, _within(1)]
     next: str
@@ -56,7 +64,7 @@ class PaginateOptions(TypedDict, total=False):
     page: str
 
 
-AuthOption = Mapping[str, Any] | auth.Auth | httpx.Auth | None
+AuthOption = auth.AuthOptions | auth.Auth | httpx.Auth | None
 
 
 class CallOptions(TypedDict, total=False):
@@ -65,7 +73,7 @@ class CallOptions(TypedDict, total=False):
     query: Mapping[str, Any] | None
     parameters: Mapping[str, Any] | None
     strict: bool
-    tls: Mapping[str, bool | Sequence[str | os.PathLike[str]]] | None
+    tls: TlsOptions | None
     timeout: Annotated[float, _within(0.001, _ONE_YEAR)]
     follow_redirects: bool
     safe: bool | None
@@ -77,14 +85,21 @@ class CallOptions(TypedDict, total=False):
     html_to_markdown: bool
     max_response_chars: Annotated[int, _within(MIN_BUDGET)] | None
     retries: Annotated[int, _within(0)]
-    paginate: Mapping[str, Any] | None
+    paginate: PaginateOptions | None
     api: str | None
     tags: Sequence[str] | None
 
 
-class _EndpointOptions(TypedDict, total=False):
+class Identity(TypedDict):
+    """The options that every tool needs."""
+
     name: str
     url: str
+
+
+class EndpointOptions(TypedDict, total=False):
+    """The options that describe one endpoint."""
+
     description: str | None
     method: str | None
     headers: Mapping[str, Any] | None
@@ -96,20 +111,31 @@ class _EndpointOptions(TypedDict, total=False):
     returns: Sequence[str] | None
 
 
-class DefinitionOptions(_EndpointOptions, CallOptions):
-    pass
+class DefinitionOptions(EndpointOptions, CallOptions, total=False):
+    """Every option, each of which may be absent."""
+
+    name: str
+    url: str
 
 
-OPTION_NAMES = tuple(DefinitionOptions.__annotations__)
+OPTION_NAMES = tuple(Identity.__annotations__ | DefinitionOptions.__annotations__)
+DEFAULTS: dict[str, Any] = {
+    "timeout": 30,
+    "follow_redirects": True,
+    "retries": 0,
+    "max_response_chars": 20_000,
+}
 
 
-def check_options(given: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
+def check_options(
+    given: Mapping[str, Any], required: Sequence[str] = ("name", "url")
+) -> tuple[dict[str, Any], list[str]]:
     """A private copy of the options that are sound, and the faults of the others."""
     options: dict[str, Any] = {}
-    faults = [f"{key}: is missing or empty" for key in ("name", "url") if not given.get(key)]
+    faults = [f"{key}: is missing or empty" for key in required if not given.get(key)]
     faults += unknown_keys(given, OPTION_NAMES)
     for key, value in given.items():
-        if key not in OPTION_NAMES or (key in ("name", "url") and not value):
+        if key not in OPTION_NAMES or (key in required and not value):
             continue
         if value is None and key != "max_response_chars":
             continue
@@ -130,7 +156,7 @@ def _check_option(key: str, value: Any) -> Any:
         return validate(DefinitionOptions, {key: value})[key]
     try:
         if not isinstance(value, dict):
-            classes = ", or a Bearer, Basic, ApiKey or OAuth2" * (key == "auth")
+            classes = ", or a Bearer, Basic, ApiKey or OAuth2" if key == "auth" else ""
             raise DefinitionError(f"must be a mapping{classes}")
         return _NESTED[key](value)
     except DefinitionError as error:

@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from http_tool_adapters.definition.path import Path, parse_path
-from http_tool_adapters.definition.signature import Signature
-from http_tool_adapters.definition.template import Template
+from http_tool_adapters.definition.paths.json_path import JsonPath, parse_path
+from http_tool_adapters.definition.schema.signature import Signature
+from http_tool_adapters.definition.templates.text import Template
 from http_tool_adapters.errors import DefinitionError
 
-DEFAULT_BUDGET = 20_000
 DEFAULT_MAX_PAGES = 5
 
 # Field name to the fields kept inside it; None keeps it whole.
@@ -18,7 +17,9 @@ FieldTree = dict[str, "FieldTree | None"]
 
 @dataclass(frozen=True, slots=True)
 class Shaping:
-    path: Path | None
+    """What is kept of an answer, and how much of it a model sees."""
+
+    path: JsonPath | None
     fields: FieldTree | None
     headers: tuple[str, ...]
     select: bool
@@ -30,10 +31,10 @@ class Shaping:
 class Paging:
     """With neither `next_url` nor `argument`, the Link header is followed."""
 
-    items: Path
+    items: JsonPath
     max_pages: int
-    next_url: Path | None
-    cursor: Path | None
+    next_url: JsonPath | None
+    cursor: JsonPath | None
     argument: str | None  # the key that takes the cursor or the page number
 
     @property
@@ -42,7 +43,7 @@ class Paging:
         return None if self.cursor else self.argument
 
 
-def parse_response_path(source: str) -> Path | None:
+def parse_response_path(source: str) -> JsonPath | None:
     if Template.parse(source).has_reference:
         raise DefinitionError("cannot hold a reference")
     return parse_path(source) if source.strip() else None
@@ -65,7 +66,7 @@ def parse_fields(fields: Sequence[str]) -> FieldTree | None:
 
 def _fixed_keys(source: str) -> list[str] | None:
     keys = parse_path(source).keys
-    if keys is None or any(key.holes for key in keys):
+    if keys is None or any(key.placeholders for key in keys):
         return None
     return [key.literal for key in keys]
 

@@ -76,4 +76,5 @@ def _schema(annotation: Any) -> CoreSchema:
         return core_schema.list_schema(_schema(arguments[0]))
     if origin is Mapping:
         return core_schema.dict_schema()
-    return _SIMPLE.get(annotation) or core_schema.is_instance_schema(annotation)
+    # Classes and nested mappings have checks of their own.
+    return _SIMPLE.get(annotation) or core_schema.any_schema()

@@ -19,6 +19,8 @@ Script = Sequence[Call | list[Call]]
 
 
 class _ScriptedChatModel(BaseChatModel):
+    """Makes the script's calls through LangChain."""
+
     script: Script
 
     @property

@@ -10,6 +10,8 @@ from http_tool_adapters.demo.shop import Request, Shop
 
 
 class _Handler(BaseHTTPRequestHandler):
+    """Passes each request to the shop."""
+
     server: "SampleApi"
 
     def _respond(self) -> None:

@@ -23,6 +23,8 @@ _BOOKS = [
 
 
 class Request(NamedTuple):
+    """What the shop reads of a request."""
+
     method: str
     path: str
     query: dict[str, str]
@@ -31,6 +33,8 @@ class Request(NamedTuple):
 
 
 class Shop:
+    """The records and the endpoints."""
+
     def __init__(self) -> None:
         self.orders: list[dict[str, Any]] = []
         self._records: dict[str, dict[int, Any]] = {

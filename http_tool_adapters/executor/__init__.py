@@ -1,1 +1,1 @@
-"""The only code that sends a request."""
+"""The life of a call: approval, references, auth, redirects, retries and pages."""

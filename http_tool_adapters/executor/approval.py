@@ -1,43 +1,27 @@
 """Asks the approver about a call that is not safe."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from http_tool_adapters.definition.model import Definition
-from http_tool_adapters.definition.template import Values
+from http_tool_adapters.definition.templates.text import Values
 from http_tool_adapters.definition.values import clip, dump, plain
-from http_tool_adapters.executor.callbacks import Callback
+from http_tool_adapters.effects import Flow
 from http_tool_adapters.executor.decision import edited_arguments
-from http_tool_adapters.executor.effects import Flow, Invoke
+from http_tool_adapters.executor.engine import Call
 from http_tool_adapters.request.preview import preview
-from http_tool_adapters.response.storage import storable
+from http_tool_adapters.response.artifact import storable
 
 # Runs the approver, which may pause an agent.
 Ask = Callable[[Callable[[], Any]], Flow[Any]]
 
 
-class Approved(NamedTuple):
-    """The values to send, with a note if the approver changed them."""
-
-    values: Values
-    notes: tuple[str, ...] = ()
-
-
-def ask_directly(approver: Callable[[], Any]) -> Flow[Any]:
-    return (yield Invoke(approver, deadline=None))
-
-
-def approve(
-    approver: Callback | None,
-    definition: Definition,
-    values: Values,
-    context: Any,
-    from_model: bool,
-    ask: Ask,
-) -> Flow[Approved]:
+def approve(call: Call, ask: Ask) -> Flow[Call]:
+    """The call to send, which the approver may have edited."""
+    approver, definition, values = call.engine.approver, call.definition, call.values
     if approver is None:
-        return Approved(values)
-    request = preview(definition, values, from_model)
+        return call
+    request = preview(definition, values, call.from_model)
     question = {
         "tool": definition.name,
         "arguments": storable(_by_name(definition, values)),
@@ -45,13 +29,13 @@ def approve(
         "url": str(request.url),
         "body": request.content.decode(errors="replace"),
     }
-    answer = yield from ask(approver.bound(question, context))
+    answer = yield from ask(approver.bound(question, call.context))
     edited = edited_arguments(answer, definition.name)
     if edited is None:
-        return Approved(values)
-    values = definition.signature.bind(edited)
-    sent = clip(dump(_by_name(definition, values)), 500)
-    return Approved(values, (f"the approver edited the arguments, and these were sent: {sent}",))
+        return call
+    call = Call.of(call.engine, definition, edited, call.context, call.from_model)
+    sent = clip(dump(_by_name(definition, call.values)), 500)
+    return call._replace(notes=(f"the approver edited the arguments, and these were sent: {sent}",))
 
 
 def _by_name(definition: Definition, values: Values) -> Any:

@@ -1,15 +1,18 @@
-"""The settings and the live state behind an HttpExecutor."""
+"""The settings and the live state behind an HttpExecutor, and one call made with them."""
 
 import os
 import weakref
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from http_tool_adapters.definition.model import Definition
+from http_tool_adapters.definition.templates.text import UnfitValueError, Values
 from http_tool_adapters.executor.callbacks import Callback
 from http_tool_adapters.executor.tokens import Tokens
 from http_tool_adapters.network import VERIFIED, Network
+from http_tool_adapters.request.overrides import choose_method, is_safe
+from http_tool_adapters.request.plan import explain
 
 Vault = Mapping[str, Any] | Callable[[str, Any], Any]
 
@@ -26,6 +29,7 @@ class Engine:
     def __post_init__(self) -> None:
         self.tokens = Tokens()
         self.approver = Callback.of(self.approve) if self.approve else None
+        self.reads_context = bool(self.approver and self.approver.context_parameter)
         _engines.add(self)
 
     def restart(self, is_inherited: bool = False) -> None:
@@ -47,6 +51,34 @@ class Engine:
         if definition.tls != VERIFIED:
             faults += self.network.tls_faults(definition.tls)
         return faults
+
+
+class Call(NamedTuple):
+    """A tool's checked arguments, and all else that one call needs."""
+
+    engine: Engine
+    definition: Definition
+    values: Values
+    context: Any
+    from_model: bool
+    safe: bool
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(
+        cls,
+        engine: Engine,
+        definition: Definition,
+        given: Values | None,
+        context: Any,
+        from_model: bool,
+    ) -> Self:
+        values = definition.bind(given)
+        try:
+            safe = is_safe(definition, values, choose_method(definition, values))
+        except UnfitValueError as unfit:
+            raise explain(unfit, definition) from None
+        return cls(engine, definition, values, context, from_model, safe)
 
 
 _engines: weakref.WeakSet[Engine] = weakref.WeakSet()

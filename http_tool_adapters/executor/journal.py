@@ -14,7 +14,7 @@ from concurrent.futures import Future
 from typing import Any, NoReturn, TypeVar, cast
 
 from http_tool_adapters.definition.values import dump
-from http_tool_adapters.executor.effects import Flow, Invoke, Wait, shared_future
+from http_tool_adapters.effects import Flow, Invoke, Wait, shared_future
 
 T = TypeVar("T")
 # How LangGraph and LlamaIndex pause a run. They are known by name, as neither is imported here.
@@ -30,7 +30,7 @@ def digest(*parts: object) -> str:
 
 
 class Journal:
-    """One run of a node. A subclass keeps the records where its framework keeps the pause."""
+    """One run of a node. Only a subclass saves its records, where its framework keeps the pause."""
 
     def __init__(self) -> None:
         self.outcomes: dict[str, str] = {}  # of earlier runs, by key

@@ -6,10 +6,10 @@ from functools import partial
 from typing import Any
 
 from http_tool_adapters.definition.model import Definition
-from http_tool_adapters.definition.template import Hole
+from http_tool_adapters.definition.templates.text import Placeholder
 from http_tool_adapters.definition.values import plain
+from http_tool_adapters.effects import Deadline, Flow, Invoke
 from http_tool_adapters.errors import DeadlineError, DefinitionError, SecretError
-from http_tool_adapters.executor.effects import Deadline, Flow, Invoke
 from http_tool_adapters.executor.engine import Vault
 from http_tool_adapters.executor.journal import is_pause
 
@@ -18,27 +18,33 @@ def resolve_references(
     definition: Definition, vaults: Mapping[str, Vault], context: Any, deadline: Deadline
 ) -> Flow[dict[str, Any]]:
     values: dict[str, Any] = dict(definition.literals)
-    for hole in definition.references:
-        name = hole.target
-        if hole.kind == "env":
-            values[hole.key] = _usable(hole, os.environ.get(name), "set that environment variable")
-        elif hole.kind == "context":
+    for placeholder in definition.references:
+        name = placeholder.target
+        if placeholder.kind == "env":
+            values[placeholder.key] = _usable(
+                placeholder, os.environ.get(name), "set that environment variable"
+            )
+        elif placeholder.kind == "context":
             found = (
                 context.get(name) if isinstance(context, Mapping) else getattr(context, name, None)
             )
-            values[hole.key] = _usable(hole, found, "pass it in context=")
-        elif hole.kind == "vault":
-            found = yield from _from_vault(hole, vaults, context, deadline)
-            values[hole.key] = _usable(hole, found, "the vault has nothing at that path")
+            values[placeholder.key] = _usable(placeholder, found, "pass it in context=")
+        elif placeholder.kind == "vault":
+            found = yield from _from_vault(placeholder, vaults, context, deadline)
+            values[placeholder.key] = _usable(
+                placeholder, found, "the vault has nothing at that path"
+            )
     return values
 
 
 def _from_vault(
-    hole: Hole, vaults: Mapping[str, Vault], context: Any, deadline: Deadline
+    placeholder: Placeholder, vaults: Mapping[str, Vault], context: Any, deadline: Deadline
 ) -> Flow[Any]:
-    name, _, path = hole.key.removeprefix("vault://").partition("/")
+    name, _, path = placeholder.key.removeprefix("vault://").partition("/")
     if name not in vaults:
-        raise SecretError(f"{hole} has no value; pass HttpExecutor(vaults={{{name!r}: ...}})")
+        raise SecretError(
+            f"{placeholder} has no value; pass HttpExecutor(vaults={{{name!r}: ...}})"
+        )
     vault = vaults[name]
     try:
         if isinstance(vault, Mapping):
@@ -51,10 +57,10 @@ def _from_vault(
             raise
         cause = type(error).__name__
     # Only the name is kept: the vault's own text may hold a secret, and a model may read ours.
-    raise SecretError(f"the vault failed to give {hole} ({cause})")
+    raise SecretError(f"the vault failed to give {placeholder} ({cause})")
 
 
-def _usable(hole: Hole, value: Any, remedy: str) -> str | int | float:
+def _usable(placeholder: Placeholder, value: Any, remedy: str) -> str | int | float:
     if hasattr(value, "get_secret_value"):
         value = value.get_secret_value()
     try:
@@ -64,7 +70,7 @@ def _usable(hole: Hole, value: Any, remedy: str) -> str | int | float:
     if isinstance(value, str):
         value = value.strip("\r\n")  # as read from a file
     if value is None or (isinstance(value, str) and not value.strip()):
-        raise SecretError(f"{hole} has no value; {remedy}")
+        raise SecretError(f"{placeholder} has no value; {remedy}")
     if not isinstance(value, str | int | float):
-        raise SecretError(f"the value of {hole} must be text or a number")
+        raise SecretError(f"the value of {placeholder} must be text or a number")
     return value

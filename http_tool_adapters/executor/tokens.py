@@ -9,8 +9,8 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from http_tool_adapters.effects import Deadline, Flow, Wait, shared_future
 from http_tool_adapters.errors import DeadlineError, HttpToolError, NetworkError, SecretError
-from http_tool_adapters.executor.effects import Deadline, Flow, Wait, shared_future
 from http_tool_adapters.response.answer import Answer
 
 _MAX_CLIENTS = 10_000

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
+from http_tool_adapters.effects import Flow
 from http_tool_adapters.errors import RECOVERABLE, HttpToolError
-from http_tool_adapters.executor.approval import Approved, Ask, ask_directly
-from http_tool_adapters.executor.effects import Flow
+from http_tool_adapters.executor.approval import Ask
+from http_tool_adapters.executor.engine import Call
 from http_tool_adapters.executor.journal import Journal
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.records import from_record, to_record
@@ -14,13 +15,11 @@ _ERRORS = {kind.__name__: kind for kind in RECOVERABLE}
 
 
 def write_once(
-    journal: Journal | None,
+    journal: Journal,
     key: str,
-    approve: Callable[[Ask], Flow[Approved]],
-    send: Callable[[Approved], Flow[Answer]],
+    approve: Callable[[Ask], Flow[Call]],
+    send: Callable[[Call], Flow[Answer]],
 ) -> Flow[Answer]:
-    if journal is None:
-        return (yield from send((yield from approve(ask_directly))))
     yield from journal.load()
     if key in journal.outcomes:
         journal.skip(key)

@@ -6,10 +6,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from http_tool_adapters.definition.auth import Bearer, basic_from_text
-from http_tool_adapters.definition.headers import header_value
 from http_tool_adapters.definition.names import name_from_address, respell
 from http_tool_adapters.definition.options import OVERRIDES, unknown_keys
-from http_tool_adapters.definition.template import HOLE, all_text, as_literal, holes_in
+from http_tool_adapters.definition.templates.headers import header_value
+from http_tool_adapters.definition.templates.text import (
+    PLACEHOLDER,
+    all_text,
+    as_literal,
+    placeholders_in,
+)
 from http_tool_adapters.errors import warn
 
 _SHARED = ("name", "url", "method", "description", "headers", "body")
@@ -20,7 +25,7 @@ _OWN = ("authType", "authValue", *_RENAMED)
 def is_api_call(data: Mapping[str, Any], in_native_form: bool) -> bool:
     """By a key of its own, or, with only shared keys, by what a native tool never has.
 
-    A slip in a native tool must not be taken for this format, which turns on every override.
+    A mistake in a native tool must not be taken for this format, which turns on every override.
     """
     given = respell(data, (*_SHARED, *_OWN))
     if given.keys() & _OWN:
@@ -38,7 +43,7 @@ def from_api_call(data: Mapping[str, Any], faults: list[str], has_auth: bool) ->
     given = {key: value for key, value in given.items() if value is not None and str(value).strip()}
     options = {key: given[key] for key in _SHARED if key in given}
     options |= {new: given[old] for old, new in _RENAMED.items() if old in given}
-    may_be_native = not data.keys() - _SHARED and (has_auth or holes_in(all_text(given)))
+    may_be_native = not data.keys() - _SHARED and (has_auth or placeholders_in(all_text(given)))
     if may_be_native and "name" not in given:
         warn(
             "a tool without a name is read as an API Call module, where the model may replace "
@@ -66,7 +71,9 @@ def from_api_call(data: Mapping[str, Any], faults: list[str], has_auth: bool) ->
 
 def _without_arguments(secret: str) -> str:
     """In a password, `$<x>` is chance. Only a reference is meant as one."""
-    return re.sub(HOLE, lambda match: match[0] if ":" in match[0] else as_literal(match[0]), secret)
+    return re.sub(
+        PLACEHOLDER, lambda match: match[0] if ":" in match[0] else as_literal(match[0]), secret
+    )
 
 
 def _has_authorization(headers: Any) -> bool:

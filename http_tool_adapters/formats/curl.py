@@ -7,12 +7,12 @@ from typing import Any
 from urllib.parse import quote_plus
 
 from http_tool_adapters.definition.auth import Bearer, basic_from_text
-from http_tool_adapters.definition.credentials import names_a_credential
-from http_tool_adapters.definition.headers import COMPUTED, header_value
-from http_tool_adapters.definition.json_template import json_fault
 from http_tool_adapters.definition.media import FORM, JSON, MULTIPART
 from http_tool_adapters.definition.names import name_from_address
-from http_tool_adapters.definition.template import Template
+from http_tool_adapters.definition.templates.credentials import names_a_credential
+from http_tool_adapters.definition.templates.headers import COMPUTED, header_value
+from http_tool_adapters.definition.templates.json_text import json_fault
+from http_tool_adapters.definition.templates.text import Template
 from http_tool_adapters.errors import DefinitionError
 from http_tool_adapters.formats.merging import merge_options, refining
 from http_tool_adapters.formats.shell import split_command
@@ -136,7 +136,8 @@ def _auth(last: dict[str, str]) -> object:
 
 def _headers(values: dict[str, list[str]]) -> dict[str, str]:
     if any(
-        "=" not in cookie and not Template.parse(cookie).only_hole for cookie in values["cookie"]
+        "=" not in cookie and not Template.parse(cookie).only_placeholder
+        for cookie in values["cookie"]
     ):
         raise _reads_a_file("cookie")
     lines = [*values["header"], *(f"Cookie: {cookie}" for cookie in values["cookie"])]
@@ -204,7 +205,9 @@ def _body(
         _set_default(headers, "Content-Type", JSON)
         _set_default(headers, "Accept", JSON)
     # curl labels even JSON as a form. With arguments in it, label and escaping must agree.
-    has_arguments = any(hole.is_argument for hole in Template.parse(data).holes)
+    has_arguments = any(
+        placeholder.is_argument for placeholder in Template.parse(data).placeholders
+    )
     is_json_template = has_arguments and data.lstrip()[:1] in ("{", "[") and not json_fault(data)
     _set_default(headers, "Content-Type", JSON if is_json_template else FORM)
     return {"body": data}
@@ -219,11 +222,11 @@ def _form(fields: list[tuple[str, str]]) -> dict[str, Any]:
             raise DefinitionError("-F/--form must be name=value")
         if flag == "form" and value.startswith(("@", "<")):
             file, _, content_type = value[1:].partition(";type=")
-            hole = Template.parse(file.strip('"')).only_hole
-            if value[0] == "<" or hole is None or not hole.is_argument:
+            placeholder = Template.parse(file.strip('"')).only_placeholder
+            if value[0] == "<" or placeholder is None or not placeholder.is_argument:
                 raise _reads_a_file(flag)
-            value = str(hole)
-            parameters[hole.key] = {"format": "binary"} | (
+            value = str(placeholder)
+            parameters[placeholder.key] = {"format": "binary"} | (
                 {"contentMediaType": content_type} if content_type else {}
             )
         elif flag == "form":

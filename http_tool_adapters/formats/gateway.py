@@ -5,7 +5,7 @@ from typing import Any
 
 from http_tool_adapters.definition.names import respell
 from http_tool_adapters.definition.options import TlsOptions, unknown_keys
-from http_tool_adapters.definition.template import all_text, holes_in
+from http_tool_adapters.definition.templates.text import all_text, placeholders_in
 from http_tool_adapters.errors import DefinitionError, warn
 
 _KEPT = ("name", "description", "strict", "parameters", "required")
@@ -71,7 +71,9 @@ def _seconds(milliseconds: Any) -> Any:
 
 def _keep_every_parameter(options: dict[str, Any]) -> None:
     text = all_text([options.get(key) for key in _SAME_OPTIONS])
-    used = dict.fromkeys(hole.key for hole in holes_in(text) if hole.is_argument)
+    used = dict.fromkeys(
+        placeholder.key for placeholder in placeholders_in(text) if placeholder.is_argument
+    )
     parameters = options["parameters"] = dict(options["parameters"])
     if options.get("required") is None:
         options["required"] = list(parameters | used)

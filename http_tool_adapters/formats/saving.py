@@ -10,9 +10,9 @@ from typing import Any
 
 import httpx
 
-from http_tool_adapters.definition.credentials import replace_sealed, variable_name
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.options import OPTION_NAMES
+from http_tool_adapters.definition.templates.credentials import replace_literals, variable_name
 from http_tool_adapters.errors import DefinitionError, warn
 from http_tool_adapters.formats.entries import VERSION
 
@@ -33,14 +33,14 @@ def native_tools(definitions: Iterable[Definition]) -> list[dict[str, Any]]:
 
     tools = []
     for definition in definitions:
-        options = definition.sealed_options
+        options = definition.redacted_options
         if isinstance(options.get("auth"), httpx.Auth):
             raise DefinitionError(
                 f"{definition.name}: auth: an httpx.Auth cannot be saved; pass auth= when loading"
             )
         ordered = {key: options[key] for key in OPTION_NAMES if key in options}
         tools.append(
-            replace_sealed(ordered, definition.literals, partial(as_reference, definition))
+            replace_literals(ordered, definition.literals, partial(as_reference, definition))
         )
     if variables:
         warn(f"credentials were left out; set these environment variables: {', '.join(variables)}")

@@ -3,14 +3,14 @@
 import codecs
 import re
 
-from http_tool_adapters.definition.template import HOLE
+from http_tool_adapters.definition.templates.text import PLACEHOLDER
 from http_tool_adapters.errors import DefinitionError
 
 # `${API_KEY}` in capitals is a shell variable and `${city}` a placeholder. `$top=5` is OData.
 _EXPANSION = r"""
-    \$\{(?P<braced>[A-Z_][A-Z0-9_]*)\} | (?P<hole>HOLE) | \$(?P<variable>[A-Za-z_]\w*+)(?!=)
-    | (?P<command>\$\(|`)
-""".replace("HOLE", HOLE)
+    \$\{(?P<braced>[A-Z_][A-Z0-9_]*)\} | (?P<placeholder>PLACEHOLDER)
+    | \$(?P<variable>[A-Za-z_]\w*+)(?!=) | (?P<command>\$\(|`)
+""".replace("PLACEHOLDER", PLACEHOLDER)
 _PIECE = re.compile(
     rf"""
     (?P<continuation>\\[ \t]*\n|\\\Z) | (?P<space>\s+) | \\(?P<escaped>.)

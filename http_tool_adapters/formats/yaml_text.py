@@ -45,6 +45,8 @@ class _Open:
 
 
 class _Builder:
+    """Makes the documents from the parser's events."""
+
     def __init__(self, unique_keys: bool) -> None:
         self.unique_keys = unique_keys
         self.stack = [_Open([])]
@@ -147,6 +149,8 @@ def parse_yaml(text: str, unique_keys: bool) -> Any:
 
 
 class _Dumper(yaml.SafeDumper):
+    """Writes text so that it is read back as text."""
+
     def ignore_aliases(self, data: Any) -> bool:
         return True
 

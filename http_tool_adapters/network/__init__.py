@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import httpx
 
 from http_tool_adapters.definition.model import Tls
+from http_tool_adapters.effects import Flow
 from http_tool_adapters.errors import DefinitionError
-from http_tool_adapters.executor.effects import Flow
 from http_tool_adapters.network.attempt import Attempt, Collector
 from http_tool_adapters.network.exchange import Exchange
 from http_tool_adapters.network.failures import is_transport_error, translate
@@ -17,7 +17,7 @@ from http_tool_adapters.network.pool import Pools
 from http_tool_adapters.network.route import Route, proxy_for
 from http_tool_adapters.network.tls import VERIFIED, Certificates, ssl_context
 from http_tool_adapters.request.url import Origin
-from http_tool_adapters.response.answer import Reply
+from http_tool_adapters.response.answer import Response
 
 __all__ = ["VERIFIED", "Attempt", "Certificates", "Collector", "Network"]
 
@@ -58,7 +58,7 @@ class Network:
 
     def send(
         self, attempt: Attempt, origin: Origin, tls: Tls, trusted: bool, configured_host: str | None
-    ) -> Flow[Reply]:
+    ) -> Flow[Response]:
         """One exchange, with no retry or redirect. Only a trusted origin skips the guard."""
         proxy = proxy_for(origin)
         is_checked = not trusted and not self._guard.allows_name(origin.host, configured_host)
@@ -70,7 +70,7 @@ class Network:
             attempt.request.extensions["timeout"] = httpx.Timeout(attempt.deadline.left()).as_dict()
         try:
             yield Exchange(attempt, route, self._pools, self.transport, self.async_transport)
-            return attempt.collector.reply()
+            return attempt.collector.response()
         except Exception as error:
             if not is_transport_error(error):
                 raise

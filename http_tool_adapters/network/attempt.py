@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import httpx
 
-from http_tool_adapters.executor.effects import Deadline
-from http_tool_adapters.response.answer import Reply
+from http_tool_adapters.effects import Deadline
+from http_tool_adapters.response.answer import Response
 from http_tool_adapters.response.compression import too_large, unpack
 from http_tool_adapters.response.masking import Redactor
 
@@ -29,9 +29,9 @@ class Collector:
         self.body += chunk
         return True
 
-    def reply(self) -> Reply:
+    def response(self) -> Response:
         encoding = self.headers.get("content-encoding", "")
-        return Reply(self.status, self.headers, unpack(bytes(self.body), encoding, self.limit))
+        return Response(self.status, self.headers, unpack(bytes(self.body), encoding, self.limit))
 
 
 @dataclass(slots=True, repr=False)

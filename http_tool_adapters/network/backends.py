@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 import httpcore
 
-from http_tool_adapters.executor.effects import Flow, adrive, drive
+from http_tool_adapters.effects import Flow, adrive, drive
 from http_tool_adapters.network.attempt import Attempt
 from http_tool_adapters.network.connect import connect, resolve
 

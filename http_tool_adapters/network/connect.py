@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from ipaddress import ip_address
 
-from http_tool_adapters.executor.effects import Deadline, Flow, Invoke
+from http_tool_adapters.effects import Deadline, Flow, Invoke
 
 _HEAD_START = 0.2  # seconds that an address has before the next is tried beside it
 

@@ -8,8 +8,8 @@ from typing import cast
 
 import httpx
 
+from http_tool_adapters.effects import Invoke
 from http_tool_adapters.errors import DeadlineError
-from http_tool_adapters.executor.effects import Invoke
 from http_tool_adapters.network.attempt import Attempt
 from http_tool_adapters.network.debug_log import masked_log
 from http_tool_adapters.network.pool import MAX_IN_FLIGHT, Pools

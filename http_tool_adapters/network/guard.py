@@ -6,8 +6,8 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 
 import httpx
 
+from http_tool_adapters.effects import Deadline, Flow
 from http_tool_adapters.errors import BlockedError, DefinitionError, NetworkError
-from http_tool_adapters.executor.effects import Deadline, Flow
 from http_tool_adapters.network.connect import resolve
 
 _GLOBAL_UNICAST = ip_network("2000::/3")

@@ -9,8 +9,6 @@ from urllib.parse import quote_plus
 
 import httpx
 
-from http_tool_adapters.definition.body import Body
-from http_tool_adapters.definition.json_template import Container, Member, Node
 from http_tool_adapters.definition.media import (
     BINARY,
     FORM,
@@ -20,7 +18,14 @@ from http_tool_adapters.definition.media import (
     is_json,
     media_type,
 )
-from http_tool_adapters.definition.template import Hole, Template, UnfitValueError, Values
+from http_tool_adapters.definition.templates.body import Body
+from http_tool_adapters.definition.templates.json_text import Container, Member, Node
+from http_tool_adapters.definition.templates.text import (
+    Placeholder,
+    Template,
+    UnfitValueError,
+    Values,
+)
 from http_tool_adapters.definition.values import as_text, dump
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.request.headers import HeaderField
@@ -45,6 +50,8 @@ _Part = tuple[str, tuple[str | None, bytes, str | None]]
 
 
 class Content(NamedTuple):
+    """A body, encoded."""
+
     data: bytes
     content_type: str  # used unless a header gives one
     type_is_fixed: bool = False  # even then, since the data depends on it
@@ -60,7 +67,7 @@ class Content(NamedTuple):
 
 
 def render_body(body: Body, values: Values, parameters: Parameters) -> Content | None:
-    if body.omit_empty and not any(hole.key in values for hole in body.holes):
+    if body.omit_empty and not any(placeholder.key in values for placeholder in body.placeholders):
         return None
     if body.whole:
         content = _whole(body, body.whole, values, parameters) if body.whole.key in values else None
@@ -87,16 +94,18 @@ def _encoded(body: Body, text: str, content_type: str) -> Content:
         raise ArgumentError(f"the body has characters that {charset} cannot express") from None
 
 
-def _whole(body: Body, hole: Hole, values: Values, parameters: Parameters) -> Content | None:
-    value, parameter = values[hole.key], parameters.get(hole.key)
-    if body.encoding == "json" and hole.is_argument:
+def _whole(
+    body: Body, placeholder: Placeholder, values: Values, parameters: Parameters
+) -> Content | None:
+    value, parameter = values[placeholder.key], parameters.get(placeholder.key)
+    if body.encoding == "json" and placeholder.is_argument:
         return _encoded(body, dump(value), JSON)
     if value is None:
         return None
     if parameter and parameter.file_type is not None and isinstance(value, dict):
-        return Content(_file_content(hole, value), parameter.file_type or BINARY)
+        return Content(_file_content(placeholder, value), parameter.file_type or BINARY)
     if body.encoding == "form" and isinstance(value, dict):
-        return _encoded(body, join_fields(members(hole, value, quote_plus)), FORM)
+        return _encoded(body, join_fields(members(placeholder, value, quote_plus)), FORM)
     if body.encoding == "multipart" and isinstance(value, dict):
         return _multipart(
             body, [part for name in value for part in _plain_parts(name, value[name])]
@@ -107,12 +116,16 @@ def _whole(body: Body, hole: Hole, values: Values, parameters: Parameters) -> Co
 
 
 def _text(body: Body, text: Template, values: Values) -> str:
-    def escape(hole: Hole, value: Any) -> str:
-        return _xml_text(hole, value) if body.encoding == "xml" else as_text(value)
+    def escape(placeholder: Placeholder, value: Any) -> str:
+        return _xml_text(placeholder, value) if body.encoding == "xml" else as_text(value)
 
-    def escape_in_string(hole: Hole, value: Any) -> str:
+    def escape_in_string(placeholder: Placeholder, value: Any) -> str:
         # A literal credential was lifted from this text as written, escapes and all.
-        return escape(hole, value) if hole.kind == "literal" else dump(escape(hole, value))[1:-1]
+        return (
+            escape(placeholder, value)
+            if placeholder.kind == "literal"
+            else dump(escape(placeholder, value))[1:-1]
+        )
 
     return "".join(
         piece.render(values, escape_in_string if index % 2 else escape)
@@ -120,19 +133,21 @@ def _text(body: Body, text: Template, values: Values) -> str:
     )
 
 
-def _xml_text(hole: Hole, value: Any) -> str:
+def _xml_text(placeholder: Placeholder, value: Any) -> str:
     text = as_text(value)
     if _NOT_IN_XML.search(text):
-        raise UnfitValueError(hole, "has a control character, which XML cannot hold")
+        raise UnfitValueError(placeholder, "has a control character, which XML cannot hold")
     return text.translate(_XML_ESCAPES)
 
 
 def _json(node: Node, values: Values) -> str:
-    if isinstance(node, Hole):
+    if isinstance(node, Placeholder):
         return dump(values.get(node.key))
     if isinstance(node, Template):
         return node.render(values, lambda _, value: dump(as_text(value))[1:-1])
-    kept = [m for m in node.members if not isinstance(m.value, Hole) or m.value.key in values]
+    kept = [
+        m for m in node.members if not isinstance(m.value, Placeholder) or m.value.key in values
+    ]
     _check_keys(node, kept, values)
     texts = (
         f"{m.before}{_json(m.key, values) if m.key else ''}{_json(m.value, values)}{m.after}"
@@ -144,25 +159,25 @@ def _json(node: Node, values: Values) -> str:
 def _check_keys(node: Container, kept: list[Member], values: Values) -> None:
     """A key that came from a value must not pass for another member."""
     for member in kept:
-        if member.key and member.key.holes:
+        if member.key and member.key.placeholders:
             keys = [json.loads(_json(m.key, values).rstrip()[:-1]) for m in node.members if m.key]
             if keys.count(keys[node.members.index(member)]) > 1:
                 raise UnfitValueError(
-                    member.key.holes[0], "names a member that the body already has"
+                    member.key.placeholders[0], "names a member that the body already has"
                 )
 
 
 def _parts(body: Body, values: Values, parameters: Parameters) -> Iterator[_Part]:
     for pair in body.pairs:
-        hole = pair.value and pair.value.only_hole
-        parameter = parameters.get(hole.key) if hole else None
-        value = values.get(hole.key) if hole else None
-        if hole and parameter and value is not None and parameter.file_type is not None:
+        placeholder = pair.value and pair.value.only_placeholder
+        parameter = parameters.get(placeholder.key) if placeholder else None
+        value = values.get(placeholder.key) if placeholder else None
+        if placeholder and parameter and value is not None and parameter.file_type is not None:
             for file in value if isinstance(value, list) else [value]:
-                filename = _part_name(hole, file.get("filename") or "file")
+                filename = _part_name(placeholder, file.get("filename") or "file")
                 yield (
                     pair.name.fill(values),
-                    (filename, _file_content(hole, file), parameter.file_type or None),
+                    (filename, _file_content(placeholder, file), parameter.file_type or None),
                 )
         elif (
             parameter
@@ -175,8 +190,8 @@ def _parts(body: Body, values: Values, parameters: Parameters) -> Iterator[_Part
             )
         else:
             for name, text in render_pair(pair, body.pairs, values, parameters, str):
-                if pair.name.holes:
-                    _part_name(pair.name.holes[0], name)
+                if pair.name.placeholders:
+                    _part_name(pair.name.placeholders[0], name)
                 yield name, (None, (text or "").encode(), None)
 
 
@@ -189,19 +204,19 @@ def _plain_parts(name: str, value: Any, as_json: bool = False) -> Iterator[_Part
             )
 
 
-def _part_name(hole: Hole, name: str) -> str:
+def _part_name(placeholder: Placeholder, name: str) -> str:
     if _NOT_IN_PART_NAME.search(name):
         raise UnfitValueError(
-            hole, "cannot have a quote, a backslash or a control character in its name"
+            placeholder, "cannot have a quote, a backslash or a control character in its name"
         )
     return name
 
 
-def _file_content(hole: Hole, file: dict[str, Any]) -> bytes:
+def _file_content(placeholder: Placeholder, file: dict[str, Any]) -> bytes:
     # Models that must fill in every member leave the unused one empty.
     text, encoded = file.get("content"), file.get("content_base64")
     if (text and encoded) or (text is None and encoded is None):
-        raise UnfitValueError(hole, "needs either content or content_base64")
+        raise UnfitValueError(placeholder, "needs either content or content_base64")
     try:
         return (
             base64.b64decode("".join(encoded.split()), validate=True)
@@ -209,7 +224,7 @@ def _file_content(hole: Hole, file: dict[str, Any]) -> bytes:
             else (text or "").encode()
         )
     except ValueError:
-        raise UnfitValueError(hole, "content_base64 is not valid Base64") from None
+        raise UnfitValueError(placeholder, "content_base64 is not valid Base64") from None
 
 
 def _multipart(body: Body, parts: list[_Part]) -> Content | None:

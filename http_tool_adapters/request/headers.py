@@ -4,10 +4,16 @@ import base64
 import re
 from typing import Any, NamedTuple
 
-from http_tool_adapters.definition.headers import CONTROL_CHARACTER, Headers
 from http_tool_adapters.definition.model import Definition
-from http_tool_adapters.definition.pairs import Pair
-from http_tool_adapters.definition.template import Hole, Shown, Template, UnfitValueError, Values
+from http_tool_adapters.definition.templates.headers import CONTROL_CHARACTER, Headers
+from http_tool_adapters.definition.templates.pairs import Pair
+from http_tool_adapters.definition.templates.text import (
+    Placeholder,
+    Shown,
+    Template,
+    UnfitValueError,
+    Values,
+)
 from http_tool_adapters.request.styles import Parameters, inline
 
 # Some servers also split cookies at commas and spaces, and a quote can swallow the next one.
@@ -15,6 +21,8 @@ _COOKIE_SYNTAX = re.compile(r'[;"\\]|[,\s][^,\s=]*+\s*+=')
 
 
 class HeaderField(NamedTuple):
+    """One header, filled in."""
+
     name: str
     value: str
     protected: bool = False  # holds a credential or a reference
@@ -27,7 +35,7 @@ def render_headers(definition: Definition, values: Values) -> HeaderFields:
     parameters = definition.signature.parameters
     fields: HeaderFields = {}
     for name, template in definition.auth.headers.fields:
-        if all(values.get(hole.key) is not None for hole in template.holes):
+        if all(values.get(placeholder.key) is not None for placeholder in template.placeholders):
             fields[name.lower()] = HeaderField(name, _value(template, values, parameters), True)
     for name, template in definition.headers.fields:
         if not template.is_left_out(values):
@@ -40,19 +48,24 @@ def render_headers(definition: Definition, values: Values) -> HeaderFields:
 
 def _value(template: Template, values: Values, parameters: Parameters) -> str:
     return template.render(
-        values, lambda hole, value: _checked(hole, inline(value, parameters.get(hole.key), str))
+        values,
+        lambda placeholder, value: _checked(
+            placeholder, inline(value, parameters.get(placeholder.key), str)
+        ),
     ).strip(" \t")
 
 
-def _checked(hole: Hole, text: str) -> str:
-    if not hole.is_argument:
+def _checked(placeholder: Placeholder, text: str) -> str:
+    if not placeholder.is_argument:
         text = text.strip()
     if CONTROL_CHARACTER.search(text):
         raise UnfitValueError(
-            hole, "goes into a header, so it cannot have a line break or a control character"
+            placeholder, "goes into a header, so it cannot have a line break or a control character"
         )
     if text != text.strip(" \t"):
-        raise UnfitValueError(hole, "goes into a header, so it cannot start or end with a space")
+        raise UnfitValueError(
+            placeholder, "goes into a header, so it cannot start or end with a space"
+        )
     return text
 
 
@@ -66,13 +79,17 @@ def _cookie(
 
 
 def _cookie_texts(pair: Pair, values: Values, parameters: Parameters) -> list[str]:
-    def escape(hole: Hole, value: Any) -> str:
-        text = _checked(hole, inline(value, parameters.get(hole.key), str))
+    def escape(placeholder: Placeholder, value: Any) -> str:
+        text = _checked(placeholder, inline(value, parameters.get(placeholder.key), str))
         # A reference alone is a whole Cookie header, and may hold several.
-        is_whole = pair.value is None and not hole.is_argument
-        if not is_whole and hole.kind in ("argument", "context") and _COOKIE_SYNTAX.search(text):
+        is_whole = pair.value is None and not placeholder.is_argument
+        if (
+            not is_whole
+            and placeholder.kind in ("argument", "context")
+            and _COOKIE_SYNTAX.search(text)
+        ):
             raise UnfitValueError(
-                hole, 'goes into a cookie, so it cannot have ; " \\ or a second name='
+                placeholder, 'goes into a cookie, so it cannot have ; " \\ or a second name='
             )
         return text
 
@@ -88,12 +105,12 @@ def basic_login(definition: Definition, values: Values) -> str | None:
     if definition.auth.basic is None:
         return None
     username, password = definition.auth.basic
-    for hole in username.holes:
-        value = values.get(hole.key)
+    for placeholder in username.placeholders:
+        value = values.get(placeholder.key)
         # Without a password, a reference may hold both parts, as in `curl -u $LOGIN`.
-        is_name = hole.is_argument or (password.parts and not isinstance(value, Shown))
+        is_name = placeholder.is_argument or (password.parts and not isinstance(value, Shown))
         if is_name and ":" in str(value):
-            raise UnfitValueError(hole, "is a user name, so it cannot have a colon")
+            raise UnfitValueError(placeholder, "is a user name, so it cannot have a colon")
     name = username.fill(values)
     return name if ":" in name and not password.parts else f"{name}:{password.fill(values)}"
 

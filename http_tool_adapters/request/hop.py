@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import httpx
 
-from http_tool_adapters.definition.url import is_reachable
+from http_tool_adapters.definition.model import SAFE_METHODS
+from http_tool_adapters.definition.templates.url import is_reachable
 from http_tool_adapters.errors import BlockedError, NetworkError
 from http_tool_adapters.request.headers import HeaderField, HeaderFields
 from http_tool_adapters.request.plan import Plan
@@ -31,27 +32,34 @@ _DEFAULTS = {
 
 
 class Hop(NamedTuple):
+    """One request of a plan: the first, or one that a redirect or a link led to."""
+
+    plan: Plan
     method: str
     url: httpx.URL
     origin: Origin
-    at_home: bool
+    same_origin: bool  # as the configured one
     keeps_body: bool = True
+
+    @property
+    def is_safe(self) -> bool:
+        return self.plan.safe or (not self.keeps_body and self.method in SAFE_METHODS)
 
 
 def first_hop(plan: Plan) -> Hop:
-    origin = plan.home if plan.url is plan.configured_url else Origin.of(plan.url)
-    return Hop(plan.method, plan.url, origin, origin == plan.home)
+    origin = plan.origin if plan.url is plan.configured_url else Origin.of(plan.url)
+    return Hop(plan, plan.method, plan.url, origin, origin == plan.origin)
 
 
-def redirected(plan: Plan, hop: Hop, status: int, location: str) -> Hop:
+def redirected(hop: Hop, status: int, location: str) -> Hop:
     becomes_get = (status == 303 and hop.method != "HEAD") or (
         status in (301, 302) and hop.method == "POST"
     )
-    target = moved(plan, hop, location)
+    target = moved(hop, location)
     return target._replace(method="GET", keeps_body=False) if becomes_get else target
 
 
-def moved(plan: Plan, hop: Hop, location: str) -> Hop:
+def moved(hop: Hop, location: str) -> Hop:
     """The same request at an address that the service chose."""
     try:
         url = hop.url.join(location).copy_with(userinfo=b"", fragment=None)
@@ -61,10 +69,10 @@ def moved(plan: Plan, hop: Hop, location: str) -> Hop:
         raise BlockedError("the service pointed to an address that is not http or https")
     if not is_reachable(url):
         raise NetworkError("the service pointed to an address without a valid host and port")
-    origin = Origin.of(url)
-    is_upgrade = plan.home == ("http", origin.host, 80) and origin == ("https", origin.host, 443)
-    at_home = origin == plan.home or (is_upgrade and hop.at_home)
-    if at_home:
+    plan, origin = hop.plan, Origin.of(url)
+    is_upgrade = plan.origin == ("http", origin.host, 80) and origin == ("https", origin.host, 443)
+    same_origin = origin == plan.origin or (is_upgrade and hop.same_origin)
+    if same_origin:
         url = with_missing_fields(url, plan.protected_query)
     elif plan.protected_query:
         # Servers copy the query, key and all, into a redirect's Location.
@@ -72,17 +80,17 @@ def moved(plan: Plan, hop: Hop, location: str) -> Hop:
         url = with_query(
             url, [field for field in query_fields(url) if decoded(field) not in protected]
         )
-    return hop._replace(url=url, origin=origin, at_home=at_home)
+    return hop._replace(url=url, origin=origin, same_origin=same_origin)
 
 
-def build_request(plan: Plan, hop: Hop, token: str | None = None) -> httpx.Request:
+def build_request(hop: Hop, token: str | None = None) -> httpx.Request:
     fields = (
-        {"host": HeaderField("Host", hop.url.netloc.decode())} | _DEFAULTS | _headers(plan, hop)
+        {"host": HeaderField("Host", hop.url.netloc.decode())} | _DEFAULTS | _headers(hop.plan, hop)
     )
     if token is not None:
         fields["authorization"] = HeaderField("Authorization", f"Bearer {token}")
-    content = plan.content if hop.keeps_body else None
-    if content and content.has_reference and not hop.at_home:
+    content = hop.plan.content if hop.keeps_body else None
+    if content and content.has_reference and not hop.same_origin:
         raise BlockedError(
             "the body holds a credential or a reference, so it goes only to the configured origin"
         )
@@ -101,11 +109,11 @@ def build_request(plan: Plan, hop: Hop, token: str | None = None) -> httpx.Reque
 
 
 def _headers(plan: Plan, hop: Hop) -> HeaderFields:
-    configured = plan.headers if hop.at_home else _harmless(plan.headers)
+    configured = plan.headers if hop.same_origin else _harmless(plan.headers)
     if not plan.given_headers:
         return configured
     start = Origin.of(plan.url)
-    were_meant_for_here = hop.origin == start or (hop.at_home and start == plan.home)
+    were_meant_for_here = hop.origin == start or (hop.same_origin and start == plan.origin)
     given = plan.given_headers if were_meant_for_here else _harmless(plan.given_headers)
     return configured | given | {key: field for key, field in configured.items() if field.protected}
 

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from http_tool_adapters.definition.headers import COMPUTED, CONTROL_CHARACTER, TOKEN
-from http_tool_adapters.definition.json_template import json_fault
 from http_tool_adapters.definition.media import JSON
 from http_tool_adapters.definition.model import SAFE_METHODS, Definition
-from http_tool_adapters.definition.template import Hole, UnfitValueError, Values
+from http_tool_adapters.definition.templates.headers import COMPUTED, CONTROL_CHARACTER, TOKEN
+from http_tool_adapters.definition.templates.json_text import json_fault
+from http_tool_adapters.definition.templates.text import Placeholder, UnfitValueError, Values
 from http_tool_adapters.definition.values import as_text, dump
 from http_tool_adapters.request.body import PLAIN, Content
 from http_tool_adapters.request.headers import HeaderField, HeaderFields
@@ -30,8 +30,8 @@ def override(definition: Definition, values: Values, name: str) -> Any:
     return None if value == "" and not empties_the_body else value
 
 
-def argument(name: str) -> Hole:
-    return Hole(name, "argument")
+def argument(name: str) -> Placeholder:
+    return Placeholder(name, "argument")
 
 
 def choose_method(definition: Definition, values: Values) -> str:
@@ -40,10 +40,10 @@ def choose_method(definition: Definition, values: Values) -> str:
     return definition.method.render(values, _checked_method)
 
 
-def _checked_method(hole: Hole, value: Any) -> str:
+def _checked_method(placeholder: Placeholder, value: Any) -> str:
     method = as_text(value).strip()
     if not TOKEN.fullmatch(method) or method.upper() in _NEVER_CHOSEN:
-        raise UnfitValueError(hole, "must be an HTTP method such as GET or POST")
+        raise UnfitValueError(placeholder, "must be an HTTP method such as GET or POST")
     return method.upper()
 
 

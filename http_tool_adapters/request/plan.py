@@ -5,9 +5,9 @@ from urllib.parse import unquote_plus
 
 import httpx
 
-from http_tool_adapters.definition.credentials import names_a_credential
 from http_tool_adapters.definition.model import Definition
-from http_tool_adapters.definition.template import MASK, Shown, UnfitValueError, Values
+from http_tool_adapters.definition.templates.credentials import names_a_credential
+from http_tool_adapters.definition.templates.text import MASK, Shown, UnfitValueError, Values
 from http_tool_adapters.errors import ArgumentError, HttpToolError, SecretError
 from http_tool_adapters.request import overrides
 from http_tool_adapters.request.body import Content, render_body
@@ -35,11 +35,16 @@ _DUMMY_PASSWORD_LENGTH = 1
 
 @dataclass(slots=True, repr=False)
 class Plan:
+    """A call's request, with every part filled in."""
+
+    definition: Definition
+    values: Values
+    from_model: bool
     method: str
     url: httpx.URL
     configured_url: httpx.URL  # the same object, unless it is overridden
     shown: Address  # the configured address, with stand-ins
-    home: Origin  # the configured origin
+    origin: Origin  # the configured origin
     safe: bool
     headers: HeaderFields
     content: Content | None
@@ -78,7 +83,20 @@ def plan_at(
     content = _content(definition, values)
     if definition.body and not content:
         headers.pop("content-type", None)
-    plan = Plan(method, url, url, shown, Origin.of(url), safe, headers, content, address.protected)
+    plan = Plan(
+        definition,
+        values,
+        from_model,
+        method,
+        url,
+        url,
+        shown,
+        Origin.of(url),
+        safe,
+        headers,
+        content,
+        address.protected,
+    )
     for name, text in address.protected:
         if text and names_a_credential(name):
             plan.secrets.append(unquote_plus(text))
@@ -109,7 +127,7 @@ def _override_url(plan: Plan, address: Address, text: str | None) -> None:
     if text is None:
         return
     plan.url = absolute_url(overrides.argument("url"), text).copy_with(fragment=None)
-    if Origin.of(plan.url) == plan.home:
+    if Origin.of(plan.url) == plan.origin:
         protected = {unquote_plus(name) for name, _ in address.protected}
         own = [field for field in query_fields(plan.url) if unquote_plus(field[0]) not in protected]
         plan.url = with_missing_fields(with_query(plan.url, own), address.added + address.protected)
@@ -119,7 +137,7 @@ def _override_headers(
     plan: Plan, definition: Definition, given: dict[str, str] | None, from_model: bool
 ) -> None:
     plan.given_headers, ignored = overrides.given_headers(given or {}, from_model)
-    if Origin.of(plan.url) == plan.home:
+    if Origin.of(plan.url) == plan.origin:
         protected = {
             overrides.header_key(name) for name, header in plan.headers.items() if header.protected
         }
@@ -140,8 +158,8 @@ def shown_values(definition: Definition, values: Values) -> Values:
 
 def explain(unfit: UnfitValueError, definition: Definition) -> HttpToolError:
     """The error for whoever supplied the value."""
-    if unfit.hole.is_argument:
+    if unfit.placeholder.is_argument:
         return ArgumentError(
-            f"{definition.signature.parameters[unfit.hole.key].name}: {unfit.reason}"
+            f"{definition.signature.parameters[unfit.placeholder.key].name}: {unfit.reason}"
         )
-    return SecretError(f"the value of {unfit.hole} {unfit.reason}")
+    return SecretError(f"the value of {unfit.placeholder} {unfit.reason}")

@@ -5,10 +5,12 @@ from typing import Any
 import httpx
 
 from http_tool_adapters.definition.model import Definition
-from http_tool_adapters.definition.template import MASK, UnfitValueError, Values
+from http_tool_adapters.definition.templates.text import MASK, UnfitValueError, Values
 from http_tool_adapters.request.hop import build_request, first_hop
 from http_tool_adapters.request.plan import explain, plan_at, render_address, shown_values
 from http_tool_adapters.request.url import parse_address
+
+_UNRESOLVED = "unresolved.invalid"
 
 
 class _ShownUrl(httpx.URL):
@@ -37,9 +39,9 @@ def preview(definition: Definition, arguments: Values, from_model: bool = True) 
     hop = first_hop(plan)
     if unresolved:
         # Whether an override stays at home is unknown, so show the most that could be sent.
-        hop = hop._replace(at_home=True)
-    needs_token = definition.auth.oauth2 and hop.at_home and "authorization" not in plan.headers
-    request = build_request(plan, hop, MASK if needs_token else None)
+        hop = hop._replace(same_origin=True)
+    needs_token = definition.auth.oauth2 and hop.same_origin and "authorization" not in plan.headers
+    request = build_request(hop, MASK if needs_token else None)
     if plan.url is url and definition.references:
         request.url = _ShownUrl(url, address.text)
         if unresolved:
@@ -49,7 +51,11 @@ def preview(definition: Definition, arguments: Values, from_model: bool = True) 
 
 def _origin_stand_ins(definition: Definition) -> dict[str, Any]:
     url = definition.url
-    stand_ins = {hole.key: "1" for hole in url.origin_holes if not hole.is_argument}
+    stand_ins = {
+        placeholder.key: "1"
+        for placeholder in url.origin_placeholders
+        if not placeholder.is_argument
+    }
     if url.whole_host and not url.whole_host.is_argument:
-        stand_ins[url.whole_host.key] = "https://" * bool(url.base) + "unresolved.invalid"
+        stand_ins[url.whole_host.key] = f"https://{_UNRESOLVED}" if url.base else _UNRESOLVED
     return stand_ins

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from http_tool_adapters.definition.signature import Signature
+from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.response.result import HttpResult
 
 _STEP_OUTPUT = re.compile(r"HTTP \d{3}(?:\r?\n|$)")

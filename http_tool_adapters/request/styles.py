@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 from urllib.parse import quote, unquote_plus
 
-from http_tool_adapters.definition.pairs import Pair
-from http_tool_adapters.definition.parameters import Parameter
-from http_tool_adapters.definition.template import Hole, UnfitValueError, Values
+from http_tool_adapters.definition.schema.parameters import Parameter
+from http_tool_adapters.definition.templates.pairs import Pair
+from http_tool_adapters.definition.templates.text import Placeholder, UnfitValueError, Values
 from http_tool_adapters.definition.values import as_text, dump
 
 Encode = Callable[[str], str]
@@ -35,19 +35,22 @@ def render_pair(
     if pair.name.is_left_out(values) or (pair.value and pair.value.is_left_out(values)):
         return
     name = pair.name.render(values, lambda _, value: encode(as_text(value)))
-    if pair.name.holes:
-        _check_name(pair.name.holes[0], name, pair, siblings, values)
-    hole = pair.value and pair.value.only_hole
-    if hole and isinstance(values[hole.key], dict | list):
-        for field in _spread(hole, name, values[hole.key], parameters[hole.key], encode):
+    if pair.name.placeholders:
+        _check_name(pair.name.placeholders[0], name, pair, siblings, values)
+    placeholder = pair.value and pair.value.only_placeholder
+    if placeholder and isinstance(values[placeholder.key], dict | list):
+        for field in _spread(
+            placeholder, name, values[placeholder.key], parameters[placeholder.key], encode
+        ):
             if field[0] != name:
-                _check_name(hole, field[0], pair, siblings, values)
+                _check_name(placeholder, field[0], pair, siblings, values)
             yield field
     elif pair.value is None:
         yield name, None
     else:
         text = pair.value.render(
-            values, lambda hole, value: encode(_scalar(value, parameters.get(hole.key)))
+            values,
+            lambda placeholder, value: encode(_scalar(value, parameters.get(placeholder.key))),
         )
         yield name, text
 
@@ -60,7 +63,9 @@ def _scalar(value: Any, parameter: Parameter | None) -> str:
     )
 
 
-def _check_name(hole: Hole, name: str, own: Pair, pairs: Sequence[Pair], values: Values) -> None:
+def _check_name(
+    placeholder: Placeholder, name: str, own: Pair, pairs: Sequence[Pair], values: Values
+) -> None:
     """A name that came from a value must not pass for another of the tool's fields."""
     chosen = unquote_plus(name)
     for pair in pairs:
@@ -68,11 +73,15 @@ def _check_name(hole: Hole, name: str, own: Pair, pairs: Sequence[Pair], values:
             pair.name.render(values, lambda _, value: percent_encode(as_text(value)))
         )
         if pair is not own and (chosen == other or chosen.startswith(f"{other}[")):
-            raise UnfitValueError(hole, f"would set the field {other}, which it may not")
+            raise UnfitValueError(placeholder, f"would set the field {other}, which it may not")
 
 
 def _spread(
-    hole: Hole, name: str, value: dict[str, Any] | list[Any], parameter: Parameter, encode: Encode
+    placeholder: Placeholder,
+    name: str,
+    value: dict[str, Any] | list[Any],
+    parameter: Parameter,
+    encode: Encode,
 ) -> Iterator[Field]:
     style = parameter.style
     explode = parameter.explode if parameter.explode is not None else style in (None, "form")
@@ -80,11 +89,11 @@ def _spread(
     if style == "json":
         yield name, encode(dump(value))
     elif style == "deepObject" or (style is None and explode and is_nested):
-        yield from bracketed(hole, name, value, encode)
+        yield from bracketed(placeholder, name, value, encode)
     elif not explode:
         delimiter = _DELIMITERS.get(style or "")
         if delimiter and any(delimiter in item for item in _items(value)):
-            raise UnfitValueError(hole, f"cannot have {delimiter!r} in an item")
+            raise UnfitValueError(placeholder, f"cannot have {delimiter!r} in an item")
         yield (
             name,
             (percent_encode(delimiter) if delimiter else ",").join(map(encode, _items(value))),
@@ -92,20 +101,20 @@ def _spread(
     elif isinstance(value, list):
         yield from ((name, encode(as_text(item))) for item in value if item is not None)
     else:
-        yield from members(hole, value, encode)
+        yield from members(placeholder, value, encode)
 
 
-def members(hole: Hole, value: dict[str, Any], encode: Encode) -> Iterator[Field]:
+def members(placeholder: Placeholder, value: dict[str, Any], encode: Encode) -> Iterator[Field]:
     """Each member of an object as a field of its own."""
     for key, member in value.items():
         is_flat_list = isinstance(member, list) and not any(
             isinstance(i, dict | list) for i in member
         )
         for item in member if is_flat_list else [member]:
-            yield from bracketed(hole, encode(key), item, encode)
+            yield from bracketed(placeholder, encode(key), item, encode)
 
 
-def bracketed(hole: Hole, name: str, value: Any, encode: Encode) -> Iterator[Field]:
+def bracketed(placeholder: Placeholder, name: str, value: Any, encode: Encode) -> Iterator[Field]:
     """`items[0][price]=p1`, as Stripe, Rails and PHP read it."""
     if not isinstance(value, dict | list):
         if value is not None:
@@ -115,8 +124,8 @@ def bracketed(hole: Hole, name: str, value: Any, encode: Encode) -> Iterator[Fie
         yield name, ""
     for key, member in value.items() if isinstance(value, dict) else enumerate(value):
         if "[" in str(key) or "]" in str(key):
-            raise UnfitValueError(hole, "cannot have a square bracket in a key")
-        yield from bracketed(hole, f"{name}[{encode(str(key))}]", member, encode)
+            raise UnfitValueError(placeholder, "cannot have a square bracket in a key")
+        yield from bracketed(placeholder, f"{name}[{encode(str(key))}]", member, encode)
 
 
 def join_fields(fields: Iterator[Field] | Sequence[Field]) -> str:

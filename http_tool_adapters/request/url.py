@@ -8,9 +8,9 @@ from urllib.parse import quote, unquote_plus
 
 import httpx
 
-from http_tool_adapters.definition.pairs import Pair
-from http_tool_adapters.definition.template import Hole, Shown, UnfitValueError, Values
-from http_tool_adapters.definition.url import UrlTemplate, is_reachable
+from http_tool_adapters.definition.templates.pairs import Pair
+from http_tool_adapters.definition.templates.text import Placeholder, Shown, UnfitValueError, Values
+from http_tool_adapters.definition.templates.url import UrlTemplate, is_reachable
 from http_tool_adapters.definition.values import as_text
 from http_tool_adapters.errors import ArgumentError, BlockedError
 from http_tool_adapters.request.styles import (
@@ -36,6 +36,8 @@ _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
 class Origin(NamedTuple):
+    """Scheme, host and port."""
+
     scheme: str
     host: str
     port: int
@@ -46,6 +48,8 @@ class Origin(NamedTuple):
 
 
 class Address(NamedTuple):
+    """A URL template, filled in."""
+
     text: str
     userinfo: str | None
     protected: list[Field]  # query fields that hold a credential or a reference
@@ -59,7 +63,9 @@ def render_url(
     query: Sequence[Pair] = (),
     auth_query: Sequence[Pair] = (),
 ) -> Address:
-    path = url.path.render(values, lambda hole, value: _segment(hole, value, parameters))
+    path = url.path.render(
+        values, lambda placeholder, value: _segment(placeholder, value, parameters)
+    )
     fields: list[Field] = []
     protected: list[Field] = []
     added: list[Field] = []
@@ -81,52 +87,54 @@ def render_url(
     return Address(text, userinfo, protected, added)
 
 
-def _base(hole: Hole, value: Any, has_path: bool) -> tuple[str, str | None, list[Field]]:
+def _base(
+    placeholder: Placeholder, value: Any, has_path: bool
+) -> tuple[str, str | None, list[Field]]:
     if isinstance(value, Shown):
         return value, None, []
-    url = absolute_url(hole, as_text(value))
-    if hole.is_argument and has_path and re.search("[?#]", value):
-        raise UnfitValueError(hole, "must be a URL without a query or a fragment")
+    url = absolute_url(placeholder, as_text(value))
+    if placeholder.is_argument and has_path and re.search("[?#]", value):
+        raise UnfitValueError(placeholder, "must be a URL without a query or a fragment")
     start = f"{url.scheme}://{url.netloc.decode()}{url.raw_path.decode().partition('?')[0]}"
     userinfo = f"{url.username}:{url.password}" if url.userinfo else None
     return start.rstrip("/") if has_path else start, userinfo, query_fields(url)
 
 
-def absolute_url(hole: Hole, text: str) -> httpx.URL:
+def absolute_url(placeholder: Placeholder, text: str) -> httpx.URL:
     try:
         url = httpx.URL(text.strip())
     except (httpx.InvalidURL, UnicodeError):
-        raise UnfitValueError(hole, "is not a valid URL") from None
-    if hole.is_argument and url.scheme not in ("", *_DEFAULT_PORTS):
+        raise UnfitValueError(placeholder, "is not a valid URL") from None
+    if placeholder.is_argument and url.scheme not in ("", *_DEFAULT_PORTS):
         raise BlockedError("only http and https addresses can be called")
     if url.scheme not in _DEFAULT_PORTS or not is_reachable(url):
-        raise UnfitValueError(hole, "must be an absolute http or https URL")
-    if hole.is_argument and url.userinfo:
-        raise UnfitValueError(hole, "must be a URL without a user name or password")
+        raise UnfitValueError(placeholder, "must be an absolute http or https URL")
+    if placeholder.is_argument and url.userinfo:
+        raise UnfitValueError(placeholder, "must be a URL without a user name or password")
     return url
 
 
-def _host_part(hole: Hole, value: Any, url: UrlTemplate) -> str:
+def _host_part(placeholder: Placeholder, value: Any, url: UrlTemplate) -> str:
     text = as_text(value)
-    if hole == url.whole_host:
+    if placeholder == url.whole_host:
         pattern, expected = _HOST_AND_PORT, "a host name"
     else:
         pattern, expected = (
-            _LABEL if hole.is_argument else _LABELS,
+            _LABEL if placeholder.is_argument else _LABELS,
             "one DNS label (letters, digits and -)",
         )
     if not pattern.fullmatch(text):
-        raise UnfitValueError(hole, f"must be {expected}")
+        raise UnfitValueError(placeholder, f"must be {expected}")
     return text
 
 
-def _segment(hole: Hole, value: Any, parameters: Parameters) -> str:
+def _segment(placeholder: Placeholder, value: Any, parameters: Parameters) -> str:
     # The developer's own values may span segments, as a webhook's secret path does.
-    is_own = hole.kind in ("env", "vault")
-    safe = "/:@" if is_own else "/" * hole.keeps_slashes
-    text = inline(value, parameters.get(hole.key), lambda item: quote(item, safe=safe))
+    is_own = placeholder.kind in ("env", "vault")
+    safe = "/:@" if is_own else "/" if placeholder.keeps_slashes else ""
+    text = inline(value, parameters.get(placeholder.key), lambda item: quote(item, safe=safe))
     if value == "" or {"", ".", ".."} & set((text.strip("/") if is_own else text).split("/")):
-        raise UnfitValueError(hole, "is part of the path, so it cannot be empty, . or ..")
+        raise UnfitValueError(placeholder, "is part of the path, so it cannot be empty, . or ..")
     return text
 
 
@@ -134,12 +142,12 @@ def parse_address(address: Address, template: UrlTemplate) -> httpx.URL:
     try:
         url = _parse(address.text)
     except (httpx.InvalidURL, UnicodeError):
-        if not template.origin_holes or is_reachable("/".join(address.text.split("/")[:3])):
+        if not template.origin_placeholders or is_reachable("/".join(address.text.split("/")[:3])):
             raise ArgumentError("the arguments make the URL too long") from None
     else:
-        if not template.origin_holes or is_reachable(url):
+        if not template.origin_placeholders or is_reachable(url):
             return url
-    raise UnfitValueError(template.origin_holes[-1], "does not give a valid host and port")
+    raise UnfitValueError(template.origin_placeholders[-1], "does not give a valid host and port")
 
 
 def _parse(text: str) -> httpx.URL:

@@ -1,7 +1,8 @@
 """What a service answered, read as JSON, else text, else bytes."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import httpx
@@ -18,6 +19,8 @@ from http_tool_adapters.definition.media import (
 from http_tool_adapters.definition.values import MAX_DEPTH
 from http_tool_adapters.response.numbers import read_exactly
 
+# In bytes. A smaller answer is dealt with in about the time that starting a thread takes.
+_LARGE = 64_000
 _BINARY_TYPE = re.compile(r"^(image|audio|video|font)/|/(pdf|zip|gzip)$")
 _NOT_IN_TEXT = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
 _JSON_START = re.compile(r"\s*[{\[]")
@@ -26,25 +29,31 @@ _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _ESCAPE = re.compile(r"\\(?:ud[89ab]..\\ud[c-f]..|(ud[89a-f]..)|.)", re.I)
 
 
-class Reply(NamedTuple):
+class Response(NamedTuple):
     """One HTTP response, read to its end and unpacked."""
 
     status: int
     headers: httpx.Headers
     content: bytes
+    notes: tuple[str, ...] = ()
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.content) > _LARGE
 
 
-@dataclass(slots=True, repr=False)
+@dataclass(frozen=True, slots=True, repr=False)
 class Answer:
-    """A reply with its body read."""
+    """What a call got: the body read, and any further pages joined."""
 
     status: int
     headers: httpx.Headers
     body: Any
     text: str | None  # the body as received; None if it is binary or was changed
     is_json: bool = False
-    notes: list[str] = field(default_factory=list)
     has_odd_numbers: bool = False  # whether the body may hold an ExactNumber, NaN or Infinity
+    notes: tuple[str, ...] = ()
+    size: int = 0  # in bytes, as received
     url: str = ""  # as it may be shown
     elapsed: float = 0.0
 
@@ -52,25 +61,33 @@ class Answer:
     def ok(self) -> bool:
         return 200 <= self.status < 300
 
+    @property
+    def is_large(self) -> bool:
+        return self.size > _LARGE
 
-def read_answer(reply: Reply) -> Answer:
-    content_type = reply.headers.get("content-type", "")
+    def noting(self, *notes: str) -> "Answer":
+        return replace(self, notes=(*self.notes, *notes))
+
+
+def read_answer(response: Response) -> Answer:
+    status, headers, content, notes = response
+    answer = partial(Answer, status, headers, notes=notes, size=len(content))
+    content_type = headers.get("content-type", "")
     media = media_type(content_type)
-    if reply.content and not is_text(media) and _BINARY_TYPE.search(media):
-        return Answer(reply.status, reply.headers, reply.content, None)
-    text = _decode(reply.content, _charset(content_type, reply.content))
+    if content and not is_text(media) and _BINARY_TYPE.search(media):
+        return answer(content, None)
+    text = _decode(content, _charset(content_type, content))
     if not is_text(media) and _NOT_IN_TEXT.search(text):
-        return Answer(reply.status, reply.headers, reply.content, None)
-    notes = []
+        return answer(content, None)
     # Unlabelled, "1.10" or "null" is likelier to be text than a JSON value.
     if text and (is_json(media) or _JSON_START.match(text)):
         try:
             body, has_odd_numbers = parse_json(text)
-            return Answer(reply.status, reply.headers, body, text, True, [], has_odd_numbers)
+            return answer(body, text, True, has_odd_numbers)
         except ValueError as error:
             if "recursion" in str(error):
-                notes.append(f"the JSON is over {MAX_DEPTH} levels deep, so it is given as text")
-    return Answer(reply.status, reply.headers, text, text, notes=notes)
+                notes += (f"the JSON is over {MAX_DEPTH} levels deep, so it is given as text",)
+    return answer(text, text, notes=notes)
 
 
 def _charset(content_type: str, content: bytes) -> str:

@@ -7,8 +7,8 @@ from urllib.parse import unquote_plus
 
 import httpx
 
-from http_tool_adapters.definition.credentials import MIN_MASKED_LENGTH
-from http_tool_adapters.definition.secret_parts import secret_parts
+from http_tool_adapters.definition.templates.credentials import MIN_MASKED_LENGTH
+from http_tool_adapters.definition.templates.secret_parts import secret_parts
 from http_tool_adapters.definition.values import dump
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.echoes import (
@@ -82,10 +82,6 @@ class Redactor:
             return match[0] if shown is None else f"{match[1]}={shown}"
 
         return self.conceal(_QUERY_FIELD.sub(conceal_field, str(url)))
-
-    def mask_answer(self, answer: Answer) -> None:
-        masked = masked_answer(answer, self.secrets)
-        answer.headers, answer.body, answer.text = masked.headers, masked.body, masked.text
 
 
 def masked_answer(answer: Answer, secrets: Secrets) -> Answer:

@@ -50,7 +50,8 @@ def from_record(record: bytes) -> tuple[Answer, Any]:
         body=body,
         text=text,
         is_json=head["kind"] == "json",
-        notes=list(head["notes"]),
+        notes=tuple(head["notes"]),
+        size=len(content),
         has_odd_numbers=has_odd_numbers,
         url=head["url"],
     )

@@ -6,7 +6,7 @@ They turn up by chance, so their place must show that they are the credential.
 import re
 from collections.abc import Collection, Iterator
 
-from http_tool_adapters.definition.credentials import names_a_credential
+from http_tool_adapters.definition.templates.credentials import names_a_credential
 from http_tool_adapters.response.escapes import Span, find_in_readings
 
 # A look-ahead, because a value may be an address with fields of its own.

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from http_tool_adapters.agent.reading.encoded import Decoded, decode, marked_key
 from http_tool_adapters.agent.reading.places import names_in, suggestion
-from http_tool_adapters.definition.path import NothingFoundError, Path, parse_path
+from http_tool_adapters.definition.paths.json_path import JsonPath, NothingFoundError, parse_path
 from http_tool_adapters.definition.values import clip
 from http_tool_adapters.errors import ArgumentError, DefinitionError
 
@@ -23,7 +23,7 @@ class Selection(NamedTuple):
     characters: range | None = None
 
 
-def parse_select(select: str) -> Path:
+def parse_select(select: str) -> JsonPath:
     try:
         return parse_path(select, trusted=False)
     except DefinitionError as error:

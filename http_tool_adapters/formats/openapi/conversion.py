@@ -4,7 +4,6 @@ import re
 from collections.abc import Container, Mapping
 from typing import Any
 
-from http_tool_adapters.definition.headers import COMPUTED
 from http_tool_adapters.definition.media import (
     FORM,
     JSON,
@@ -13,15 +12,16 @@ from http_tool_adapters.definition.media import (
     media_type,
 )
 from http_tool_adapters.definition.names import unique_name
-from http_tool_adapters.definition.parameters import STYLES
-from http_tool_adapters.definition.template import as_literal
+from http_tool_adapters.definition.schema.parameters import STYLES
+from http_tool_adapters.definition.templates.headers import COMPUTED
+from http_tool_adapters.definition.templates.text import as_literal
 from http_tool_adapters.definition.values import clip
 from http_tool_adapters.errors import DefinitionError
 from http_tool_adapters.formats.openapi.content import Content, choose_content
+from http_tool_adapters.formats.openapi.expansion import Wanted, expand
 from http_tool_adapters.formats.openapi.keywords import prose
 from http_tool_adapters.formats.openapi.operations import VARIABLE, Operation
-from http_tool_adapters.formats.openapi.shapes import Shape, Shapes
-from http_tool_adapters.formats.openapi.unfolding import Wanted, unfold
+from http_tool_adapters.formats.openapi.schema_graph import SchemaGraph, SchemaNode
 
 _MAX_DESCRIPTION = 1024  # the most that some providers take
 # OpenAPI says to ignore the first three as parameters; the executor sets the others.
@@ -33,15 +33,17 @@ _TEXT = {"type": "string"}
 
 
 class Conversion:
+    """Collects an operation's arguments and their places."""
+
     def __init__(
         self,
         operation: Operation,
-        shapes: Shapes,
+        graph: SchemaGraph,
         supplied: Container[tuple[str, str]],
         reserved: list[str],
     ) -> None:
         """`supplied` holds the (place, name) pairs that the developer's options fill in."""
-        self._operation, self._shapes = operation, shapes
+        self._operation, self._graph = operation, graph
         self._taken = set(reserved)
         self._wanted: dict[str, Wanted] = {}
         self._encodings: dict[str, dict[str, Any]] = {}
@@ -67,7 +69,7 @@ class Conversion:
 
     def options(self, base_url: str, room: int) -> tuple[dict[str, Any], int]:
         """The options, with schemas of about `room` characters at most, and the room they took."""
-        schemas, used = unfold(self._shapes, self._wanted, room)
+        schemas, used = expand(self._graph, self._wanted, room)
         pieces = VARIABLE.split(self._path.lstrip("/"))
         path = "".join(
             self._in_path[piece.removeprefix("+")] if index % 2 else as_literal(piece)
@@ -128,41 +130,41 @@ class Conversion:
             raise DefinitionError(f"the parameter {name} is in an unknown place, {place!r}")
         media, content = next(iter((parameter.get("content") or {}).items()), ("", parameter))
         in_json = is_json(media_type(media))
-        shape = self._shapes.of(content.get("schema") or _TEXT)
+        node = self._graph.of(content.get("schema") or _TEXT)
         encoding = (
             {"style": "json"}
             if in_json
-            else _style(parameter, shape, spreads=place.startswith("query"))
+            else _style(parameter, node, spreads=place.startswith("query"))
         )
         description = prose(parameter.get("description"))
-        hole = self._argument(
+        placeholder = self._argument(
             name,
             place,
-            Wanted(shape, description, in_json),
+            Wanted(node, description, in_json),
             parameter.get("required") is True,
             **encoding,
         )
         headers = self._options["headers"]
         if place == "path":
             self._in_path[name] = (
-                hole.replace("{", "{+") if parameter.get("allowReserved") else hole
+                placeholder.replace("{", "{+") if parameter.get("allowReserved") else placeholder
             )
         elif place == "querystring" and media_type(media) != FORM:
-            self._raw_query.append(hole)
+            self._raw_query.append(placeholder)
         elif place == "cookie" or (place == "header" and name.lower() == "cookie"):
             if re.search(r"[;=\s]", name):
                 raise DefinitionError(f"{name!r} is not a cookie name")
-            cookie = f"{as_literal(name)}={hole}" if place == "cookie" else hole
+            cookie = f"{as_literal(name)}={placeholder}" if place == "cookie" else placeholder
             headers["Cookie"] = "; ".join(filter(None, [headers.get("Cookie"), cookie]))
         elif place == "header":
-            headers[name] = hole
+            headers[name] = placeholder
         else:
-            self._options["query"][as_literal(name)] = hole
+            self._options["query"][as_literal(name)] = placeholder
 
     def _add_body(self, body: dict[str, Any]) -> None:
         if not body.get("content"):
             return
-        content = choose_content(self._operation.spec, self._shapes, body["content"])
+        content = choose_content(self._operation.spec, self._graph, body["content"])
         is_required = body.get("required") is True
         if content.members is None:
             description = prose(body.get("description")) or content.description
@@ -194,7 +196,7 @@ def _is_argument(parameter: dict[str, Any], supplied: Container[tuple[str, str]]
     return (place, name) not in supplied
 
 
-def _member_encoding(content: Content, name: str, member: Shape) -> dict[str, Any]:
+def _member_encoding(content: Content, name: str, member: SchemaNode) -> dict[str, Any]:
     if not (given := content.encodings.get(name)):
         return {}
     part_type = content.part_type(name)
@@ -205,17 +207,17 @@ def _member_encoding(content: Content, name: str, member: Shape) -> dict[str, An
     return _style(given, member, spreads=False) if given.keys() & {"style", "explode"} else {}
 
 
-def _style(given: Mapping[str, Any], shape: Shape, spreads: bool) -> dict[str, Any]:
+def _style(given: Mapping[str, Any], node: SchemaNode, spreads: bool) -> dict[str, Any]:
     """Style and explode, where they could matter. In a query, objects spread by default."""
     style = given.get("style") if given.get("style") in STYLES else None
     if (
-        shape.types
-        and not {"array", "object"} & set(shape.types)
+        node.types
+        and not {"array", "object"} & set(node.types)
         and style not in ("label", "matrix")
     ):
         return {}
     explode = given.get("explode") if isinstance(given.get("explode"), bool) else None
     return {
-        "style": style or ("form" if spreads and "array" not in shape.types else None),
+        "style": style or ("form" if spreads and "array" not in node.types else None),
         "explode": explode,
     }

@@ -2,32 +2,27 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from typing import Any
-from urllib.parse import unquote
+from typing import Any, Generic, Protocol, TypeVar
 
-from http_tool_adapters.definition.compiler import compile_definition
-from http_tool_adapters.definition.headers import header_value
-from http_tool_adapters.definition.model import SAFE_METHODS, Definition
+from http_tool_adapters.definition.model import SAFE_METHODS
 from http_tool_adapters.definition.names import (
     TOOL_NAME,
     name_from_address,
     unique_name,
     valid_name,
 )
-from http_tool_adapters.definition.options import check_options
-from http_tool_adapters.definition.parameters import paging_arguments
-from http_tool_adapters.definition.template import all_text, as_literal, holes_in
+from http_tool_adapters.definition.templates.text import as_literal
 from http_tool_adapters.definition.values import clip
 from http_tool_adapters.errors import DefinitionError, warn
-from http_tool_adapters.formats.merging import merge_options, refining
 from http_tool_adapters.formats.openapi.conversion import Conversion
 from http_tool_adapters.formats.openapi.keywords import prose
 from http_tool_adapters.formats.openapi.operations import Operation, operations_of
 from http_tool_adapters.formats.openapi.returns import Returns
-from http_tool_adapters.formats.openapi.shapes import Shapes
+from http_tool_adapters.formats.openapi.schema_graph import SchemaGraph
+from http_tool_adapters.formats.openapi.shared import Shared
 from http_tool_adapters.formats.openapi.spec import Spec, origin_of
 
 MAX_TOOL_SIZE = 20_000
@@ -39,12 +34,27 @@ _NOT_LETTERS = re.compile(r"[\W_]+")
 _READ_ONLY = SAFE_METHODS | {"QUERY"}
 
 
+class _Tool(Protocol):
+    """What the importer measures of a tool."""
+
+    @property
+    def description(self) -> str: ...
+
+    @property
+    def schema(self) -> dict[str, Any]: ...
+
+
+T = TypeVar("T", bound=_Tool)
+
+
 class _NeedsBaseUrlError(DefinitionError):
-    pass
+    """The spec names no server that can be trusted."""
 
 
 @dataclass(frozen=True)
 class Choice:
+    """Which operations the developer wants."""
+
     include: Sequence[str] | None
     exclude: Sequence[str] | None
     read_only: bool
@@ -72,13 +82,13 @@ def _matches(globs: Sequence[str] | None, labels: list[str]) -> bool:
 
 
 def import_operations(
-    spec: Spec, base_url: str | None, choice: Choice, options: Mapping[str, Any]
-) -> tuple[list[Definition], dict[str, str]]:
-    """The definitions, and why each other chosen operation has none."""
-    importer = _Importer(spec, base_url, options)
-    definitions, skipped = [], {}
+    spec: Spec, choice: Choice, shared: Shared, build: Callable[..., T]
+) -> tuple[list[T], dict[str, str]]:
+    """`build(**options)` for each chosen operation, and why any has no tool."""
+    importer = _Importer(spec, shared, build)
+    tools, skipped = [], {}
     names: set[str] = set()
-    all_labels, homeless = [], None
+    all_labels, no_server = [], None
     for operation in operations_of(spec):
         # Every operation takes its name, so that names do not depend on which are chosen.
         name = unique_name(_name(operation), names)
@@ -88,19 +98,22 @@ def import_operations(
         if not choice.takes(operation.method, labels):
             continue
         try:
-            definitions.append(importer.definition(operation, name))
+            tools.append(importer.tool(operation, name))
         except DefinitionError as error:
-            skipped[name] = str(error)
-            homeless = error if isinstance(error, _NeedsBaseUrlError) else homeless
+            faults = [fault.removeprefix(f"{name}: ") for fault in error.args]
+            if own := list(filter(shared.is_to_blame, faults)):
+                raise DefinitionError(*own) from None
+            skipped[name] = str(DefinitionError(*faults))
+            no_server = error if isinstance(error, _NeedsBaseUrlError) else no_server
         except (TypeError, AttributeError, LookupError, ValueError, RecursionError) as error:
             skipped[name] = f"is not valid OpenAPI ({type(error).__name__}: {error})"
-    if homeless and not definitions:
-        raise DefinitionError(*homeless.args)
+    if no_server and not tools:
+        raise DefinitionError(*no_server.args)
     if idle := choice.idle_globs(all_labels):
         warn(f'no operation matches {idle}; a glob is for an ID, a tag or "METHOD /path"')
-    elif names and not definitions and not skipped:
+    elif names and not tools and not skipped:
         warn("include, exclude and read_only leave no operation")
-    return definitions, skipped
+    return tools, skipped
 
 
 def _name(operation: Operation) -> str:
@@ -126,40 +139,29 @@ def _title(spec: Spec) -> str:
     return clip(prose(info.get("title")), _MAX_TITLE) if isinstance(info, Mapping) else ""
 
 
-class _Importer:
-    def __init__(self, spec: Spec, base_url: str | None, options: Mapping[str, Any]) -> None:
-        self.spec, self.base_url, self.shapes = spec, base_url, Shapes(spec)
-        self.returns, self.title = Returns(spec), _title(spec)
-        if base_url and re.search("[?#]", base_url):
-            raise DefinitionError("base_url: cannot have a query or a fragment; use query=")
-        # A fault in the developer's own options is theirs to hear of, not a reason to skip.
-        about_operations = _mentioned_arguments(base_url, options)
-        query = "&".join(f"q=${{{key}}}" for key in about_operations)
-        url = f"{(base_url or 'http://sample').rstrip('/')}/?{query}"
-        sample = compile_definition({"name": "sample", "url": url, **options})
-        self.options = {key: sample.options[key] for key in options if key in sample.options}
-        self.own_arguments = {
-            key: parameter
-            for key, parameter in sample.signature.parameters.items()
-            if key not in about_operations
-        }
-        self.supplied = _supplied(sample)
+class _Importer(Generic[T]):
+    """Makes the tools of one spec, which share what is read of it."""
 
-    def definition(self, operation: Operation, name: str) -> Definition:
+    def __init__(self, spec: Spec, shared: Shared, build: Callable[..., T]) -> None:
+        self.spec, self.shared, self.build, self.graph = spec, shared, build, SchemaGraph(spec)
+        self.returns, self.title = Returns(spec), _title(spec)
+
+    def tool(self, operation: Operation, name: str) -> T:
         if operation.fault:
             raise DefinitionError(operation.fault)
-        base_url = self.base_url or self._server(operation)
-        conversion = Conversion(operation, self.shapes, self.supplied, list(self.own_arguments))
+        base_url = self.shared.base_url or self._server(operation)
+        conversion = Conversion(
+            operation, self.graph, self.shared.supplied, list(self.shared.arguments)
+        )
         about = self._about(operation, name)
         for room in _ROOMS:
             converted, used = conversion.options(base_url, room)
-            definition = compile_definition(self._with_own_options(converted | about))
+            tool = self.build(**self.shared.laid_over(converted | about))
             if (
                 used < _SURELY_FITS
-                or len(json.dumps(definition.signature.schema()) + definition.description)
-                < MAX_TOOL_SIZE
+                or len(json.dumps(tool.schema) + tool.description) < MAX_TOOL_SIZE
             ):
-                return definition
+                return tool
         raise DefinitionError(f"has too many arguments to describe in {MAX_TOOL_SIZE} characters")
 
     def _about(self, operation: Operation, name: str) -> dict[str, Any]:
@@ -173,27 +175,6 @@ class _Importer:
         }
         return {key: value for key, value in options.items() if value}
 
-    def _with_own_options(self, converted: dict[str, Any]) -> dict[str, Any]:
-        merged = merge_options(converted, refining(converted, self._applicable(converted)))
-        merged["required"] = converted["required"] + [
-            key for key, p in self.own_arguments.items() if p.required
-        ]
-        # No one Content-Type suits every operation, and the developer's cookies add to the spec's.
-        own, given = converted.get("headers", {}), self.options.get("headers") or {}
-        kept = {name: own[name] for name in ("Content-Type", "Cookie") if name in own}
-        if "Cookie" in kept and (cookies := header_value(given, "cookie")):
-            kept["Cookie"] += f"; {cookies}"
-        return merge_options(merged, {"headers": kept}) if kept else merged
-
-    def _applicable(self, converted: dict[str, Any]) -> dict[str, Any]:
-        """The developer's options, less what is about an argument that this operation lacks."""
-        options, known = dict(self.options), {*converted["parameters"], *self.own_arguments}
-        if "parameters" in options:
-            options["parameters"] = {k: v for k, v in options["parameters"].items() if k in known}
-        if not known.issuperset(paging_arguments(options)):
-            del options["paginate"]
-        return options
-
     def _server(self, operation: Operation) -> str:
         server = operation.server()
         if not re.fullmatch(r"https?://[^{}?#]+", server, re.I):
@@ -203,24 +184,3 @@ class _Importer:
                 f"its server, {server}, is at another origin; pass base_url= to accept it"
             )
         return as_literal(server)
-
-
-def _mentioned_arguments(base_url: str | None, options: Mapping[str, Any]) -> list[str]:
-    """Those that `parameters` and `paginate` name, and that no placeholder of the options makes."""
-    checked, _ = check_options(options)
-    own = {hole.key for hole in holes_in(all_text([base_url, checked]))}
-    return [
-        key
-        for key in (*checked.get("parameters", ()), *paging_arguments(checked))
-        if key not in own
-    ]
-
-
-def _supplied(sample: Definition) -> set[tuple[str, str]]:
-    supplied = {
-        ("query", unquote(pair.name.literal)) for pair in (*sample.query, *sample.auth.query)
-    }
-    for headers in (sample.headers, sample.auth.headers):
-        supplied |= {("header", header.name.lower()) for header in headers.fields}
-        supplied |= {("cookie", pair.name.literal) for pair in headers.cookies}
-    return supplied

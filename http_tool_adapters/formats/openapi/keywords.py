@@ -9,8 +9,13 @@ from operator import itemgetter
 from typing import Any
 
 from http_tool_adapters.definition.media import BINARY
-from http_tool_adapters.definition.parameters import validator_for
-from http_tool_adapters.definition.schemas import Schema, typed, types_of, with_inferred_type
+from http_tool_adapters.definition.schema.json_schema import (
+    Schema,
+    typed,
+    types_of,
+    with_inferred_type,
+)
+from http_tool_adapters.definition.schema.parameters import validator_for
 from http_tool_adapters.definition.values import JSON_TYPES, as_text, clip, dump, json_type, plain
 
 _TYPES = {name: name for name in JSON_TYPES.values()} | {"file": "string"}

@@ -22,6 +22,8 @@ _COLLECTION_STYLES = {"ssv": "spaceDelimited", "tsv": "tabDelimited", "pipes": "
 
 @dataclass(frozen=True)
 class Operation:
+    """One method at one path."""
+
     spec: Spec
     method: str
     path: str

@@ -7,7 +7,7 @@ from itertools import islice
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from http_tool_adapters.definition.schemas import flatten
+from http_tool_adapters.definition.schema.json_schema import flatten
 from http_tool_adapters.errors import DefinitionError
 from http_tool_adapters.formats.openapi.operations import Operation
 from http_tool_adapters.formats.openapi.spec import Spec

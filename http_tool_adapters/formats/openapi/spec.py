@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import urldefrag, urljoin, urlsplit
@@ -10,17 +10,15 @@ from urllib.request import url2pathname
 
 import httpx
 
-from http_tool_adapters.definition.compiler import compile_definition
-from http_tool_adapters.definition.schemas import follow_pointer
-from http_tool_adapters.definition.template import as_literal
+from http_tool_adapters.definition.schema.json_schema import follow_pointer
 from http_tool_adapters.errors import DefinitionError, HttpToolError
-from http_tool_adapters.executor.effects import drive
-from http_tool_adapters.executor.engine import Engine
-from http_tool_adapters.executor.flow import download
 from http_tool_adapters.formats.documents import MAX_BYTES, parse_document, read_bytes
 from http_tool_adapters.request.url import Origin
+from http_tool_adapters.response.answer import Response
 
 Source = str | os.PathLike[str] | Mapping[str, Any]
+# From a URL, and whether to follow redirects, to the response and where it came from.
+Download = Callable[[str, bool], tuple[Response, httpx.URL]]
 _MAX_DOCUMENTS = 5000
 _MAX_REF_CHAIN = 32
 
@@ -44,11 +42,10 @@ def origin_of(url: str) -> Origin | None:
 
 
 class Spec:
-    def __init__(self, source: Source, engine: Engine, options: Mapping[str, Any]) -> None:
-        self._engine = engine
-        self._fetch_options = {
-            key: options[key] for key in ("tls", "timeout", "retries") if key in options
-        }
+    """A description, with the further documents that have been loaded for it."""
+
+    def __init__(self, source: Source, download: Download) -> None:
+        self._download = download
         self._bytes_left = MAX_BYTES
         self._folder: Path | None = None
         self.origin: Origin | None = None  # that of the URL which the developer gave
@@ -123,17 +120,13 @@ class Spec:
         return self._parse(read_bytes(path), path.suffix)
 
     def _fetch(self, url: str, follow_redirects: bool) -> tuple[Any, str]:
-        options = {"name": "spec", "url": as_literal(url), "follow_redirects": follow_redirects}
-        definition = compile_definition({**self._fetch_options, **options})
-        if faults := self._engine.faults_of(definition):
-            raise DefinitionError(*faults)
-        reply, final_url = drive(download(self._engine, definition, MAX_BYTES))
-        if reply.status != 200:
+        response, final_url = self._download(url, follow_redirects)
+        if response.status != 200:
             raise DefinitionError(
-                f"could not be fetched (status {reply.status}); "
+                f"could not be fetched (status {response.status}); "
                 "no credential is sent for it, so if it needs one, pass it as a file or a dict"
             )
-        return self._parse(reply.content, PurePosixPath(final_url.path).suffix), str(final_url)
+        return self._parse(response.content, PurePosixPath(final_url.path).suffix), str(final_url)
 
     def _parse(self, data: bytes, suffix: str) -> Any:
         is_first, self._bytes_left = self._bytes_left == MAX_BYTES, self._bytes_left - len(data)

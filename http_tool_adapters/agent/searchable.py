@@ -1,0 +1,58 @@
+"""Three tools that stand for any number: find, describe, call."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from http_tool_adapters.adapters.agent_tool import AgentTool
+from http_tool_adapters.agent.local_tool import LocalTool, parameter
+from http_tool_adapters.definition.options import did_you_mean
+from http_tool_adapters.definition.templates.text import Values
+from http_tool_adapters.definition.values import clip
+from http_tool_adapters.effects import Flow
+from http_tool_adapters.errors import ArgumentError
+from http_tool_adapters.response.result import HttpResult
+
+_MATCHES = 8
+_NAME = parameter("name", "string", "A name from find_operations.", required=True)
+_QUERY = parameter("query", "string", "What to do, in a few words.", required=True)
+_ARGUMENTS = parameter(
+    "arguments", "object", "As describe_operation gave them.", additionalProperties=True
+)
+
+
+class Searchable(NamedTuple):
+    """A toolkit's tools and its search, as `searchable()` offers them."""
+
+    operations: Mapping[str, AgentTool]
+    search: Callable[[str, int], Sequence[AgentTool]]
+
+    def tools(self, strict: bool) -> list[AgentTool]:
+        find = "Search the API for operations that do what you need. Start here."
+        describe = "Get an operation's description and the JSON Schema of its arguments."
+        call = "Call an operation, and get its HTTP status and body."
+        safe = all(tool.safe for tool in self.operations.values())
+        return [
+            LocalTool("find_operations", find, [_QUERY], self._find, strict=strict),
+            LocalTool("describe_operation", describe, [_NAME], self._describe, strict=strict),
+            LocalTool("call_operation", call, [_NAME, _ARGUMENTS], self._call, safe, strict),
+        ]
+
+    def _find(self, given: Values, _: Any) -> HttpResult:
+        matches = self.search(given["query"], _MATCHES)
+        found = [{"name": t.name, "description": clip(t.description, 200)} for t in matches]
+        return HttpResult(200, found, note=None if found else "nothing matches; try other words")
+
+    def _describe(self, given: Values, _: Any) -> HttpResult:
+        tool = self._operation(given["name"])
+        return HttpResult(
+            200, {"name": tool.name, "description": tool.description, "parameters": tool.schema}
+        )
+
+    def _call(self, given: Values, context: Any) -> Flow[HttpResult]:
+        return self._operation(given["name"])._run(given.get("arguments"), context)
+
+    def _operation(self, name: str) -> AgentTool:
+        if name not in self.operations:
+            hint = did_you_mean(name, self.operations) or "; use find_operations"
+            raise ArgumentError(f"name: there is no operation {clip(name, 80)!r}{hint}")
+        return self.operations[name]

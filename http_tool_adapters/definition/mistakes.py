@@ -1,0 +1,23 @@
+"""What is valid in a definition, but seldom meant."""
+
+import re
+from collections.abc import Container, Iterator
+
+from http_tool_adapters.definition.schema.signature import Signature
+
+# As API docs and Postman write a variable: first in the URL, or after / or =.
+# The brace comes before the look-behind, so that a search can skip straight to it.
+_FOREIGN_PLACEHOLDER = re.compile(r"\{(?<![^/=]\{)\{?(\w+)\}\}?")
+
+
+def likely_mistakes(
+    url: str, signature: Signature, in_credentials: Container[str]
+) -> Iterator[str]:
+    """`in_credentials` holds the keys of the placeholders that stand where a credential goes."""
+    for match in _FOREIGN_PLACEHOLDER.finditer(url):
+        yield f"url: {match[0]} is sent as it stands; for an argument, write ${{{match[1]}}}"
+    for key, parameter in signature.parameters.items():
+        if key in in_credentials and key.isupper():
+            yield f"${{{key}}} is asked of the model; for a variable, write ${{env:{key}}}"
+        if key in in_credentials and parameter.schema.get("default"):
+            yield f"the model reads the default of {key}; if it is a credential, use a reference"

@@ -1,0 +1,1 @@
+"""Paths into a JSON answer."""

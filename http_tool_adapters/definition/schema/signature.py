@@ -1,0 +1,120 @@
+"""A tool's arguments: the schema that a model sees, and the check of what it sends."""
+
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+from jsonschema_rs import ValidationError
+
+from http_tool_adapters.definition.schema.coercion import coerce
+from http_tool_adapters.definition.schema.json_schema import Schema, allows_null
+from http_tool_adapters.definition.schema.parameters import Parameter, validator_for
+from http_tool_adapters.definition.schema.strict import strict_form
+from http_tool_adapters.definition.values import JSON_TYPES, clip, dump, plain
+from http_tool_adapters.errors import ArgumentError, DefinitionError
+
+_MAX_FAULTS = 8
+_MAX_FAULT_LENGTH = 400
+
+
+class Signature:
+    """The parameters of one tool."""
+
+    def __init__(self, parameters: Sequence[Parameter], strict: bool = False) -> None:
+        self.parameters = {parameter.key: parameter for parameter in parameters}
+        self.by_spelling = {p.alias: p for p in parameters if p.alias} | self.parameters
+        self.by_spelling |= {parameter.name: parameter for parameter in parameters}
+        self._strict = strict
+        self._defaults = {
+            p.key: p.schema["default"] for p in parameters if p.schema.get("default") is not None
+        }
+        self._required = [parameter for parameter in parameters if parameter.required]
+        try:
+            self._validators = {p.key: validator_for(p.accepts) for p in parameters}
+        except ValueError:
+            raise DefinitionError(*filter(None, map(_schema_fault, parameters))) from None
+        if self._defaults:
+            self._defaults = {
+                key: self.coerced(key, value) for key, value in self._defaults.items()
+            }
+            if faults := self._faults(self._defaults):
+                raise DefinitionError(*(f"parameters: the default of {fault}" for fault in faults))
+            for key, coerced in self._defaults.items():
+                self.parameters[key].schema["default"] = coerced
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Signature, (list(self.parameters.values()), self._strict)
+
+    def schema(self) -> Schema:
+        """A new copy each time, since frameworks change the schemas that they are given."""
+        schema = {
+            "type": "object",
+            "properties": {p.name: p.schema for p in self.parameters.values()},
+            "required": [parameter.name for parameter in self._required],
+            "additionalProperties": False,
+        }
+        return dict(plain(strict_form(schema) if self._strict else schema))
+
+    def bind(self, arguments: Mapping[str, Any] | None) -> dict[str, Any]:
+        """Checked values by placeholder key. One that is not to be sent is absent."""
+        if arguments is not None and not isinstance(arguments, Mapping):
+            raise ArgumentError("the arguments must be an object of names and values")
+        given, faults = self._by_key(arguments or {})
+        values = self._defaults | {key: self.coerced(key, value) for key, value in given.items()}
+        missing = [f"{p.name}: is required" for p in self._required if p.key not in values]
+        if faults := [*faults, *missing, *self._faults(values)]:
+            raise ArgumentError("; ".join(faults[:_MAX_FAULTS]))
+        return values
+
+    def _by_key(self, arguments: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
+        given, faults = {}, []
+        for spelling, value in arguments.items():
+            parameter = self.by_spelling.get(spelling)
+            if parameter is None:
+                known = ", ".join(p.name for p in self.parameters.values()) or "no arguments"
+                fault = f"{ascii(spelling)[:80]} is an unknown argument; this tool takes {known}"
+                faults.append(clip(fault, _MAX_FAULT_LENGTH))
+            elif parameter.key in given:
+                faults.append(f"{parameter.name}: is given twice, in two spellings")
+            elif value is not None or self._sends_null(parameter):
+                try:
+                    given[parameter.key] = plain(value)
+                except ValueError as error:
+                    raise ArgumentError(f"{parameter.name}: {error}") from None
+        return given, faults
+
+    def _sends_null(self, parameter: Parameter) -> bool:
+        return (parameter.required or not self._strict) and allows_null(parameter.schema)
+
+    def coerced(self, key: str, value: Any) -> Any:
+        # A valid value stays as it is, unless it is 5.0 for an integer or in the strict form.
+        if not (self._strict or isinstance(value, float)) and self._validators[key].is_valid(value):
+            return value
+        return coerce(value, self.parameters[key].accepts, self._strict)
+
+    def _faults(self, values: dict[str, Any]) -> list[str]:
+        faults = []
+        for key, value in values.items():
+            if not self._validators[key].is_valid(value):
+                errors = islice(self._validators[key].iter_errors(value), _MAX_FAULTS)
+                faults += [_value_fault(self.parameters[key], error) for error in errors]
+        return faults[:_MAX_FAULTS]
+
+
+def _value_fault(parameter: Parameter, error: ValidationError) -> str:
+    place = ".".join([parameter.name, *map(str, error.instance_path)])
+    choices = getattr(error.kind, "options", None)  # the library's text lists only three
+    message = f"must be one of {dump(choices)}" if choices else error.message
+    return clip(f"{place}: {message}", _MAX_FAULT_LENGTH)
+
+
+def _schema_fault(parameter: Parameter) -> str | None:
+    try:
+        validator_for(parameter.schema)
+    except ValueError as error:
+        place = "".join(f".{step}" for step in getattr(error, "instance_path", ()))
+        reason = str(error).partition("\n")[0]
+        if place.endswith(".type"):
+            reason = f"the types are {', '.join(JSON_TYPES.values())}"
+        return f"parameters.{parameter.key}{place}: is not valid JSON Schema ({reason})"
+    return None

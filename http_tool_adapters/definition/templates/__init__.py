@@ -1,0 +1,1 @@
+"""Text with placeholders, parsed for each part of a request."""

@@ -1,0 +1,149 @@
+"""A body template. Its Content-Type picks the encoding, and so how values are escaped."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote_plus
+
+from http_tool_adapters.definition.media import FORM, JSON, charset_of, is_json, media_type
+from http_tool_adapters.definition.templates.headers import header_value
+from http_tool_adapters.definition.templates.json_text import (
+    Node,
+    json_fault,
+    parse_json,
+    split_at_strings,
+)
+from http_tool_adapters.definition.templates.pairs import Pair, pairs_from_mapping, pairs_from_text
+from http_tool_adapters.definition.templates.text import Placeholder, Template
+from http_tool_adapters.definition.values import dump
+from http_tool_adapters.errors import DefinitionError
+
+_DEFAULT_TYPES = {"json": JSON, "xml": "application/xml"}
+_XML_MARKUP = re.compile(r"""<!\[CDATA\[.*?]]>|<!--.*?-->|<(?:"[^"]*"|'[^']*'|[^>])*+>?""", re.S)
+_QUOTED = re.compile(r""""[^"]*"|'[^']*'""")
+_MARK = "\ud800"  # a lone surrogate, which no checked option can hold
+
+
+@dataclass(frozen=True, slots=True)
+class Body:
+    """Exactly one of `whole`, `documents`, `pairs` and `text` holds the template."""
+
+    encoding: str  # json, json-lines, form, multipart, xml or plain
+    content_type: str
+    placeholders: tuple[Placeholder, ...]
+    omit_empty: bool
+    whole: Placeholder | None = None  # the body is this one value
+    documents: tuple[Node, ...] = ()
+    pairs: tuple[Pair, ...] = ()
+    text: Template | None = None
+    # The text again if it is JSON under another type. Every second piece is a JSON string.
+    json_pieces: tuple[Template, ...] = ()
+
+    @property
+    def has_reference(self) -> bool:
+        return any(not placeholder.is_argument for placeholder in self.placeholders)
+
+
+def encoding_of(options: Mapping[str, Any]) -> str:
+    body = options.get("body", "")
+    media = media_type(header_value(options.get("headers", {}), "content-type"))
+    start = body.lstrip() if isinstance(body, str) else "{"
+    if media == FORM:
+        # `curl -d '{...}'` labels JSON as a form, and services read it as JSON all the same.
+        return (
+            "json"
+            if isinstance(body, str) and start[:1] == "{" and not json_fault(body)
+            else "form"
+        )
+    if media.startswith("multipart/"):
+        return "multipart"
+    if re.search(r"ndjson|jsonl", media):
+        return "json-lines"
+    if is_json(media):
+        return "json"
+    if re.search(r"[/+](xml|html)$", media) or (not media and start.startswith("<?xml")):
+        return "xml"
+    if not isinstance(body, str):
+        return "json"
+    is_template = re.match(r'\[?\s*{\s*"', start) or (
+        start[:1] in ("{", "[") and not json_fault(body)
+    )
+    return "json" if is_template and not media else "plain"
+
+
+def parse_body(options: Mapping[str, Any], encoding: str) -> Body:
+    given = options["body"]
+    text = Template.parse(given if isinstance(given, str) else dump(given))
+    declared = header_value(options.get("headers", {}), "content-type")
+    _check_content_type(declared, text, encoding)
+    content_type = declared or _DEFAULT_TYPES.get(encoding, "")
+    common = (encoding, content_type, text.placeholders, options.get("omit_empty_body", False))
+    if text.only_placeholder:
+        return Body(*common, whole=text.only_placeholder)
+    if not isinstance(given, str) and encoding != "json":
+        if not isinstance(given, dict) or encoding not in ("form", "multipart"):
+            raise DefinitionError(f"must be text for the Content-Type {media_type(declared)}")
+        return Body(
+            *common, pairs=pairs_from_mapping(given, quote_plus if encoding == "form" else str)
+        )
+    if not text.placeholders:
+        return Body(*common, text=text)
+    if encoding == "plain":
+        return Body(*common, text=text, json_pieces=split_at_strings(given))
+    if encoding == "form":
+        return Body(*common, pairs=pairs_from_text(text))
+    if encoding == "xml":
+        text = _outside_markup(text)
+        return Body(*common, text=text, json_pieces=split_at_strings(str(text)))
+    if encoding == "multipart":
+        raise DefinitionError("a multipart body with placeholders must be a mapping")
+    return Body(*common, documents=_json_documents(str(text), encoding))
+
+
+def _check_content_type(declared: str, text: Template, encoding: str) -> None:
+    if text.only_placeholder is None and text.placeholders:
+        if Template.parse(declared.partition(";")[0]).placeholders:
+            raise DefinitionError(
+                "its Content-Type decides how values are escaped, so must be fixed"
+            )
+        if (
+            encoding == "json"
+            and media_type(declared) == FORM
+            and any(h.is_argument for h in text.placeholders)
+        ):
+            raise DefinitionError("is a JSON template, but its Content-Type says that it is a form")
+    try:
+        "x".encode(charset_of(declared))
+    except LookupError:
+        raise DefinitionError("its Content-Type names an unknown charset") from None
+
+
+def _json_documents(source: str, encoding: str) -> tuple[Node, ...]:
+    documents = (
+        [line for line in source.split("\n") if line.strip()]
+        if encoding == "json-lines"
+        else [source]
+    )
+    for document in documents:
+        if fault := json_fault(document):
+            raise DefinitionError(f"is not valid JSON ({fault}); for other text, set Content-Type")
+    return tuple(parse_json(document) for document in documents)
+
+
+def _outside_markup(text: Template) -> Template:
+    """The template with every placeholder in text or a quoted attribute, where escapes work."""
+
+    def check(match: re.Match[str]) -> str:
+        markup = match[0]
+        if markup.startswith("<![CDATA["):
+            return markup.replace(_MARK, f"]]>{_MARK}<![CDATA[")
+        if _MARK in (markup if markup[1:2] in "!?" else _QUOTED.sub("", markup)):
+            raise DefinitionError("in XML, a placeholder must be in text or in a quoted attribute")
+        return markup
+
+    marked = "".join(part if isinstance(part, str) else _MARK for part in text.parts)
+    first, *rest = _XML_MARKUP.sub(check, marked).split(_MARK)
+    return Template.of(
+        [first, *(part for pair in zip(text.placeholders, rest, strict=True) for part in pair)]
+    )

@@ -1,0 +1,258 @@
+"""Which configured values are credentials.
+
+Each literal credential is moved out of the options, and leaves `${literal:FIELD}` in its place.
+From then on it is one more reference: filled in to send, masked to show, renamed to save.
+"""
+
+import html
+import json
+import re
+from collections.abc import Callable, Container, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from typing import Any
+from urllib.parse import unquote, unquote_plus
+
+from http_tool_adapters.definition.auth import CREDENTIAL_FIELDS
+from http_tool_adapters.definition.names import unique_name, words
+from http_tool_adapters.definition.templates.secret_parts import is_preference
+from http_tool_adapters.definition.templates.text import (
+    MASK,
+    PLACEHOLDER,
+    Placeholder,
+    Template,
+    as_literal,
+)
+
+# Shorter values turn up in ordinary text by chance, so they are not searched for.
+MIN_MASKED_LENGTH = 8
+
+_CREDENTIAL_WORDS = frozenset({
+    "appid", "auth", "authentication", "authorization", "cookie", "credential", "credentials",
+    "jwt", "passphrase", "passwd", "password", "pwd", "secret",
+})  # fmt: skip
+# As in apikey, clientsecret and pagetoken.
+_JOINED_ENDING = re.compile(r"(?<=[a-z])(?=(?:key|token|secret|password)$)")
+# "key" usually names something else, and "token" usually does not: hence two kinds of list.
+_CREDENTIAL_KEYS = frozenset({
+    "access", "admin", "app", "application", "auth", "client", "consumer", "developer",
+    "functions", "licence", "license", "master", "private", "secret", "service", "session",
+    "signing", "subscription", "user", "x",
+})  # fmt: skip
+_HARMLESS_TOKENS = frozenset({
+    "continuation", "continue", "cursor", "delta", "idempotency", "next", "pagination", "paging",
+    "prev", "previous", "resume", "skip", "start", "stop", "sync",
+})  # fmt: skip
+
+
+@lru_cache(maxsize=4096)
+def names_a_credential(name: str) -> bool:
+    spelled = " ".join(word for word in words(name) if not word.isdigit())
+    *_, before, last = "", "", *_JOINED_ENDING.sub(" ", spelled).split()
+    if last == "key":
+        return not before or before in _CREDENTIAL_KEYS or before.endswith("api")
+    if last == "token":
+        return before not in _HARMLESS_TOKENS and not before.endswith("page")
+    return last in _CREDENTIAL_WORDS
+
+
+def is_secret_reference(reference: Placeholder) -> bool:
+    """Whether it is a credential wherever it stands."""
+    return reference.kind == "vault" or names_a_credential(reference.target)
+
+
+_Spelling = tuple[re.Pattern[str], Callable[[str], str | int]]
+# In JSON, a shorter number under a name such as "key" is likelier to be an index.
+_PIN = re.compile(r"[1-9][0-9]{3,99}")
+
+
+def _json_unescape(text: str) -> str:
+    try:
+        return str(json.loads(f'"{text}"'))
+    except ValueError:
+        return text
+
+
+def _pattern(source: str, decode: Callable[[str], str | int]) -> _Spelling:
+    return re.compile(source), decode
+
+
+_NAME = r"(?P<name>[\w.:-]+)"
+_XML_START = rf"<{_NAME}(?:\s[^<>]*)?(?<!/)>"
+# How a name and its value are written in each kind of text, and how to read such a value.
+_NAMED_VALUES = {
+    "form": [_pattern(r"(?:^|(?<=&))(?P<name>[^=&]+)=(?P<value>[^&]*)", unquote_plus)],
+    "json": [
+        _pattern(rf'"{_NAME}"\s*:[\s\[]*"(?P<value>(?:[^"\\]|\\.)*+)"', _json_unescape),
+        _pattern(rf'"{_NAME}"\s*:\s*(?P<value>{_PIN.pattern})(?![\w.])', int),
+    ],
+    "xml": [
+        _pattern(rf"{_XML_START}(?P<value>[^<]*)(?=</)", html.unescape),
+        _pattern(rf"{_XML_START}\s*<!\[CDATA\[(?P<value>[^\]]*)(?=]]>)", str),
+        _pattern(rf"""\s{_NAME}\s*=\s*(["'])(?P<value>(?:(?!\2)[^<])*+)\2""", html.unescape),
+    ],
+}
+# Plain text may be any of them under another label, and nothing in it is escaped.
+_NAMED_VALUES["plain"] = [
+    (pattern, str) for kind in ("json", "xml", "form") for pattern, _ in _NAMED_VALUES[kind]
+]
+_NAMED_VALUES["json-lines"] = _NAMED_VALUES["json"]
+_USERINFO = re.compile(rf"(?<=://)(?:{PLACEHOLDER}|[^/?#])*(?=@)")
+_COOKIE_VALUE = re.compile(r"(?<==)[^;]+")
+# Not a scheme, as in "Client-ID ${env:KEY}", nor a prefix, as in "customers/${id}".
+_TOKEN_LIKE = re.compile(
+    rf"(?!^[A-Za-z-]+ )(?<![^\s;,=:\"])[^\s;,=:\"${{}}]{{{MIN_MASKED_LENGTH},}}+"
+    r"(?!=[^=]|=$|(?<=/)$)"
+)
+_LITERAL_REFERENCE = re.compile(r"\$\{(?P<key>literal:(?P<field>\w+))\}")
+
+
+@dataclass(repr=False)
+class CredentialFinder:
+    """Collects the credentials of one tool while it rewrites the options."""
+
+    literals: dict[str, str | int] = field(default_factory=dict)  # by placeholder key
+    credential_keys: set[str] = field(default_factory=set)
+    # User names, client IDs and preferences: hidden like the rest, but answers rightly hold them.
+    identity_keys: set[str] = field(default_factory=set)
+    argument_keys: set[str] = field(default_factory=set)  # those that stand for a credential
+    faults: list[str] = field(default_factory=list)
+
+    def options(self, options: Mapping[str, Any], body_encoding: str) -> dict[str, Any]:
+        redacted = dict(options)
+        if isinstance(options.get("auth"), dict):
+            redacted["auth"] = {key: self._auth(key, text) for key, text in options["auth"].items()}
+            if options["auth"].get("password"):
+                self._check_username("auth", Template.parse(options["auth"]["username"]))
+        if "url" in options:
+            redacted["url"] = self._url(options["url"])
+        for key in ("query", "headers", "body"):
+            if isinstance(options.get(key), str):
+                redacted[key] = self._text(options[key], body_encoding)
+            elif key in options:
+                redacted[key] = self._members(options[key], "")
+        for secret in map(str, self.literals.values()):
+            if "description" in redacted and len(secret) >= MIN_MASKED_LENGTH:
+                redacted["description"] = redacted["description"].replace(secret.split()[-1], MASK)
+        return redacted
+
+    def _auth(self, key: str, text: Any) -> Any:
+        if key == "token_url":
+            return self._url(text)
+        if key not in CREDENTIAL_FIELDS:
+            return text
+        redacted = self._value(key, text)
+        keys = {placeholder.key for placeholder in Template.parse(redacted).placeholders}
+        self.credential_keys |= keys
+        if key in ("username", "client_id"):
+            self.identity_keys |= keys
+        return redacted
+
+    def _url(self, url: str) -> str:
+        address, question_mark, rest = url.partition("?")
+        query, hash_sign, fragment = rest.partition("#")
+        address = _USERINFO.sub(self._userinfo, address, count=1)
+        return address + question_mark + self._text(query, "form") + hash_sign + fragment
+
+    def _userinfo(self, match: re.Match[str]) -> str:
+        username, password = Template.parse(match[0]).partition(":")
+        redacted = self._auth("username", str(username.map_literals(unquote)))
+        if password is not None:
+            self._check_username("url", username.map_literals(unquote))
+            redacted += ":" + self._auth("password", str(password.map_literals(unquote)))
+        return str(redacted)
+
+    def _check_username(self, option: str, username: Template) -> None:
+        if ":" in username.literal:
+            self.faults.append(
+                f"{option}: a user name cannot have a colon, which would start the password"
+            )
+
+    def _members(self, value: Any, name: str, is_secret: bool = False) -> Any:
+        if isinstance(value, dict):
+            is_secret = is_secret or words(name)[-1:] in (["credential"], ["credentials"])
+            return {key: self._members(member, key, is_secret) for key, member in value.items()}
+        if isinstance(value, list):
+            return [self._members(item, name, is_secret) for item in value]
+        if not is_secret and not names_a_credential(name):
+            return value
+        if type(value) is int and _PIN.fullmatch(str(value)):
+            return self._hide(name, value)
+        return self._value(name, value) if isinstance(value, str) else value
+
+    def _text(self, text: str, encoding: str) -> str:
+        for pattern, decode in _NAMED_VALUES.get(encoding, ()):
+            text = pattern.sub(partial(self._match, decode), text)
+        return text
+
+    def _match(self, decode: Callable[[str], str | int], match: re.Match[str]) -> str:
+        if not names_a_credential(match["name"]):
+            return match[0]
+        start, end = (position - match.start() for position in match.span("value"))
+        return (
+            match[0][:start] + self._value(match["name"], match["value"], decode) + match[0][end:]
+        )
+
+    def _value(self, name: str, source: str, decode: Callable[[str], str | int] = str) -> str:
+        template = Template.parse(source)
+        if not template.placeholders:
+            return self._hide(name, decode(template.literal)) if source.strip() else source
+        self.credential_keys.update(
+            placeholder.key for placeholder in template.placeholders if not placeholder.is_argument
+        )
+        self.argument_keys.update(
+            placeholder.key for placeholder in template.placeholders if placeholder.is_argument
+        )
+        # Beside a placeholder, literal text is mostly framing, as in "Bearer ${env:TOKEN}".
+        secret = _COOKIE_VALUE if name.lower() == "cookie" else _TOKEN_LIKE
+        redacted = "".join(
+            secret.sub(lambda match: self._hide(name, decode(match[0])), as_literal(part))
+            if isinstance(part, str)
+            else str(part)
+            for part in template.parts
+        )
+        if name.lower() == "cookie":
+            self.identity_keys.update(self._preference_keys(Template.parse(redacted)))
+        return redacted
+
+    def _preference_keys(self, cookies: Template) -> Iterator[str]:
+        for name, value in (cookie.partition("=") for cookie in cookies.split(";")):
+            for placeholder in value.placeholders if value else ():
+                if placeholder.kind == "literal":
+                    if is_preference(name.literal, str(self.literals.get(placeholder.key))):
+                        yield placeholder.key
+                elif is_preference(name.literal) and not (
+                    placeholder.is_argument or is_secret_reference(placeholder)
+                ):
+                    yield placeholder.key
+
+    def _hide(self, name: str, secret: str | int) -> str:
+        key = unique_name(f"literal:{variable_name(name)}", self.literals)
+        self.literals[key] = secret
+        self.credential_keys.add(key)
+        return f"${{{key}}}"
+
+
+def variable_name(text: str) -> str:
+    return re.sub(r"[^A-Z0-9]+", "_", text.upper()).strip("_")
+
+
+def replace_literals(
+    value: Any, literals: Container[str], replacement: Callable[[str], str]
+) -> Any:
+    """A copy of redacted options with `replacement(FIELD)` in place of each literal credential."""
+    if isinstance(value, dict):
+        return {
+            key: replace_literals(member, literals, replacement) for key, member in value.items()
+        }
+    if isinstance(value, list):
+        return [replace_literals(item, literals, replacement) for item in value]
+    if isinstance(value, str):
+        return _LITERAL_REFERENCE.sub(
+            lambda m: replacement(m["field"]) if m["key"] in literals else m[0], value
+        )
+    return value
+
+
+def masked(value: Any, literals: Container[str]) -> Any:
+    return replace_literals(value, literals, lambda _: MASK)

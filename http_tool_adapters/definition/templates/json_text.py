@@ -1,0 +1,84 @@
+"""JSON text with placeholders, as a tree that keeps the author's spacing and number formats."""
+
+import re
+from collections import deque
+from typing import NamedTuple
+
+from pydantic_core import from_json
+
+from http_tool_adapters.definition.templates.text import PLACEHOLDER, Placeholder, Template
+
+_TOKEN = re.compile(rf'(\s*+)("(?:[^"\\]++|\\.)*+"|{PLACEHOLDER}|[\w.+-]+|\S)')
+_STRING = re.compile(r'("(?:[^"\\]++|\\.)*+")')
+_CLOSERS = {"{": "}", "[": "]"}
+
+
+class Member(NamedTuple):
+    """A member or an item, with the white space around it."""
+
+    before: str
+    key: Template | None  # with its quotes and colon; None in an array
+    value: "Node"
+    after: str
+
+
+class Container(NamedTuple):
+    """An object or an array."""
+
+    opening: str
+    members: tuple[Member, ...]
+    closing: str
+
+
+# A Placeholder takes its value's own type. A Template is JSON text, such as a string that has some.
+Node = Placeholder | Template | Container
+
+
+def json_fault(source: str) -> str | None:
+    """Why the text is no JSON template, or None if it is one."""
+    filled = _TOKEN.sub(
+        lambda m: m[1] + "null" if re.fullmatch(PLACEHOLDER, m[2]) else m[0], source
+    )
+    try:
+        from_json(filled)
+    except ValueError as error:
+        return str(error)
+    return None
+
+
+def split_at_strings(source: str) -> tuple[Template, ...]:
+    """A JSON object or array, or lines of them, in pieces of which every second is a string.
+
+    Any other text has no pieces.
+    """
+
+    def is_container(text: str) -> bool:
+        text = text.removeprefix("\ufeff")
+        return text.lstrip()[:1] in _CLOSERS and not json_fault(text)
+
+    if is_container(source) or all(map(is_container, filter(str.strip, source.split("\n")))):
+        return tuple(map(Template.parse, _STRING.split(source)))
+    return ()
+
+
+def parse_json(source: str) -> Node:
+    """The tree of a text in which `json_fault` found nothing."""
+    return _node(deque(_TOKEN.findall(source.rstrip())))
+
+
+def _node(tokens: deque[tuple[str, str]]) -> Node:
+    _, token = tokens.popleft()
+    if token not in _CLOSERS:
+        return Template.parse(
+            token.removeprefix('"').removesuffix('"')
+        ).only_placeholder or Template.parse(token)
+    members = []
+    while tokens[0][1] != _CLOSERS[token]:
+        before, key = tokens[0][0], None
+        if token == "{":
+            name, colon = tokens.popleft()[1], "".join(tokens.popleft())
+            key = Template.parse(name + colon + tokens[0][0])
+        value = _node(tokens)
+        after = tokens.popleft()[0] if tokens[0][1] == "," else ""
+        members.append(Member(before, key, value, after))
+    return Container(token, tuple(members), "".join(tokens.popleft()))

@@ -1,0 +1,52 @@
+"""Name and value pairs, as in a query, a form or a Cookie header."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from http_tool_adapters.definition.templates.text import Template
+from http_tool_adapters.definition.values import as_text
+
+
+class Pair(NamedTuple):
+    """Its literal text is already as it goes on the wire. A bare name has no value."""
+
+    name: Template
+    value: Template | None
+
+    @property
+    def has_reference(self) -> bool:
+        return self.name.has_reference or (self.value is not None and self.value.has_reference)
+
+
+def pairs_from_text(text: Template, separator: str = "&") -> tuple[Pair, ...]:
+    return tuple(Pair(*piece.partition("=")) for piece in text.split(separator) if piece.parts)
+
+
+def pairs_from_mapping(
+    mapping: Mapping[str, Any], encode: Callable[[str], str]
+) -> tuple[Pair, ...]:
+    return tuple(
+        _pair(name, text, encode)
+        for key, value in mapping.items()
+        for name, text in _flatten(key, value)
+    )
+
+
+@lru_cache(maxsize=4096)  # the tools of one API share most of theirs
+def _pair(name: str, text: str, encode: Callable[[str], str]) -> Pair:
+    return Pair(
+        Template.parse(name).map_literals(encode), Template.parse(text).map_literals(encode)
+    )
+
+
+def _flatten(name: str, value: Any) -> Iterator[tuple[str, str]]:
+    """A list repeats the name, and anything deeper is spelled with brackets."""
+    if isinstance(value, dict):
+        for key, member in value.items():
+            yield from _flatten(f"{name}[{key}]", member)
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from _flatten(f"{name}[{index}]" if isinstance(item, dict | list) else name, item)
+    elif value is not None:
+        yield name, as_text(value)

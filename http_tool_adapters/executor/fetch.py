@@ -1,0 +1,98 @@
+"""The half of a call that does I/O. It gives a frozen answer, with credentials masked."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+from urllib.parse import unquote_plus
+
+import httpx
+
+from http_tool_adapters.definition.compiler import compile_definition
+from http_tool_adapters.definition.templates.text import as_literal
+from http_tool_adapters.definition.values import as_text
+from http_tool_adapters.effects import Deadline, Flow, Invoke, compute, drive
+from http_tool_adapters.errors import RECOVERABLE, DeadlineError, DefinitionError
+from http_tool_adapters.executor.engine import Call, Engine
+from http_tool_adapters.executor.paging import Page, join_pages
+from http_tool_adapters.executor.redirects import explained, follow, shown_url
+from http_tool_adapters.executor.references import resolve_references
+from http_tool_adapters.executor.retries import Sender
+from http_tool_adapters.request.hop import Hop, first_hop
+from http_tool_adapters.request.plan import Plan, build_plan
+from http_tool_adapters.response.answer import Answer, Response, read_answer
+from http_tool_adapters.response.html import is_html, to_markdown
+from http_tool_adapters.response.masking import Redactor, masked_answer
+
+
+def fetch(call: Call, deadline: Deadline) -> Flow[Answer]:
+    definition = call.definition
+    sender, response, hop = yield from _first(call, deadline, call.engine.max_response_bytes)
+    answer = yield from compute(partial(read_answer, response), response.is_large)
+    if definition.paging:
+        answer = yield from join_pages(sender, definition.paging, Page(hop, answer))
+    redactor = sender.redactor
+    answer = yield from compute(
+        partial(masked_answer, answer, redactor.secrets), answer.is_large and bool(redactor)
+    )
+    if definition.shaping.html_to_markdown and is_html(answer):
+        answer = yield from _as_markdown(answer, sender)
+    notes = tuple(map(redactor.mask, (*answer.notes, *hop.plan.notes)))
+    return replace(answer, url=shown_url(sender, hop), notes=notes)
+
+
+def download(
+    engine: Engine, options: Mapping[str, Any], limit: int, url: str, follow_redirects: bool
+) -> tuple[Response, httpx.URL]:
+    """A document as it was sent, and where it came from. It gets no credential."""
+    given = {key: options[key] for key in ("tls", "timeout", "retries") if key in options}
+    definition = compile_definition(
+        given | {"name": "spec", "url": as_literal(url), "follow_redirects": follow_redirects}
+    )
+    if faults := engine.faults_of(definition):
+        raise DefinitionError(*faults)
+    call = Call.of(engine, definition, {}, None, from_model=False)
+    _, response, hop = drive(_first(call, Deadline(definition.timeout), limit))
+    return response, hop.url
+
+
+def _first(call: Call, deadline: Deadline, limit: int) -> Flow[tuple[Sender, Response, Hop]]:
+    engine, definition = call.engine, call.definition
+    references = yield from resolve_references(definition, engine.vaults, call.context, deadline)
+    plan = build_plan(definition, {**call.values, **references}, call.from_model)
+    host = plan.origin.host if definition.trusts_own_origin else None
+    sender = Sender(engine, deadline, limit, definition.retries, host, _redactor(plan))
+    try:
+        return sender, *(yield from follow(sender, first_hop(plan)))
+    except RECOVERABLE as error:
+        raise explained(error) from error.__cause__
+
+
+def _redactor(plan: Plan) -> Redactor:
+    definition, values, redactor = plan.definition, plan.values, Redactor()
+    secret_keys = (definition.credential_keys - definition.identity_keys) & values.keys()
+    redactor.add_secrets([*plan.secrets, *(as_text(values[key]) for key in secret_keys)])
+    if query := plan.protected_query:
+        redactor.add_query((unquote_plus(name), unquote_plus(text)) for name, text in query if text)
+    if definition.references:
+        redactor.add_stand_ins(
+            {as_text(values[key]).rstrip("/"): text for key, text in definition.stand_ins.items()},
+            {unquote_plus(name): text or "" for name, text in plan.shown.protected},
+        )
+    return redactor
+
+
+def _as_markdown(answer: Answer, sender: Sender) -> Flow[Answer]:
+    """Done here, because dropping the markup can put a credential together."""
+    deadline = sender.deadline
+    try:
+        # A large page takes seconds, which must neither stall an event loop nor pass the timeout.
+        markdown = yield Invoke(partial(to_markdown, answer.body, deadline.left), deadline)
+    except DeadlineError:
+        markdown = None
+    if markdown is None:
+        return answer.noting(
+            "the page is too large or too tangled to convert, so it is given as HTML"
+        )
+    markdown = sender.redactor.mask(markdown)
+    return replace(answer, body=markdown, text=markdown)

@@ -1,0 +1,95 @@
+"""Sends one request of a call, again if that is worth it."""
+
+import logging
+import random
+import time
+from email.utils import mktime_tz, parsedate_tz
+from typing import NamedTuple
+
+import httpx
+
+from http_tool_adapters.definition.model import SAFE_METHODS, Tls
+from http_tool_adapters.effects import Deadline, Flow, Sleep
+from http_tool_adapters.errors import RECOVERABLE, NetworkError
+from http_tool_adapters.executor.engine import Engine
+from http_tool_adapters.network import Attempt, Collector
+from http_tool_adapters.request.url import Origin
+from http_tool_adapters.response.answer import Response
+from http_tool_adapters.response.masking import Redactor
+
+_log = logging.getLogger("http_tool_adapters")
+_UNAVAILABLE = frozenset({502, 503, 504})
+_IDEMPOTENT = SAFE_METHODS | {"PUT", "DELETE"}
+_FIRST_WAIT = 0.25
+_MAX_DOUBLINGS = 5
+
+
+class Sender(NamedTuple):
+    """What all the requests of one call have in common."""
+
+    engine: Engine
+    deadline: Deadline
+    limit: int
+    retries: int
+    configured_host: str | None
+    redactor: Redactor
+
+    def send(
+        self, request: httpx.Request, origin: Origin, *, trusted: bool, tls: Tls, safe: bool
+    ) -> Flow[Response]:
+        """The first response that is not worth a retry, or the last that there was time for."""
+        network, tries, has_arrived = self.engine.network, 0, False
+        while True:
+            tries += 1
+            attempt = Attempt(request, self.deadline, self.redactor, Collector(self.limit))
+            try:
+                got = yield from network.send(attempt, origin, tls, trusted, self.configured_host)
+            except RECOVERABLE as error:
+                wait = _backoff(tries)
+                may_retry = _is_passing(error) and (
+                    not attempt.may_have_arrived or _is_repeatable(request, safe)
+                )
+                if tries > self.retries or not may_retry or not self.deadline.allows(wait):
+                    error._may_have_written = not safe and (has_arrived or attempt.may_have_arrived)
+                    raise
+            else:
+                if _log.isEnabledFor(logging.DEBUG):
+                    url = self.redactor.conceal_url(request.url)
+                    _log.debug("%s %s: %d", request.method, url, got.status)
+                if tries > self.retries or not _suits_status(request, safe, got.status):
+                    return got
+                asked = retry_after(got.headers)
+                wait = _backoff(tries) if asked is None else asked
+                if not self.deadline.allows(wait):
+                    note = f"not retried: a wait of {wait:.3g} seconds would pass the timeout"
+                    return got._replace(notes=(note,))
+            has_arrived |= attempt.may_have_arrived
+            yield Sleep(wait)
+
+
+def _suits_status(request: httpx.Request, safe: bool, status: int) -> bool:
+    # A 429 says that nothing was done.
+    return status == 429 or (status in _UNAVAILABLE and _is_repeatable(request, safe))
+
+
+def _is_passing(error: Exception) -> bool:
+    return isinstance(error, NetworkError) and "CERTIFICATE" not in str(error)
+
+
+def _is_repeatable(request: httpx.Request, safe: bool) -> bool:
+    """Whether sending it twice does no more than sending it once."""
+    return safe or request.method in _IDEMPOTENT or bool(request.headers.get("idempotency-key"))
+
+
+def _backoff(failures: int) -> float:
+    # The jitter keeps calls that failed together from returning together.
+    return float(_FIRST_WAIT * 2 ** min(failures - 1, _MAX_DOUBLINGS) * random.uniform(0.5, 1))
+
+
+def retry_after(headers: httpx.Headers) -> float | None:
+    text = headers.get("retry-after", "").strip()
+    try:
+        date = parsedate_tz(text)
+        return max(0.0, mktime_tz(date) - time.time() if date else float(text))
+    except (ValueError, OverflowError):
+        return None

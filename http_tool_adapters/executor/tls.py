@@ -1,1 +1,0 @@
-from http_tool_adapters.network import VERIFIED as VERIFIED

@@ -1,0 +1,1 @@
+"""Display and forms for Jupyter."""
