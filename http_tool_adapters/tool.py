@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 import httpx
 
 from http_tool_adapters.adapters.agent_tool import AgentTool, Arguments
-from http_tool_adapters.adapters.endpoint import Endpoint, find_journal
+from http_tool_adapters.adapters.endpoint import Endpoint
 from http_tool_adapters.definition import options as declared
 from http_tool_adapters.definition.compiler import compile_definition
 from http_tool_adapters.definition.templates.credentials import masked
 from http_tool_adapters.effects import Flow, adrive, drive
 from http_tool_adapters.errors import DefinitionError, located, require_extra, warn
-from http_tool_adapters.executor.call import answer_to
 from http_tool_adapters.executor.http_executor import HttpExecutor, engine_of
 from http_tool_adapters.formats.curl import from_curl
 from http_tool_adapters.formats.entries import entries_of
@@ -129,8 +128,7 @@ class HttpTool(AgentTool):
         return tuple(self._definition.options.get("tags", ()))
 
     def _run(self, arguments: Arguments, context: Any) -> Flow[HttpResult]:
-        call = self._endpoint.prepare(arguments, context)
-        answer = yield from answer_to(call, find_journal)
+        call, answer = yield from self._endpoint.run(arguments, context)
         return as_result(answer, self._definition.shaping, call.safe)
 
     def step(self, previous: Previous = None, context: Any = None) -> str:
@@ -143,8 +141,8 @@ class HttpTool(AgentTool):
 
     def _step(self, previous: Previous, context: Any) -> Flow[str]:
         arguments = step_arguments(self._definition.signature, previous)
-        call = self._endpoint.prepare(arguments, context, from_model=False)
-        return as_step_output((yield from answer_to(call, find_journal)))
+        _, answer = yield from self._endpoint.run(arguments, context, from_model=False)
+        return as_step_output(answer)
 
     def preview(self, arguments: Arguments = None) -> httpx.Request:
         """The request that `call` would send, with credentials masked and references unresolved."""

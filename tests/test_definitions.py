@@ -161,9 +161,10 @@ def test_a_toolkit_is_a_collection_by_name():
 
 def test_the_public_names():
     assert sorted(http_tool_adapters.__all__) == [
-        "ApiKey", "ArgumentError", "Basic", "Bearer", "BlockedError", "DeadlineError",
+        "AgentTool", "ApiKey", "ArgumentError", "Basic", "Bearer", "BlockedError", "DeadlineError",
         "DefinitionError", "HttpExecutor", "HttpResult", "HttpTool", "HttpToolError",
-        "HttpToolkit", "NetworkError", "OAuth2", "ResponseTooLargeError", "SecretError",
+        "HttpToolOptions", "HttpToolkit", "NetworkError", "OAuth2", "ResponseTooLargeError",
+        "SecretError", "llamaindex_approval",
     ]  # fmt: skip
 
 

@@ -6,8 +6,11 @@ from http_tool_adapters.adapters.agent_tool import Arguments
 from http_tool_adapters.adapters.langgraph import node_journal, run_context
 from http_tool_adapters.adapters.workflows import step_journal
 from http_tool_adapters.definition.model import Definition
+from http_tool_adapters.effects import Flow
+from http_tool_adapters.executor.call import answer_to
 from http_tool_adapters.executor.engine import Call, Engine
 from http_tool_adapters.executor.journal import Journal
+from http_tool_adapters.response.answer import Answer
 
 
 class Endpoint(NamedTuple):
@@ -16,10 +19,13 @@ class Endpoint(NamedTuple):
     definition: Definition
     engine: Engine
 
-    def prepare(self, arguments: Arguments, context: Any, from_model: bool = True) -> Call:
+    def run(
+        self, arguments: Arguments, context: Any, from_model: bool = True
+    ) -> Flow[tuple[Call, Answer]]:
         if context is None and (self.definition.reads_context or self.engine.reads_context):
             context = run_context()
-        return Call.of(self.engine, self.definition, arguments, context, from_model)
+        call = Call.of(self.engine, self.definition, arguments, context, from_model)
+        return call, (yield from answer_to(call, find_journal))
 
 
 def find_journal() -> Journal:
