@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Unpack
 
@@ -11,14 +11,10 @@ from typing_extensions import TypeVar
 
 from http_tool_adapters.adapters.agent_tool import AgentTool
 from http_tool_adapters.agent.searchable import Searchable
-from http_tool_adapters.definition.names import unique_name
 from http_tool_adapters.definition.options import AuthOption, did_you_mean
-from http_tool_adapters.errors import DefinitionError, located
-from http_tool_adapters.executor.fetch import download
-from http_tool_adapters.executor.http_executor import engine_of
-from http_tool_adapters.formats.documents import MAX_BYTES, parse_document, read_bytes
-from http_tool_adapters.formats.entries import entries_of
+from http_tool_adapters.errors import DefinitionError
 from http_tool_adapters.formats.saving import save_file
+from http_tool_adapters.loading import REPEATED, Loaded, load_file, load_openapi
 from http_tool_adapters.notebook.display import toolkit_html
 from http_tool_adapters.search.entry import Entry
 from http_tool_adapters.search.index import Index
@@ -42,7 +38,7 @@ class HttpToolkit(Generic[T]):
             )
         counts = Counter(tool.name for tool in tools)
         if repeated := [name for name, count in counts.items() if count > 1]:
-            raise DefinitionError(*(f"{name}: {_REPEATED}" for name in repeated))
+            raise DefinitionError(*(f"{name}: {REPEATED}" for name in repeated))
         self._tools = {tool.name: tool for tool in tools}
         self.skipped: dict[str, str] = {}
 
@@ -51,32 +47,7 @@ class HttpToolkit(Generic[T]):
         path: str | os.PathLike[str], skip_invalid: bool = False, **options: Unpack[Options]
     ) -> "HttpToolkit[HttpTool]":
         """The tools of a YAML or JSON file in any supported format. `options` win over it."""
-        path = Path(path)
-        try:
-            entries = entries_of(parse_document(read_bytes(path), path.suffix, unique_keys=True))
-        except DefinitionError as error:
-            raise DefinitionError(*located(str(path), error)) from None
-        tools: dict[str, HttpTool] = {}
-        faults: dict[str, list[str]] = {}
-        for number, entry in enumerate(entries, 1):
-            label = entry.name or f"tool {number}"
-            try:
-                tool = entry.build(HttpTool, options)
-                if not entry.name and tool.name in tools:
-                    tool = tool.replace(name=unique_name(tool.name, tools))
-                if tools.setdefault(tool.name, tool) is not tool:
-                    raise DefinitionError(_REPEATED)
-            except DefinitionError as error:
-                faults[unique_name(label, faults)] = [
-                    fault.removeprefix(f"{label}: ") for fault in error.args
-                ]
-        if faults and not skip_invalid:
-            raise DefinitionError(
-                *(f"{path}: {label}: {fault}" for label in faults for fault in faults[label])
-            )
-        toolkit = HttpToolkit(tools.values())
-        toolkit.skipped = {label: "; ".join(reasons) for label, reasons in faults.items()}
-        return toolkit
+        return _of(load_file(Path(path), skip_invalid, options))
 
     @staticmethod
     def from_openapi(
@@ -94,26 +65,9 @@ class HttpToolkit(Generic[T]):
         `source` is a path, a URL or a dict. `include` and `exclude` are globs for operation IDs,
         tags and "GET /path". `auth`, `headers` and `options` go to every tool.
         """
-        # Imported late: most programs never need it.
-        from http_tool_adapters.formats.openapi.importer import Choice, import_operations
-        from http_tool_adapters.formats.openapi.shared import Shared
-        from http_tool_adapters.formats.openapi.spec import Spec, source_label
-
-        executor = options.pop("executor", None)
-        shared = {"auth": auth, "headers": headers, **options}
-        try:
-            spec = Spec(source, partial(download, engine_of(executor), shared, MAX_BYTES))
-            tools, skipped = import_operations(
-                spec,
-                Choice(include, exclude, read_only),
-                Shared(base_url, shared),
-                partial(HttpTool, executor=executor),
-            )
-        except DefinitionError as error:
-            raise DefinitionError(*located(source_label(source), error)) from None
-        toolkit = HttpToolkit(tools)
-        toolkit.skipped = skipped
-        return toolkit
+        return _of(
+            load_openapi(source, base_url, auth, headers, include, exclude, read_only, options)
+        )
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the native form, less credentials: JSON if the name ends in .json, else YAML."""
@@ -173,6 +127,12 @@ class HttpToolkit(Generic[T]):
         return toolkit_html(list(self), self.skipped)
 
 
+def _of(loaded: Loaded) -> HttpToolkit[HttpTool]:
+    toolkit = HttpToolkit(loaded.tools)
+    toolkit.skipped = loaded.skipped
+    return toolkit
+
+
 def _entry(tool: AgentTool) -> Entry:
     entry = Entry(tool.name, tool.description, tool.schema)
     if not isinstance(tool, HttpTool):
@@ -185,6 +145,3 @@ def _entry(tool: AgentTool) -> Entry:
         returns=options.get("returns", ()),
         operation_id=options.get("operation_id", ""),
     )
-
-
-_REPEATED = "name: another tool has the same one"
