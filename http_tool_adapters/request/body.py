@@ -1,19 +1,15 @@
 """Fills in a body template. No value can change the structure of JSON, a form or XML."""
 
-import base64
 import json
 import re
-from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 from urllib.parse import quote_plus
-
-import httpx
 
 from http_tool_adapters.definition.media import (
     BINARY,
     FORM,
     JSON,
-    MULTIPART,
     charset_of,
     is_json,
     media_type,
@@ -29,11 +25,17 @@ from http_tool_adapters.definition.templates.text import (
 from http_tool_adapters.definition.values import as_text, dump
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.request.headers import HeaderField
+from http_tool_adapters.request.multipart import (
+    Part,
+    encode_parts,
+    file_content,
+    member_parts,
+    render_parts,
+)
 from http_tool_adapters.request.styles import (
     Parameters,
     join_fields,
     members,
-    render_pair,
     render_pairs,
 )
 
@@ -43,10 +45,6 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _XML_ESCAPES = str.maketrans(
     {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"} | {c: f"&#{ord(c)};" for c in "'\r\n\t"}
 )
-_NOT_IN_PART_NAME = re.compile(r'["\\\x00-\x1f\x7f]')
-
-# A multipart field's name, then its file name, content and type, as httpx takes them.
-_Part = tuple[str, tuple[str | None, bytes, str | None]]
 
 
 class Content(NamedTuple):
@@ -77,13 +75,19 @@ def render_body(body: Body, values: Values, parameters: Parameters) -> Content |
         fields = [field for _, field in render_pairs(body.pairs, values, parameters, quote_plus)]
         content = _encoded(body, join_fields(fields), FORM)
     elif body.encoding == "multipart":
-        content = _multipart(body, list(_parts(body, values, parameters)))
+        render = partial(_document, values=values, parameters=parameters)
+        content = _multipart(body, list(render_parts(body, values, parameters, render)))
     else:
         ending = "\n" if body.encoding == "json-lines" else ""
         content = _encoded(
             body, "".join(_json(node, values) + ending for node in body.documents), JSON
         )
     return content and content._replace(has_reference=body.has_reference)
+
+
+def _document(body: Body, values: Values, parameters: Parameters) -> bytes:
+    content = render_body(body, values, parameters)
+    return content.data if content else b""
 
 
 def _encoded(body: Body, text: str, content_type: str) -> Content:
@@ -103,13 +107,11 @@ def _whole(
     if value is None:
         return None
     if parameter and parameter.file_type is not None and isinstance(value, dict):
-        return Content(_file_content(placeholder, value), parameter.file_type or BINARY)
+        return Content(file_content(placeholder, value), parameter.file_type or BINARY)
     if body.encoding == "form" and isinstance(value, dict):
         return _encoded(body, join_fields(members(placeholder, value, quote_plus)), FORM)
     if body.encoding == "multipart" and isinstance(value, dict):
-        return _multipart(
-            body, [part for name in value for part in _plain_parts(name, value[name])]
-        )
+        return _multipart(body, list(member_parts(value, parameter)))
     if body.encoding == "json-lines" and isinstance(value, list):
         return _encoded(body, "".join(f"{dump(item)}\n" for item in value), JSON)
     return _encoded(body, as_text(value), JSON if isinstance(value, dict | list) else PLAIN)
@@ -167,70 +169,5 @@ def _check_keys(node: Container, kept: list[Member], values: Values) -> None:
                 )
 
 
-def _parts(body: Body, values: Values, parameters: Parameters) -> Iterator[_Part]:
-    for pair in body.pairs:
-        placeholder = pair.value and pair.value.only_placeholder
-        parameter = parameters.get(placeholder.key) if placeholder else None
-        value = values.get(placeholder.key) if placeholder else None
-        if placeholder and parameter and value is not None and parameter.file_type is not None:
-            for file in value if isinstance(value, list) else [value]:
-                filename = _part_name(placeholder, file.get("filename") or "file")
-                yield (
-                    pair.name.fill(values),
-                    (filename, _file_content(placeholder, file), parameter.file_type or None),
-                )
-        elif (
-            parameter
-            and isinstance(value, dict | list)
-            and parameter.style in (None, "json")
-            and parameter.explode is None
-        ):
-            yield from _plain_parts(
-                pair.name.fill(values), value, as_json=parameter.style == "json"
-            )
-        else:
-            for name, text in render_pair(pair, body.pairs, values, parameters, str):
-                if pair.name.placeholders:
-                    _part_name(pair.name.placeholders[0], name)
-                yield name, (None, (text or "").encode(), None)
-
-
-def _plain_parts(name: str, value: Any, as_json: bool = False) -> Iterator[_Part]:
-    for item in value if isinstance(value, list) and not as_json else [value]:
-        if item is not None:
-            yield (
-                name,
-                (None, as_text(item).encode(), JSON if isinstance(item, dict | list) else None),
-            )
-
-
-def _part_name(placeholder: Placeholder, name: str) -> str:
-    if _NOT_IN_PART_NAME.search(name):
-        raise UnfitValueError(
-            placeholder, "cannot have a quote, a backslash or a control character in its name"
-        )
-    return name
-
-
-def _file_content(placeholder: Placeholder, file: dict[str, Any]) -> bytes:
-    # Models that must fill in every member leave the unused one empty.
-    text, encoded = file.get("content"), file.get("content_base64")
-    if (text and encoded) or (text is None and encoded is None):
-        raise UnfitValueError(placeholder, "needs either content or content_base64")
-    try:
-        return (
-            base64.b64decode("".join(encoded.split()), validate=True)
-            if encoded
-            else (text or "").encode()
-        )
-    except ValueError:
-        raise UnfitValueError(placeholder, "content_base64 is not valid Base64") from None
-
-
-def _multipart(body: Body, parts: list[_Part]) -> Content | None:
-    if not parts:
-        return None
-    # The boundary is always a fresh random one, which no value can foresee.
-    encoded = httpx.Request("POST", "/", files=parts)
-    content_type = encoded.headers["content-type"].replace(MULTIPART, media_type(body.content_type))
-    return Content(encoded.read(), content_type, type_is_fixed=True)
+def _multipart(body: Body, parts: list[Part]) -> Content | None:
+    return Content(*encode_parts(parts, body.content_type), type_is_fixed=True) if parts else None

@@ -51,6 +51,7 @@ class Parameter(NamedTuple):
     alias: str | None = None
     file_type: str | None = None  # set for a file, and empty if its name is to tell
     is_built_in: bool = False  # an override, or select
+    part_type: str = ""  # its Content-Type as a part of a multipart body
 
     @property
     def accepts(self) -> Schema:
@@ -114,10 +115,12 @@ def _parameter(key: str, declared: Any, is_used: bool, takes_files: bool) -> Par
     schema = portable(schema)
     if "type" not in schema and not schema.keys() & {"anyOf", "oneOf"}:
         schema = {"type": _implied_type(schema)} | schema
-    file_type = None
+    file_type, part_type = None, str(schema.get("contentMediaType", ""))
+    if takes_files and not part_type.isprintable():
+        raise DefinitionError("contentMediaType has a line break or another control character")
     if takes_files and _is_binary(schema):
-        file_type, schema = str(schema.get("contentMediaType", "")), _file_schema(schema)
-    return Parameter(key, key, schema, False, style, explode, alias, file_type)
+        file_type, schema = part_type, _file_schema(schema)
+    return Parameter(key, key, schema, False, style, explode, alias, file_type, part_type=part_type)
 
 
 def _implied_type(schema: Schema) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote_plus
 
 from http_tool_adapters.definition.media import FORM, JSON, charset_of, is_json, media_type
@@ -16,13 +16,23 @@ from http_tool_adapters.definition.templates.json_text import (
 )
 from http_tool_adapters.definition.templates.pairs import Pair, pairs_from_mapping, pairs_from_text
 from http_tool_adapters.definition.templates.text import Placeholder, Template
-from http_tool_adapters.definition.values import dump
+from http_tool_adapters.definition.values import as_text, dump
 from http_tool_adapters.errors import DefinitionError
 
 _DEFAULT_TYPES = {"json": JSON, "xml": "application/xml"}
 _XML_MARKUP = re.compile(r"""<!\[CDATA\[.*?]]>|<!--.*?-->|<(?:"[^"]*"|'[^']*'|[^>])*+>?""", re.S)
 _QUOTED = re.compile(r""""[^"]*"|'[^']*'""")
+_PART_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+(?: *;(?!.*\$[{<])[ -~]*)?", re.A)
 _MARK = "\ud800"  # a lone surrogate, which no checked option can hold
+
+
+class PartTemplate(NamedTuple):
+    """One field of a multipart body."""
+
+    pair: Pair
+    content_type: str = ""
+    filename: Template = Template.parse("")
+    document: "Body | None" = None  # the value again, if its type decides how it is escaped
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +46,7 @@ class Body:
     whole: Placeholder | None = None  # the body is this one value
     documents: tuple[Node, ...] = ()
     pairs: tuple[Pair, ...] = ()
+    parts: tuple[PartTemplate, ...] = ()  # the pairs again, if the body is multipart
     text: Template | None = None
     # The text again if it is JSON under another type. Every second piece is a JSON string.
     json_pieces: tuple[Template, ...] = ()
@@ -81,12 +92,13 @@ def parse_body(options: Mapping[str, Any], encoding: str) -> Body:
     common = (encoding, content_type, text.placeholders, options.get("omit_empty_body", False))
     if text.only_placeholder:
         return Body(*common, whole=text.only_placeholder)
+    if not isinstance(given, str) and encoding == "multipart":
+        parts = _parts(given)
+        return Body(*common, pairs=tuple(part.pair for part in parts), parts=parts)
     if not isinstance(given, str) and encoding != "json":
-        if not isinstance(given, dict) or encoding not in ("form", "multipart"):
+        if not isinstance(given, dict) or encoding != "form":
             raise DefinitionError(f"must be text for the Content-Type {media_type(declared)}")
-        return Body(
-            *common, pairs=pairs_from_mapping(given, quote_plus if encoding == "form" else str)
-        )
+        return Body(*common, pairs=pairs_from_mapping(given, quote_plus))
     if not text.placeholders:
         return Body(*common, text=text)
     if encoding == "plain":
@@ -99,6 +111,36 @@ def parse_body(options: Mapping[str, Any], encoding: str) -> Body:
     if encoding == "multipart":
         raise DefinitionError("a multipart body with placeholders must be a mapping")
     return Body(*common, documents=_json_documents(str(text), encoding))
+
+
+def _parts(given: Any) -> tuple[PartTemplate, ...]:
+    if isinstance(given, dict):
+        return tuple(map(PartTemplate, pairs_from_mapping(given, str)))
+    entries = given if isinstance(given, list) else [given]
+    return tuple(part for entry in entries for part in _listed_parts(entry))
+
+
+def _listed_parts(entry: Any) -> list[PartTemplate]:
+    field = dict(entry) if isinstance(entry, dict) else {}
+    content_type, filename = str(field.pop("$type", "")), as_text(field.pop("$filename", ""))
+    if len(field) != 1:
+        raise DefinitionError(
+            "each part of a list is one name with its value, and perhaps $type and $filename"
+        )
+    if content_type and not _PART_TYPE.fullmatch(content_type):
+        raise DefinitionError("$type must be a fixed media type, such as application/json")
+    [(name, value)] = field.items()
+    text, document = Template.parse(as_text(value)), None
+    is_template = isinstance(value, dict | list) or (
+        text.placeholders and not text.only_placeholder
+    )
+    if content_type and is_template:
+        options = {"body": value, "headers": {"Content-Type": content_type}}
+        document, field = parse_body(options, encoding_of(options)), {name: ""}
+    return [
+        PartTemplate(pair, content_type, Template.parse(filename), document)
+        for pair in pairs_from_mapping(field, str)
+    ]
 
 
 def _check_content_type(declared: str, text: Template, encoding: str) -> None:
