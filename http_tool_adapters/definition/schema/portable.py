@@ -1,0 +1,184 @@
+"""The plainest form of a schema, and the way back from a value that fits it.
+
+Every place has one type, and no keyword but description, enum (of strings), items, properties and
+required; the strict variant adds `anyOf` with null, and closes objects. All else is said in the
+description, or asked for as JSON text. The form is only shown: the original does the checking.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic_core import from_json
+
+from http_tool_adapters.definition.schema.json_schema import (
+    Schema,
+    allows_null,
+    branches_of,
+    types_of,
+    with_inferred_type,
+)
+from http_tool_adapters.definition.schema.outline import choices_of, constraints, outline
+from http_tool_adapters.definition.schema.parameters import validator_for
+from http_tool_adapters.definition.values import dump, json_type, plain
+
+# Providers limit how deep a schema may be.
+_MAX_DEPTH = 5
+_TEXT = "JSON text"
+LEFT_OUT: Any = object()
+
+
+def portable_form(schema: Schema, strict: bool = False) -> Schema:
+    """The schema of a tool's arguments, as every provider's converter passes it on."""
+    return {"type": "object"} | _members(schema, strict, depth=0)
+
+
+def unclosed(form: Schema) -> Schema:
+    """A portable form less `additionalProperties`, which OpenAI needs and Gemini refuses."""
+    opened = {key: value for key, value in form.items() if key != "additionalProperties"}
+    if "properties" in form:
+        opened["properties"] = {key: unclosed(value) for key, value in form["properties"].items()}
+    if "items" in form:
+        opened["items"] = unclosed(form["items"])
+    if "anyOf" in form:
+        opened["anyOf"] = list(map(unclosed, form["anyOf"]))
+    return opened
+
+
+def _members(schema: Schema, strict: bool, depth: int) -> Schema:
+    known, required = schema.get("properties", {}), schema.get("required", ())
+    properties = {
+        name: _form(member, strict, depth + 1, optional=name not in required)
+        for name, member in known.items()
+    }
+    if strict:
+        return {"properties": properties, "required": list(known), "additionalProperties": False}
+    return {"properties": properties, "required": [name for name in known if name in required]}
+
+
+def _form(full: Any, strict: bool, depth: int, optional: bool = False) -> Schema:
+    schema = _without_null(full)
+    kind = _kind(schema, depth)
+    form: Schema = {"type": "string" if kind == _TEXT else kind}
+    if kind == "string" and (choices := _plain_choices(schema)):
+        form["enum"] = choices
+    elif kind == "array":
+        form["items"] = _form(schema.get("items"), strict, depth + 1)
+    elif kind == "object":
+        form |= _members(schema, strict, depth)
+    takes_null = kind != _TEXT and allows_null(full)
+    sentences = list(_sentences(schema, kind, "enum" in form, depth))
+    if kind == _TEXT:
+        sentences.append(f"JSON text of: {outline(full, detailed=True)}")
+    if strict and (optional or takes_null):
+        form = {"anyOf": [form, {"type": "null"}]}
+    elif takes_null:
+        sentences.append("May be null.")
+    return form | {"description": " ".join(sentences)} if sentences else form
+
+
+def _sentences(schema: Schema, kind: str, has_enum: bool, depth: int) -> Iterator[str]:
+    if schema.get("description"):
+        yield schema["description"]
+    if limits := constraints(schema):
+        yield f"({limits})"
+    if kind == _TEXT:
+        return
+    if choices := [choice for choice in choices_of(schema) if choice is not None]:
+        if not has_enum:
+            yield f"One of: {', '.join(map(dump, choices))}."
+    elif branches := branches_of(schema):
+        yield f"One of: {outline({'anyOf': branches}, detailed=True)}."
+    if kind == "object" and depth == 1:
+        # Ollama's client drops an argument's members, and LangChain tells Gemini all are required.
+        yield f"Members: {outline(schema, detailed=False)}"
+
+
+def _without_null(schema: Any) -> Schema:
+    """The schema, or the only branch of it that is not null."""
+    if not isinstance(schema, dict):
+        return {}
+    branches = [branch for branch in branches_of(schema) if types_of(branch) != ["null"]]
+    if len(branches) != 1 or "properties" in schema or "items" in schema:
+        return schema
+    outer = {key: value for key, value in schema.items() if key not in ("anyOf", "oneOf")}
+    return _without_null(branches[0]) | outer
+
+
+def _kind(schema: Schema, depth: int) -> str:
+    """The one type that the model is asked for."""
+    types = _types(schema) - {"null"}
+    if types == {"integer", "number"}:
+        return "number"
+    kind = types.pop() if len(types) == 1 else _TEXT
+    if kind not in ("array", "object"):
+        return kind
+    has_shapes = any(
+        isinstance(branch, dict) and branch.keys() & {"properties", "items"}
+        for branch in branches_of(schema)
+    )
+    if has_shapes or depth > _MAX_DEPTH or "prefixItems" in schema:
+        return _TEXT
+    return kind if kind == "array" or _is_record(schema) else _TEXT
+
+
+def _types(schema: Any) -> set[str]:
+    """The types that the schema allows; none where it allows all."""
+    if not isinstance(schema, dict):
+        return set()
+    if own := types_of(with_inferred_type(schema)):
+        return set(own)
+    of_branches = [_types(branch) for branch in branches_of(schema)]
+    return set().union(*of_branches) if all(of_branches) else set()
+
+
+def _is_record(schema: Schema) -> bool:
+    """Whether the object's members are all known."""
+    known = schema.get("properties", {})
+    return (
+        bool(known)
+        and schema.get("additionalProperties", False) is False
+        and "patternProperties" not in schema
+        and known.keys() >= set(schema.get("required", ()))
+        and "$ref" not in known  # which LangChain would try to follow
+    )
+
+
+def _plain_choices(schema: Schema) -> list[str]:
+    """Those of an enum that Gemini takes: strings, none of them empty."""
+    choices = [choice for choice in choices_of(schema) if choice is not None]
+    return choices if all(choice and isinstance(choice, str) for choice in choices) else []
+
+
+def meant(value: Any, full: Any, optional: bool, strict: bool, depth: int = 1) -> Any:
+    """What a value for the portable form is in the full schema's terms, or LEFT_OUT."""
+    if value is None:
+        return LEFT_OUT if optional and (strict or not allows_null(full)) else None
+    schema = _without_null(full)
+    kind = _kind(schema, depth)
+    if isinstance(value, str) and kind in (_TEXT, "array", "object"):
+        return _parsed(value, full if isinstance(full, dict) else {}, optional)
+    if kind == "array" and isinstance(value, list):
+        return [meant(item, schema.get("items"), False, strict, depth + 1) for item in value]
+    if kind != "object" or not isinstance(value, dict):
+        return value
+    known, required = schema["properties"], schema.get("required", ())
+    members = value | {
+        name: meant(value[name], known[name], name not in required, strict, depth + 1)
+        for name in value.keys() & known.keys()
+    }
+    return {name: member for name, member in members.items() if member is not LEFT_OUT}
+
+
+def _parsed(text: str, schema: Schema, optional: bool) -> Any:
+    """The value that the text spells, unless only the text itself fits."""
+    fits = validator_for(schema).is_valid
+    try:
+        value = plain(from_json(text))
+    except ValueError:
+        # Where a provider makes every argument required, this is the only way to give none.
+        return LEFT_OUT if optional and not text and not (_types(schema) and fits(text)) else text
+    if fits(value) or (isinstance(value, dict | list) and json_type(value) in _types(schema)):
+        return value
+    if value is None and optional:
+        return LEFT_OUT
+    return text if fits(text) else value
