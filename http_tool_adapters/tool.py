@@ -127,6 +127,10 @@ class HttpTool(AgentTool):
     def tags(self) -> tuple[str, ...]:
         return tuple(self._definition.options.get("tags", ()))
 
+    @property
+    def _is_portable(self) -> bool:
+        return self._definition.signature.portable
+
     def _run(self, arguments: Arguments, context: Any) -> Flow[HttpResult]:
         call, answer = yield from self._endpoint.run(arguments, context)
         return as_result(answer, self._definition.shaping, call.safe)

@@ -42,6 +42,11 @@ class AgentTool(ABC):
     def tags(self) -> tuple[str, ...]:
         return ()
 
+    @property
+    def _is_portable(self) -> bool:
+        """Whether `schema` is in the portable form."""
+        return False
+
     @abstractmethod
     def _run(self, arguments: Arguments, context: Any) -> Flow[HttpResult]: ...
 

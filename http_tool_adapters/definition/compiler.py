@@ -161,7 +161,9 @@ class _Compiler:
             if p.key in secret_keys and p.schema.get("default")
         ]
         try:
-            return Signature(parameters, self.options.get("strict", False))
+            return Signature(
+                parameters, self.options.get("strict", False), self.options.get("portable", False)
+            )
         except DefinitionError as error:
             self.faults += error.args
             return None

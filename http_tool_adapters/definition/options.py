@@ -73,6 +73,7 @@ class CallOptions(TypedDict, total=False):
     query: Mapping[str, Any] | None
     parameters: Mapping[str, Any] | None
     strict: bool
+    portable: bool
     tls: TlsOptions | None
     timeout: Annotated[float, _within(0.001, _ONE_YEAR)]
     follow_redirects: bool

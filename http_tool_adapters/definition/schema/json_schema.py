@@ -1,4 +1,4 @@
-"""JSON Schema in the form that every provider takes: no $ref, no allOf, items on every array."""
+"""JSON Schema as our tools hold it: no $ref, no allOf, items on every array."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -150,16 +150,16 @@ def follow_pointer(document: Any, pointer: str) -> Any:
     return document
 
 
-def portable(root: Schema) -> Schema:
+def inlined(root: Schema) -> Schema:
     """The schema written out in full. Where it holds itself, it is left open."""
     if isinstance(root.get("type"), str) and root["type"] != "array" and root.keys() <= _SIMPLE:
         return root
-    inlined = 0
+    followed = 0
 
     def resolve(node: Schema) -> Any:
-        nonlocal inlined
-        inlined += 1
-        if inlined > _MAX_INLINED:
+        nonlocal followed
+        followed += 1
+        if followed > _MAX_INLINED:
             raise DefinitionError("is too large once its $ref are written out")
         document, _, pointer = str(node["$ref"]).partition("#")
         if not document:

@@ -8,7 +8,7 @@ from jsonschema_rs import Draft202012Validator, Validator
 from pydantic_core import from_json
 
 from http_tool_adapters.definition.names import ARGUMENT_NAME, unique_name, valid_name
-from http_tool_adapters.definition.schema.json_schema import Schema, branches_of, portable, types_of
+from http_tool_adapters.definition.schema.json_schema import Schema, branches_of, inlined, types_of
 from http_tool_adapters.definition.values import dump, json_type
 from http_tool_adapters.errors import DefinitionError, located
 
@@ -112,7 +112,7 @@ def _parameter(key: str, declared: Any, is_used: bool, takes_files: bool) -> Par
         raise DefinitionError(f"style must be one of {', '.join(STYLES)}")
     if not isinstance(explode, bool | None) or not isinstance(alias, str | None):
         raise DefinitionError("explode must be true or false, and alias must be text")
-    schema = portable(schema)
+    schema = inlined(schema)
     if "type" not in schema and not schema.keys() & {"anyOf", "oneOf"}:
         schema = {"type": _implied_type(schema)} | schema
     file_type, part_type = None, str(schema.get("contentMediaType", ""))

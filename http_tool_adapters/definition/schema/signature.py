@@ -9,6 +9,7 @@ from jsonschema_rs import ValidationError
 from http_tool_adapters.definition.schema.coercion import coerce
 from http_tool_adapters.definition.schema.json_schema import Schema, allows_null
 from http_tool_adapters.definition.schema.parameters import Parameter, validator_for
+from http_tool_adapters.definition.schema.portable import LEFT_OUT, meant, portable_form
 from http_tool_adapters.definition.schema.strict import strict_form
 from http_tool_adapters.definition.values import JSON_TYPES, clip, dump, plain
 from http_tool_adapters.errors import ArgumentError, DefinitionError
@@ -20,11 +21,13 @@ _MAX_FAULT_LENGTH = 400
 class Signature:
     """The parameters of one tool."""
 
-    def __init__(self, parameters: Sequence[Parameter], strict: bool = False) -> None:
+    def __init__(
+        self, parameters: Sequence[Parameter], strict: bool = False, portable: bool = False
+    ) -> None:
         self.parameters = {parameter.key: parameter for parameter in parameters}
         self.by_spelling = {p.alias: p for p in parameters if p.alias} | self.parameters
         self.by_spelling |= {parameter.name: parameter for parameter in parameters}
-        self._strict = strict
+        self._strict, self.portable = strict, portable
         self._defaults = {
             p.key: p.schema["default"] for p in parameters if p.schema.get("default") is not None
         }
@@ -43,7 +46,7 @@ class Signature:
                 self.parameters[key].schema["default"] = coerced
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Signature, (list(self.parameters.values()), self._strict)
+        return Signature, (list(self.parameters.values()), self._strict, self.portable)
 
     def schema(self) -> Schema:
         """A new copy each time, since frameworks change the schemas that they are given."""
@@ -53,6 +56,8 @@ class Signature:
             "required": [parameter.name for parameter in self._required],
             "additionalProperties": False,
         }
+        if self.portable:
+            return portable_form(schema, self._strict)
         return dict(plain(strict_form(schema) if self._strict else schema))
 
     def bind(self, arguments: Mapping[str, Any] | None) -> dict[str, Any]:
@@ -60,6 +65,8 @@ class Signature:
         if arguments is not None and not isinstance(arguments, Mapping):
             raise ArgumentError("the arguments must be an object of names and values")
         given, faults = self._by_key(arguments or {})
+        if self.portable:
+            given = self._meant(given)
         values = self._defaults | {key: self.coerced(key, value) for key, value in given.items()}
         missing = [f"{p.name}: is required" for p in self._required if p.key not in values]
         if faults := [*faults, *missing, *self._faults(values)]:
@@ -83,14 +90,23 @@ class Signature:
                     raise ArgumentError(f"{parameter.name}: {error}") from None
         return given, faults
 
+    def _meant(self, given: dict[str, Any]) -> dict[str, Any]:
+        values = {
+            key: meant(given[key], parameter.schema, not parameter.required, self._strict)
+            for key, parameter in self.parameters.items()
+            if key in given
+        }
+        return {key: value for key, value in values.items() if value is not LEFT_OUT}
+
     def _sends_null(self, parameter: Parameter) -> bool:
         return (parameter.required or not self._strict) and allows_null(parameter.schema)
 
     def coerced(self, key: str, value: Any) -> Any:
         # A valid value stays as it is, unless it is 5.0 for an integer or in the strict form.
-        if not (self._strict or isinstance(value, float)) and self._validators[key].is_valid(value):
+        strict = self._strict and not self.portable
+        if not (strict or isinstance(value, float)) and self._validators[key].is_valid(value):
             return value
-        return coerce(value, self.parameters[key].accepts, self._strict)
+        return coerce(value, self.parameters[key].accepts, strict)
 
     def _faults(self, values: dict[str, Any]) -> list[str]:
         faults = []
