@@ -146,7 +146,7 @@ class Invoke(NamedTuple):
         if inspect.isawaitable(outcome):
             if inspect.iscoroutine(outcome):
                 outcome.close()
-            raise DefinitionError("an async vault or approve function works only in async calls")
+            raise DefinitionError("an async function works only in async calls")
         return outcome
 
     async def arun(self) -> Any:

@@ -57,6 +57,13 @@ def located(place: str, error: DefinitionError) -> list[str]:
     return [f"{place}: {fault}" for fault in error.args]
 
 
+def httpx2_hint(value: object) -> str:
+    """Why a value that looks like one of httpx's was refused, to end a fault with."""
+    if any(kind.__module__.partition(".")[0] == "httpx2" for kind in type(value).__mro__):
+        return "; this one is from httpx2, a separate package whose classes httpx cannot use"
+    return ""
+
+
 def warn(message: str) -> None:
     """Warn at the user's line, however deep in this package the cause was found."""
     modules = (

@@ -1,5 +1,6 @@
 """A definition and its executor, called from inside whichever framework is running."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 from http_tool_adapters.adapters.agent_tool import Arguments
@@ -7,9 +8,11 @@ from http_tool_adapters.adapters.langgraph import node_journal, run_context
 from http_tool_adapters.adapters.workflows import step_journal
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.effects import Flow
+from http_tool_adapters.executor.audit import audited
 from http_tool_adapters.executor.call import answer_to
 from http_tool_adapters.executor.engine import Call, Engine
 from http_tool_adapters.executor.journal import Journal
+from http_tool_adapters.executor.progress import Progress
 from http_tool_adapters.response.answer import Answer
 
 
@@ -24,7 +27,17 @@ class Endpoint(NamedTuple):
     ) -> Flow[tuple[Call, Answer]]:
         if context is None and (self.definition.reads_context or self.engine.reads_context):
             context = run_context()
+        if self.engine.auditor is None:
+            return self._run(arguments, context, from_model, None)
+        run = partial(self._run, arguments, context, from_model)
+        return audited(self.engine.auditor, self.definition, arguments, context, run)
+
+    def _run(
+        self, arguments: Arguments, context: Any, from_model: bool, progress: Progress | None
+    ) -> Flow[tuple[Call, Answer]]:
         call = Call.of(self.engine, self.definition, arguments, context, from_model)
+        if progress:
+            call = progress.following(call)
         return call, (yield from answer_to(call, find_journal))
 
 

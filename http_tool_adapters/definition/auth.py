@@ -1,10 +1,13 @@
 """The kinds of `auth`, as classes. Each is another way to write its mapping."""
 
-from collections.abc import Sequence
+import inspect
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, Literal, Required, TypedDict
 
 from http_tool_adapters.definition.templates.text import Template
+
+OnRefresh = Callable[[dict[str, Any], Any], object]
 
 
 @dataclass(frozen=True)
@@ -43,14 +46,25 @@ class ApiKey(Auth):
 
 @dataclass(frozen=True)
 class OAuth2(Auth):
-    """The client credentials grant. `client_auth` is where the token service wants the secret."""
+    """The client credentials grant, or with `refresh_token` that grant.
+
+    Args:
+        client_secret: May be left out with `refresh_token`.
+        client_auth: Where the token service wants the secret.
+        params: Further fields of the token request, such as `audience` or `resource`.
+        refresh_token: Usually a reference. Its successors are used as the service issues them.
+        on_refresh: `function(token_response, context)`, to store a successor.
+    """
 
     kind = "oauth2"
     token_url: str = field(repr=False)
     client_id: str = field(repr=False)
-    client_secret: str = field(repr=False)
+    client_secret: str | None = field(default=None, repr=False)
     scopes: Sequence[str] | str = ()
     client_auth: Literal["basic", "body"] = "basic"
+    params: Mapping[str, str | Sequence[str]] | None = field(default=None, repr=False)
+    refresh_token: str | None = field(default=None, repr=False)
+    on_refresh: OnRefresh | None = field(default=None, repr=False)
 
 
 # The mapping that each class stands for. `in` is a keyword, hence this form.
@@ -60,15 +74,55 @@ AuthOptions = TypedDict(
         "type": Required[str], "token": str, "username": str, "password": str, "name": str,
         "value": str, "in": str, "token_url": str, "client_id": str, "client_secret": str,
         "scopes": Sequence[str] | str, "client_auth": str,
+        "params": Mapping[str, str | Sequence[str]], "refresh_token": str, "on_refresh": OnRefresh,
     },
     total=False,
 )  # fmt: skip
 KINDS: dict[str, type[Auth]] = {cls.kind: cls for cls in (Bearer, Basic, ApiKey, OAuth2)}
-CREDENTIAL_FIELDS = ("token", "username", "password", "value", "client_id", "client_secret")
+CREDENTIAL_FIELDS = (
+    "token", "username", "password", "value", "client_id", "client_secret", "refresh_token",
+)  # fmt: skip
+# The fields of a token request that have options of their own.
+_SET_BY = {
+    "grant_type": "refresh_token", "refresh_token": "refresh_token", "scope": "scopes",
+    "client_id": "client_id", "client_secret": "client_secret",
+}  # fmt: skip
 
 
 def as_mapping(auth: Auth) -> dict[str, Any]:
-    return {"type": auth.kind} | {f.name.rstrip("_"): getattr(auth, f.name) for f in fields(auth)}
+    """Without the optional fields that are not set."""
+    return {"type": auth.kind} | {
+        f.name.rstrip("_"): getattr(auth, f.name)
+        for f in fields(auth)
+        if not (f.default is None and getattr(auth, f.name) is None)
+    }
+
+
+def oauth2_faults(given: Mapping[str, Any]) -> Iterator[str]:
+    """What the types of the fields do not say."""
+    if given.get("refresh_token") is None:
+        if given.get("client_secret") is None:
+            yield "client_secret: is missing"
+        if given.get("on_refresh") is not None:
+            yield "on_refresh: needs refresh_token"
+    if given.get("on_refresh") is not None and not _takes_two(given["on_refresh"]):
+        yield "on_refresh: must be a function of (token_response, context)"
+    params = given.get("params")
+    for name, value in params.items() if isinstance(params, dict) else ():
+        if name in _SET_BY:
+            yield f"params.{name}: is decided by the option {_SET_BY[name]}"
+        elif not all(isinstance(v, str) for v in (value if isinstance(value, list) else [value])):
+            yield f"params.{name}: must be text or a list of texts (in YAML, put it in quotes)"
+
+
+def _takes_two(function: Any) -> bool:
+    try:
+        inspect.signature(function).bind(None, None)
+    except TypeError:
+        return False
+    except ValueError:  # some built-in functions have no signature
+        pass
+    return True
 
 
 def basic_from_text(login: str) -> Basic:

@@ -135,6 +135,7 @@ class _Compiler:
             literals=self.finder.literals,
             credential_keys=self.credential_keys,
             identity_keys=frozenset(self.finder.identity_keys),
+            secret_arguments=frozenset(self.finder.argument_keys - self.finder.identity_keys),
             stand_ins={h.key: MASK if h.kind == "literal" else Shown(h) for h in self.references},
             has_secret_address=any(
                 not placeholder.is_argument or placeholder.key in self.credential_keys
@@ -288,6 +289,17 @@ def _token_client(auth: Mapping[str, Any]) -> TokenClient:
     except DefinitionError as error:
         raise DefinitionError(*located("token_url", error)) from None
     scope = auth["scopes"] if isinstance(auth["scopes"], str) else " ".join(auth["scopes"])
-    texts = (auth["client_id"], auth["client_secret"], scope)
-    client_id, secret, scopes = map(Template.parse, texts)
-    return TokenClient(url, client_id, secret, scopes, auth["client_auth"] == "body")
+    return TokenClient(
+        url,
+        client_id=Template.parse(auth["client_id"]),
+        client_secret=Template.parse(auth["client_secret"]) if "client_secret" in auth else None,
+        scope=Template.parse(scope),
+        params=tuple(
+            (name, Template.parse(text))
+            for name, value in auth.get("params", {}).items()
+            for text in ([value] if isinstance(value, str) else value)
+        ),
+        refresh_token=Template.parse(auth["refresh_token"]) if "refresh_token" in auth else None,
+        on_refresh=auth.get("on_refresh"),
+        secret_in_body=auth["client_auth"] == "body",
+    )

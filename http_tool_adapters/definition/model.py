@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import httpx
 
+from http_tool_adapters.definition.auth import OnRefresh
 from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.definition.shaping import Paging, Shaping
 from http_tool_adapters.definition.templates.body import Body
@@ -31,9 +32,12 @@ class TokenClient(NamedTuple):
 
     url: UrlTemplate
     client_id: Template
-    client_secret: Template
+    client_secret: Template | None
     scope: Template
     secret_in_body: bool
+    params: tuple[tuple[str, Template], ...]
+    refresh_token: Template | None
+    on_refresh: OnRefresh | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +74,7 @@ class Definition:
     literals: Mapping[str, str | int]
     credential_keys: frozenset[str]
     identity_keys: frozenset[str]
+    secret_arguments: frozenset[str]  # the keys of those that stand where a credential goes
     stand_ins: Mapping[str, Shown]  # what people and models see of each reference
 
     has_secret_address: bool  # its host or path holds a reference or a credential
@@ -84,6 +89,8 @@ class Definition:
 
     @property
     def reads_context(self) -> bool:
+        if self.auth.oauth2 and self.auth.oauth2.on_refresh:
+            return True
         return any(placeholder.kind in ("context", "vault") for placeholder in self.references)
 
     @property

@@ -15,7 +15,7 @@ from http_tool_adapters.definition import auth
 from http_tool_adapters.definition.names import respell
 from http_tool_adapters.definition.validation import validate
 from http_tool_adapters.definition.values import plain
-from http_tool_adapters.errors import DefinitionError, located
+from http_tool_adapters.errors import DefinitionError, httpx2_hint, located
 
 OVERRIDES = ("url", "method", "body", "headers")
 # Room for the status, an empty body and a few words of a note.
@@ -152,7 +152,7 @@ def check_options(
 def _check_option(key: str, value: Any) -> Any:
     if key == "auth" and isinstance(value, httpx.Auth):
         return value
-    value = plain(auth.as_mapping(value) if isinstance(value, auth.Auth) else value)
+    value = _auth_as_data(value) if key == "auth" else plain(value)
     if key not in _NESTED:
         return validate(DefinitionOptions, {key: value})[key]
     try:
@@ -162,6 +162,16 @@ def _check_option(key: str, value: Any) -> Any:
         return _NESTED[key](value)
     except DefinitionError as error:
         raise DefinitionError(*located(key, error)) from None
+
+
+def _auth_as_data(value: Any) -> Any:
+    """A copy as JSON data, but for a function that it holds."""
+    if hint := httpx2_hint(value):
+        raise ValueError(f"must be an httpx.Auth{hint}")
+    value = auth.as_mapping(value) if isinstance(value, auth.Auth) else value
+    if isinstance(value, Mapping) and "on_refresh" in value:
+        return plain({**value, "on_refresh": None}) | {"on_refresh": value["on_refresh"]}
+    return plain(value)
 
 
 def _check_auth(given: dict[str, Any]) -> dict[str, Any]:
@@ -176,7 +186,8 @@ def _check_auth(given: dict[str, Any]) -> dict[str, Any]:
     faults = unknown_keys(given, attributes)
     faults += [f"{key}: is empty" for key in given if given[key] == "" and key not in _MAY_BE_EMPTY]
     known = {attributes[key]: value for key, value in given.items() if key in attributes}
-    return dict(plain(auth.as_mapping(kind(**validate(kind, known, faults)))))
+    faults += auth.oauth2_faults(given) if kind is auth.OAuth2 else ()
+    return dict(_auth_as_data(kind(**validate(kind, known, faults))))
 
 
 def _check_mapping(shape: Any, given: dict[str, Any]) -> Any:

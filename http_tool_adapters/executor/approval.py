@@ -33,7 +33,10 @@ def approve(call: Call, ask: Ask) -> Flow[Call]:
     edited = edited_arguments(answer, definition.name)
     if edited is None:
         return call
+    progress = call.progress
     call = Call.of(call.engine, definition, edited, call.context, call.from_model)
+    if progress:
+        call = progress.following(call)
     sent = clip(dump(_by_name(definition, call.values)), 500)
     return call._replace(notes=(f"the approver edited the arguments, and these were sent: {sent}",))
 

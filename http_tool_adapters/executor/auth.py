@@ -1,23 +1,18 @@
 """Sends a request with its auth. OAuth2 and an httpx.Auth may need further requests."""
 
 import re
-import time
 from collections.abc import AsyncGenerator, Generator
-from urllib.parse import quote_plus
 
 import httpx
 
-from http_tool_adapters.definition.model import Tls, TokenClient
-from http_tool_adapters.definition.templates.text import MASK, UnfitValueError
+from http_tool_adapters.definition.model import TokenClient
+from http_tool_adapters.definition.templates.text import MASK
 from http_tool_adapters.effects import Deadline, Flow
-from http_tool_adapters.errors import RECOVERABLE
+from http_tool_adapters.executor.oauth2 import access_token, side_tls
 from http_tool_adapters.executor.retries import Sender
-from http_tool_adapters.executor.tokens import Client, Token, read_token
-from http_tool_adapters.request.headers import basic_token
-from http_tool_adapters.request.hop import USER_AGENT, Hop, build_request
-from http_tool_adapters.request.plan import Plan, explain
-from http_tool_adapters.request.url import Origin, parse_address, render_url
-from http_tool_adapters.response.answer import Response, read_answer
+from http_tool_adapters.request.hop import Hop, build_request
+from http_tool_adapters.request.url import Origin
+from http_tool_adapters.response.answer import Response
 
 _FRAMING_NAME = re.compile(r"host|user-agent|accept.*|content-.*|.*date|.*timestamp|.*version")
 
@@ -41,59 +36,11 @@ def _send(sender: Sender, hop: Hop, request: httpx.Request) -> Flow[Response]:
 def _send_with_token(sender: Sender, hop: Hop, oauth2: TokenClient) -> Flow[Response]:
     token = None
     for _ in range(2):  # a 401 means that the token was revoked early: renew it once
-        token = yield from _access_token(sender, hop.plan, oauth2, token)
+        token = yield from access_token(sender, hop.plan, oauth2, token)
         response = yield from _send(sender, hop, build_request(hop, token.text))
         if response.status != 401:
             break
     return response
-
-
-def _access_token(
-    sender: Sender, plan: Plan, oauth2: TokenClient, refused: Token | None
-) -> Flow[Token]:
-    definition, values = plan.definition, plan.values
-    try:
-        url = parse_address(render_url(oauth2.url, values, {}), oauth2.url)
-    except UnfitValueError as unfit:
-        raise explain(unfit, definition) from None
-    client_id, secret = oauth2.client_id.fill(values), oauth2.client_secret.fill(values)
-    scope = oauth2.scope.fill(values)
-    client = Client(str(url), client_id, secret, scope, definition.tls.certs)
-    # RFC 6749, section 2.3.1: both are form-encoded before they are joined.
-    login = basic_token(f"{quote_plus(client_id)}:{quote_plus(secret)}")
-    sender.redactor.add_secrets([login])
-
-    def fetch() -> Flow[Token]:
-        form = {"grant_type": "client_credentials"} | ({"scope": scope} if scope else {})
-        headers = {"Accept": "application/json", "User-Agent": USER_AGENT}
-        if oauth2.secret_in_body:
-            form |= {"client_id": client_id, "client_secret": secret}
-        else:
-            headers["Authorization"] = f"Basic {login}"
-        origin, asked_at = Origin.of(url), time.monotonic()
-        response = yield from sender.send(
-            httpx.Request("POST", url, headers=headers, data=form),
-            origin,
-            trusted=all(
-                placeholder.kind != "context" for placeholder in oauth2.url.origin_placeholders
-            ),
-            tls=_side_tls(plan, origin),
-            safe=True,
-        )
-        return read_token(read_answer(response), asked_at)
-
-    try:
-        token = yield from sender.engine.tokens.get(client, fetch, sender.deadline, refused)
-    except RECOVERABLE as error:
-        raise type(error)(f"while getting an OAuth2 token: {error}") from None
-    sender.redactor.add_secrets([token.text])
-    return token
-
-
-def _side_tls(plan: Plan, origin: Origin) -> Tls:
-    """A token service that the developer named may share the tool's CA, but nothing else."""
-    tls = plan.definition.tls
-    return tls if origin == plan.origin else Tls(trusted_certs=tls.trusted_certs)
 
 
 def _send_with_custom_auth(sender: Sender, hop: Hop, auth: httpx.Auth) -> Flow[Response]:
@@ -117,7 +64,7 @@ def _send_with_custom_auth(sender: Sender, hop: Hop, auth: httpx.Auth) -> Flow[R
                 signed.headers["authorization"] = configured
             response = yield from _send(sender, hop, signed)
         else:  # an auth class is the developer's code, and may call its own token service
-            tls = _side_tls(hop.plan, origin)
+            tls = side_tls(hop.plan, origin)
             response = yield from sender.send(signed, origin, trusted=True, tls=tls, safe=True)
         headers = [
             (name, value)

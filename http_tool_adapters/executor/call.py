@@ -26,7 +26,7 @@ def answer_to(call: Call, find_journal: Callable[[], Journal]) -> Flow[Answer]:
     journal = find_journal()
     address = call.definition.redacted_options["url"]
     key = journal.key(call.definition.name, address, call.values)
-    return write_once(journal, key, partial(approve, call), _send)
+    return write_once(journal, key, partial(approve, call), _send, call.progress)
 
 
 def _send(call: Call) -> Flow[Answer]:

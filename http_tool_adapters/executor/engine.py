@@ -3,12 +3,15 @@
 import os
 import weakref
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, NamedTuple, Self
 
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.templates.text import UnfitValueError, Values
 from http_tool_adapters.executor.callbacks import Callback
+from http_tool_adapters.executor.grants import Grants
+from http_tool_adapters.executor.limits import Limiter
+from http_tool_adapters.executor.progress import Progress
 from http_tool_adapters.executor.tokens import Tokens
 from http_tool_adapters.network import VERIFIED, Network
 from http_tool_adapters.request.overrides import choose_method, is_safe
@@ -25,20 +28,31 @@ class Engine:
     max_response_bytes: int
     approve: Callable[..., object] | None
     network: Network
+    on_call: Callable[..., object] | None = None
+    rate_limit: float | None = None
+    max_in_flight: int | None = None
 
     def __post_init__(self) -> None:
-        self.tokens = Tokens()
+        self.tokens, self.grants, self.limiter = Tokens(), Grants(), self._new_limiter()
         self.approver = Callback.of(self.approve) if self.approve else None
-        self.reads_context = bool(self.approver and self.approver.context_parameter)
+        self.auditor = None if self.on_call is None else Callback.of(self.on_call)
+        self.reads_context = any(c and c.context_parameter for c in (self.approver, self.auditor))
         _engines.add(self)
 
+    def _new_limiter(self) -> Limiter | None:
+        is_limited = self.rate_limit or self.max_in_flight
+        return Limiter(self.rate_limit, self.max_in_flight) if is_limited else None
+
     def restart(self, is_inherited: bool = False) -> None:
-        """Drop all connections and tokens."""
+        """Drop all connections, and the tokens that can be fetched again."""
         self.tokens = Tokens()
         self.network.restart(is_inherited)
+        if is_inherited:
+            self.grants.after_fork()
+            self.limiter = self._new_limiter()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Engine, (self.vaults, self.max_response_bytes, self.approve, self.network)
+        return Engine, tuple(getattr(self, field.name) for field in fields(self))
 
     def faults_of(self, definition: Definition) -> list[str]:
         """Why this executor could not honour the tool."""
@@ -63,6 +77,7 @@ class Call(NamedTuple):
     from_model: bool
     safe: bool
     notes: tuple[str, ...] = ()
+    progress: Progress | None = None  # only if the executor has `on_call`
 
     @classmethod
     def of(

@@ -61,7 +61,12 @@ def _first(call: Call, deadline: Deadline, limit: int) -> Flow[tuple[Sender, Res
     references = yield from resolve_references(definition, engine.vaults, call.context, deadline)
     plan = build_plan(definition, {**call.values, **references}, call.from_model)
     host = plan.origin.host if definition.trusts_own_origin else None
-    sender = Sender(engine, deadline, limit, definition.retries, host, _redactor(plan))
+    redactor, progress = _redactor(plan), call.progress
+    if progress:
+        progress.redactor = redactor
+    sender = Sender(
+        engine, deadline, limit, definition.retries, host, redactor, call.context, progress
+    )
     try:
         return sender, *(yield from follow(sender, first_hop(plan)))
     except RECOVERABLE as error:

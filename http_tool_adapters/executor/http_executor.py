@@ -1,21 +1,24 @@
 """HttpExecutor, the public face of an Engine."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
-from typing import Self
+from types import UnionType
+from typing import Any, Self, cast
 
 import httpx
 
-from http_tool_adapters.errors import DefinitionError
+from http_tool_adapters.effects import adrive, drive
+from http_tool_adapters.errors import DefinitionError, httpx2_hint
 from http_tool_adapters.executor.engine import Engine, Vault
 from http_tool_adapters.network import Certificates, Network
 
 MEBIBYTE = 1024 * 1024
 
 
-def _httpx2_hint(transport: object) -> str:
-    if any(kind.__module__.partition(".")[0] == "httpx2" for kind in type(transport).__mro__):
-        return "; this one is from httpx2, a separate package whose classes httpx cannot use"
-    return ""
+def _is_positive(value: Any, kind: type | UnionType) -> bool:
+    return value is None or (
+        isinstance(value, kind) and value is not True and 0 < cast(float, value) < math.inf
+    )
 
 
 class HttpExecutor:
@@ -32,6 +35,9 @@ class HttpExecutor:
         approve: Asked before each call that is not safe; answers with a bool or a decision.
         transport: An httpx transport for all calls. If it is sync, async ones use a thread.
         async_transport: An httpx transport for async calls, and for sync ones if it can do both.
+        on_call: Gets a dict about each call when it ends, however it ends.
+        rate_limit: The most requests a second to each origin. Waiting counts toward the timeout.
+        max_in_flight: The most requests at once to each origin.
     """
 
     def __init__(
@@ -44,6 +50,9 @@ class HttpExecutor:
         approve: Callable[..., object] | None = None,
         transport: httpx.BaseTransport | None = None,
         async_transport: httpx.AsyncBaseTransport | None = None,
+        on_call: Callable[..., object] | None = None,
+        rate_limit: float | None = None,
+        max_in_flight: int | None = None,
     ) -> None:
         vaults = dict(vaults or {})
         checks = {
@@ -54,10 +63,15 @@ class HttpExecutor:
                 isinstance(max_response_bytes, int) and max_response_bytes > 0
             ),
             "approve: must be a function": approve is None or callable(approve),
-            f"transport: must be a sync httpx transport{_httpx2_hint(transport)}": isinstance(
+            "on_call: must be a function": on_call is None or callable(on_call),
+            "rate_limit: must be a positive number of requests a second": _is_positive(
+                rate_limit, int | float
+            ),
+            "max_in_flight: must be a positive integer": _is_positive(max_in_flight, int),
+            f"transport: must be a sync httpx transport{httpx2_hint(transport)}": isinstance(
                 transport, httpx.BaseTransport | None
             ),
-            f"async_transport: must be an async httpx transport{_httpx2_hint(async_transport)}": (
+            f"async_transport: must be an async httpx transport{httpx2_hint(async_transport)}": (
                 isinstance(async_transport, httpx.AsyncBaseTransport | None)
             ),
         }
@@ -70,16 +84,21 @@ class HttpExecutor:
         if allow_hosts is not None and not isinstance(allow_hosts, str):
             allow_hosts = list(allow_hosts)
         network = Network(dict(certificates or {}), allow_hosts, transport, async_transport)
-        self._engine = Engine(vaults, max_response_bytes, approve, network)
+        self._engine = Engine(
+            vaults, max_response_bytes, approve, network, on_call, rate_limit, max_in_flight
+        )
 
     def close(self) -> None:
         """Close the connections and a custom sync transport. A later call opens new connections."""
         self._engine.restart()
         if self._engine.network.transport:
+            drive(self._engine.grants.finish_refreshes())
             self._engine.network.transport.close()
 
     async def aclose(self) -> None:
         """Like `close`, and closes a custom async transport too."""
+        if self._engine.network.transport or self._engine.network.async_transport:
+            await adrive(self._engine.grants.finish_refreshes())
         self.close()
         if self._engine.network.async_transport:
             await self._engine.network.async_transport.aclose()

@@ -4,7 +4,7 @@ import logging
 import random
 import time
 from email.utils import mktime_tz, parsedate_tz
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import httpx
 
@@ -12,6 +12,7 @@ from http_tool_adapters.definition.model import SAFE_METHODS, Tls
 from http_tool_adapters.effects import Deadline, Flow, Sleep
 from http_tool_adapters.errors import RECOVERABLE, NetworkError
 from http_tool_adapters.executor.engine import Engine
+from http_tool_adapters.executor.progress import Progress
 from http_tool_adapters.network import Attempt, Collector
 from http_tool_adapters.request.url import Origin
 from http_tool_adapters.response.answer import Response
@@ -33,6 +34,8 @@ class Sender(NamedTuple):
     retries: int
     configured_host: str | None
     redactor: Redactor
+    context: Any = None
+    progress: Progress | None = None
 
     def send(
         self, request: httpx.Request, origin: Origin, *, trusted: bool, tls: Tls, safe: bool
@@ -42,8 +45,13 @@ class Sender(NamedTuple):
         while True:
             tries += 1
             attempt = Attempt(request, self.deadline, self.redactor, Collector(self.limit))
+            sending = network.send(attempt, origin, tls, trusted, self.configured_host)
+            if limiter := self.engine.limiter:
+                sending = limiter.in_turn(origin, self.deadline, sending)
+            if self.progress:
+                sending = self.progress.counting(attempt, sending)
             try:
-                got = yield from network.send(attempt, origin, tls, trusted, self.configured_host)
+                got = yield from sending
             except RECOVERABLE as error:
                 wait = _backoff(tries)
                 may_retry = _is_passing(error) and (

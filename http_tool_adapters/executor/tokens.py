@@ -27,8 +27,9 @@ class Client(NamedTuple):
 
     token_url: str
     client_id: str
-    client_secret: str
+    client_secret: str | None
     scope: str
+    params: tuple[tuple[str, str], ...]
     certs: tuple[str, ...]
 
 
@@ -37,6 +38,7 @@ class Token(NamedTuple):
 
     text: str
     renew_at: float
+    exchanged_for: str = ""  # the refresh token, if one was sent
 
 
 @dataclass(slots=True)

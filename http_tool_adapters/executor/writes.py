@@ -8,6 +8,7 @@ from http_tool_adapters.errors import RECOVERABLE, HttpToolError
 from http_tool_adapters.executor.approval import Ask
 from http_tool_adapters.executor.engine import Call
 from http_tool_adapters.executor.journal import Journal
+from http_tool_adapters.executor.progress import Progress
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.records import from_record, to_record
 
@@ -19,10 +20,13 @@ def write_once(
     key: str,
     approve: Callable[[Ask], Flow[Call]],
     send: Callable[[Call], Flow[Answer]],
+    progress: Progress | None,
 ) -> Flow[Answer]:
     yield from journal.load()
     if key in journal.outcomes:
         journal.skip(key)
+        if progress:
+            progress.is_replayed = True
         return replay(journal.outcomes[key])
     try:
         approved = yield from approve(partial(journal.ask, key))

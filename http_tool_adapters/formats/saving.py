@@ -38,6 +38,10 @@ def native_tools(definitions: Iterable[Definition]) -> list[dict[str, Any]]:
             raise DefinitionError(
                 f"{definition.name}: auth: an httpx.Auth cannot be saved; pass auth= when loading"
             )
+        if "on_refresh" in options.get("auth", ()):
+            raise DefinitionError(
+                f"{definition.name}: auth: on_refresh cannot be saved; pass auth= when loading"
+            )
         ordered = {key: options[key] for key in OPTION_NAMES if key in options}
         tools.append(
             replace_literals(ordered, definition.literals, partial(as_reference, definition))

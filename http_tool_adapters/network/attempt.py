@@ -44,3 +44,4 @@ class Attempt:
     collector: Collector
     addresses: list[str] = field(default_factory=list)  # empty unless the guard chose them
     may_have_arrived: bool = False
+    received: int = 0  # bytes of the body, still compressed

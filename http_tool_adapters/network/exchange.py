@@ -60,6 +60,7 @@ class Exchange:
         with masked_log(self.attempt.redactor), closing(transport.handle_request(request)) as got:
             collector.start(request.method, got.status_code, got.headers)
             for chunk in cast(Iterable[bytes], got.stream):
+                self.attempt.received += len(chunk)
                 if not collector.add(chunk):
                     break
                 self.attempt.deadline.left()
@@ -71,6 +72,7 @@ class Exchange:
             async with aclosing(await transport.handle_async_request(request)) as got:
                 collector.start(request.method, got.status_code, got.headers)
                 async for chunk in cast(AsyncIterable[bytes], got.stream):
+                    self.attempt.received += len(chunk)
                     if not collector.add(chunk):
                         break
                     self.attempt.deadline.left()

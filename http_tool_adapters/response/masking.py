@@ -39,6 +39,12 @@ class Redactor:
     def __bool__(self) -> bool:
         return bool(self._secrets or self._references or self._query_fields)
 
+    def copy(self) -> "Redactor":
+        """One that can be added to apart from this one."""
+        twin = Redactor()
+        vars(twin).update({name: part.copy() for name, part in vars(self).items()})
+        return twin
+
     @property
     def secrets(self) -> Secrets:
         return self._secrets.values()

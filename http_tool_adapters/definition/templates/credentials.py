@@ -139,6 +139,8 @@ class CredentialFinder:
     def _auth(self, key: str, text: Any) -> Any:
         if key == "token_url":
             return self._url(text)
+        if key == "params":
+            return self._members(text, "")
         if key not in CREDENTIAL_FIELDS:
             return text
         redacted = self._value(key, text)
@@ -231,6 +233,13 @@ class CredentialFinder:
         self.literals[key] = secret
         self.credential_keys.add(key)
         return f"${{{key}}}"
+
+
+def credentials_in(text: str) -> list[str]:
+    """The values that a URL or a body names as credentials, as they are written there."""
+    named = (match for pattern, _ in _NAMED_VALUES["plain"] for match in pattern.finditer(text))
+    logins = (match[0] for match in _USERINFO.finditer(text))
+    return [*logins, *(match["value"] for match in named if names_a_credential(match["name"]))]
 
 
 def variable_name(text: str) -> str:
