@@ -12,17 +12,20 @@ from typing_extensions import TypeVar
 from http_tool_adapters.adapters.agent_tool import AgentTool
 from http_tool_adapters.agent.searchable import Searchable
 from http_tool_adapters.definition.options import AuthOption, did_you_mean
-from http_tool_adapters.errors import DefinitionError
+from http_tool_adapters.errors import DefinitionError, require_extra
 from http_tool_adapters.formats.saving import save_file
 from http_tool_adapters.loading import REPEATED, Loaded, load_file, load_openapi
 from http_tool_adapters.notebook.display import toolkit_html
 from http_tool_adapters.search.entry import Entry
 from http_tool_adapters.search.index import Index
+from http_tool_adapters.search.offered import OfferedSearch
 from http_tool_adapters.tool import HttpTool, Options, SharedOptions
 
 if TYPE_CHECKING:
     from http_tool_adapters.adapters.langchain import StructuredTool
+    from http_tool_adapters.adapters.langchain_retriever import LangChainRetriever
     from http_tool_adapters.adapters.llamaindex import FunctionTool
+    from http_tool_adapters.adapters.llamaindex_retriever import LlamaIndexRetriever
 
 T = TypeVar("T", bound=AgentTool, default=HttpTool)
 
@@ -78,11 +81,25 @@ class HttpToolkit(Generic[T]):
             )
         save_file((tool._definition for tool in tools), Path(path))
 
-    def to_langchain(self, context: Any = None) -> list["StructuredTool"]:
-        return [tool.to_langchain(context) for tool in self]
+    def to_langchain(self, context: Any = None, artifact: bool = True) -> list["StructuredTool"]:
+        return [tool.to_langchain(context, artifact) for tool in self]
 
     def to_llamaindex(self, context: Any = None) -> list["FunctionTool"]:
         return [tool.to_llamaindex(context) for tool in self]
+
+    def to_langchain_retriever(self) -> "LangChainRetriever":
+        """`search`, for LangChain's `ToolSearchMiddleware(retriever=)`."""
+        require_extra("all", "langchain")
+        from http_tool_adapters.adapters.langchain_retriever import LangChainRetriever
+
+        return LangChainRetriever(OfferedSearch(map(_entry, self)))
+
+    def to_llamaindex_retriever(self, context: Any = None) -> "LlamaIndexRetriever":
+        """`search`, for a LlamaIndex agent's `tool_retriever=`."""
+        require_extra("llamaindex", "llama_index.core")
+        from http_tool_adapters.adapters.llamaindex_retriever import LlamaIndexRetriever
+
+        return LlamaIndexRetriever(self.search, context)
 
     def search(self, query: str, limit: int = 5) -> list[T]:
         """The tools that best match a plain-language query, best first."""

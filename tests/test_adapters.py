@@ -1,6 +1,7 @@
 """Both frameworks, with their real agents and their real OpenAI clients."""
 
 import asyncio
+import inspect
 import json
 from dataclasses import dataclass
 
@@ -11,12 +12,14 @@ from langchain_core.tracers.run_collector import RunCollectorCallbackHandler
 from langchain_openai import ChatOpenAI
 from langchain_tests.integration_tests import ToolsIntegrationTests
 from langchain_tests.unit_tests import ToolsUnitTests
-from llama_index.core.agent.workflow import FunctionAgent
+from llama_index.core.agent.workflow import CodeActAgent, FunctionAgent
+from llama_index.core.llms import ChatMessage
+from llama_index.core.llms.mock import MockFunctionCallingLLM
 from llama_index.core.tools import FunctionTool
 from llama_index.core.tools.calling import call_tool
 from llama_index.llms.openai import OpenAI
 
-from http_tool_adapters import Bearer, HttpTool, SecretError
+from http_tool_adapters import Bearer, HttpTool, HttpToolkit, SecretError
 from http_tool_adapters.demo import __main__ as demo
 from http_tool_adapters.demo.scripted import scripted_langchain_model, scripted_llamaindex_model
 from tests.support.servers import Response
@@ -65,6 +68,54 @@ def test_the_program_gets_the_whole_body_beside_the_models_view(make, server):
     assert message.artifact == output.raw_output
     assert (message.artifact["status"], message.artifact["body"]) == (200, list(range(1000)))
     assert message.artifact["headers"].keys() == {"content-length", "content-type", "x-a"}
+
+
+def test_an_artifact_without_the_body_is_json(make, server):
+    server.answer(b"\xff\x00", headers={"Content-Type": "image/png"})
+    tool = make()
+    [structured] = HttpToolkit([tool]).to_langchain(artifact=False)
+    message = structured.invoke(tool_call(tool, {}))
+    whole = tool.to_langchain().invoke(tool_call(tool, {}))
+    assert (message.content, whole.artifact.pop("body")) == (whole.content, b"\xff\x00")
+    assert json.loads(message.model_dump_json())["artifact"] == whole.artifact
+    assert structured.invoke(tool_call(tool, {"wrong": 1})).artifact is None
+
+
+def test_langchain_is_told_what_is_safe_and_the_tags(make):
+    read, write = make(tags=["issues"]).to_langchain(), make(method="POST").to_langchain()
+    assert (read.metadata, read.tags) == ({"safe": True, "tags": ["issues"]}, ["issues"])
+    assert (write.metadata, write.tags) == ({"safe": False, "tags": []}, [])
+
+
+async def test_an_agent_that_writes_code_sees_real_arguments(make, server):
+    tool = make(
+        "/${city}?from=${from}&unit=${unit}",
+        name="get-weather",
+        description="The forecast.",
+        parameters={"from": {"type": "integer", "description": "First day.", "default": 0}},
+    ).to_llamaindex()
+    prompts, results = [], []
+
+    def respond(messages, **_):
+        prompts.append(messages[0].content)
+        code = "<execute>get_weather('Oslo', 2, unit='C')</execute>"
+        return ChatMessage(role="assistant", content="done" if results else code)
+
+    def execute(code: str):
+        results.append(eval(code, {tool.real_fn.__name__: tool.real_fn}))
+
+    llm = MockFunctionCallingLLM(response_generator=respond, is_chat_model=True)
+    await CodeActAgent(execute, tools=[tool], llm=llm, streaming=False).run(user_msg="go")
+    assert "def get_weather(city: str, from_: int = None, *, unit: str) -> dict:" in prompts[0]
+    assert "The forecast.\ncity: string\nfrom_: integer (First day. default 0)" in prompts[0]
+    assert results[0]["status"] == 200
+    assert inspect.iscoroutinefunction(tool.async_fn)
+    await tool.async_fn("Oslo", from_=2, unit="C")
+    assert [(r.path, r.query) for r in server.received] == [
+        ("/Oslo", [("from", "2"), ("unit", "C")])
+    ] * 2
+    with pytest.raises(TypeError, match="two values for city"):
+        tool.fn("Oslo", city="Bergen")
 
 
 def test_llamaindex_calls_with_one_argument(make, server):

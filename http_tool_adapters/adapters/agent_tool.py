@@ -58,12 +58,15 @@ class AgentTool(ABC):
         """Like `call`, without blocking the event loop."""
         return await adrive(self._run(arguments, context))
 
-    def to_langchain(self, context: Any = None) -> "StructuredTool":
-        """The tool for LangChain. `context` fills `${context:...}` references."""
+    def to_langchain(self, context: Any = None, artifact: bool = True) -> "StructuredTool":
+        """The tool for LangChain. `context` fills `${context:...}` references.
+
+        With `artifact=False` a message's artifact has no body, so checkpoints stay small.
+        """
         require_extra("langchain", "langchain_core")
         from http_tool_adapters.adapters.langchain import structured_tool
 
-        return structured_tool(self, context)
+        return structured_tool(self, context, artifact)
 
     def to_llamaindex(self, context: Any = None) -> "FunctionTool":
         """The tool for LlamaIndex. `context` fills `${context:...}` references."""

@@ -21,6 +21,7 @@ class HttpStructuredTool(StructuredTool):
     """A StructuredTool that hands its arguments on as one dict."""
 
     _binding: Binding = PrivateAttr()
+    _keeps_body: bool = PrivateAttr()
 
     def _to_args_and_kwargs(
         self, tool_input: Any, tool_call_id: str | None
@@ -40,16 +41,19 @@ class HttpStructuredTool(StructuredTool):
     def _output(self, message: Message, tool_call_id: str | None) -> Any:
         if tool_call_id is None:
             return json.loads(message.content)
+        artifact = message.artifact()
+        if artifact and not self._keeps_body:
+            artifact = {key: value for key, value in artifact.items() if key != "body"}
         return ToolMessage(
             message.content,
-            artifact=message.artifact(),
+            artifact=artifact,
             tool_call_id=tool_call_id,
             name=self.name,
             status="error" if message.is_error else "success",
         )
 
 
-def structured_tool(tool: AgentTool, context: Any) -> StructuredTool:
+def structured_tool(tool: AgentTool, context: Any, keeps_body: bool) -> StructuredTool:
     binding = Binding(tool, context)
     structured = HttpStructuredTool(
         name=tool.name,
@@ -57,8 +61,10 @@ def structured_tool(tool: AgentTool, context: Any) -> StructuredTool:
         args_schema=tool.schema,
         func=binding.read,
         coroutine=binding.aread,
+        metadata={"safe": tool.safe, "tags": list(tool.tags)},
+        tags=list(tool.tags),
     )
-    structured._binding = binding
+    structured._binding, structured._keeps_body = binding, keeps_body
     return structured
 
 

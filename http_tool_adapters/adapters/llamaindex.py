@@ -1,16 +1,42 @@
 """A tool as a LlamaIndex FunctionTool."""
 
 import json
-from typing import Any
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, ClassVar, SupportsIndex
 
 from llama_index.core.tools import FunctionTool, ToolMetadata, ToolOutput
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from http_tool_adapters.adapters.agent_tool import AgentTool
 from http_tool_adapters.adapters.binding import Binding, Message
+from http_tool_adapters.adapters.python_function import python_functions
+from http_tool_adapters.definition.schema.portable import unclosed
 from http_tool_adapters.effects import adrive, drive
 
 __all__ = ["FunctionTool", "HttpFunctionTool"]
+
+
+class _Description(str):
+    """A description that the Gemini integration passes on whole."""
+
+    # It splits off the first line, which in LlamaIndex's own tools is a signature.
+    def split(self, sep: str | None = None, maxsplit: SupportsIndex = -1) -> list[str]:
+        return [str(self)] if (sep, maxsplit) == ("\n", 1) else super().split(sep, maxsplit)
+
+
+class _Arguments(BaseModel):
+    """Stands for a tool's schema where LlamaIndex wants a model."""
+
+    # Deferred, because the tool checks arguments itself and few callers need a validator.
+    model_config = ConfigDict(defer_build=True, protected_namespaces=(), serialize_by_alias=True)
+    __tool__: ClassVar[AgentTool]
+
+    # Of the providers' integrations, only Gemini's asks the model and not the metadata.
+    @classmethod
+    def model_json_schema(cls, *_: Any, **__: Any) -> dict[str, Any]:
+        tool = cls.__tool__
+        return unclosed(tool.schema) if tool._is_portable else tool.schema
 
 
 class _Metadata(ToolMetadata):
@@ -18,6 +44,8 @@ class _Metadata(ToolMetadata):
 
     def get_parameters_dict(self) -> dict[str, Any]:
         # The base class drops additionalProperties, which the strict form needs.
+        if self.fn_schema and issubclass(self.fn_schema, _Arguments):
+            return self.fn_schema.__tool__.schema
         return (
             self.fn_schema.model_json_schema() if self.fn_schema else super().get_parameters_dict()
         )
@@ -27,16 +55,6 @@ class _Metadata(ToolMetadata):
 
 
 def _arguments_model(tool: AgentTool) -> type[BaseModel]:
-    class Arguments(BaseModel):
-        # Deferred, because the tool checks arguments itself and few callers need a validator.
-        model_config = ConfigDict(
-            defer_build=True, protected_namespaces=(), serialize_by_alias=True
-        )
-
-        @classmethod
-        def model_json_schema(cls, *_: Any, **__: Any) -> dict[str, Any]:
-            return tool.schema
-
     schema = tool.schema
     fields: dict[str, Any] = {
         f"{name}_" if hasattr(BaseModel, name) or name == "Config" else name: (
@@ -49,7 +67,9 @@ def _arguments_model(tool: AgentTool) -> type[BaseModel]:
         )
         for name, member in schema["properties"].items()
     }
-    return create_model(tool.name, __base__=Arguments, **fields)
+    model = create_model(tool.name, __base__=_Arguments, **fields)
+    model.__tool__ = tool
+    return model
 
 
 class HttpFunctionTool(FunctionTool):
@@ -57,8 +77,23 @@ class HttpFunctionTool(FunctionTool):
 
     def __init__(self, tool: AgentTool, context: Any) -> None:
         self._binding = binding = Binding(tool, context)
-        metadata = _Metadata(tool.description, tool.name, _arguments_model(tool))
+        metadata = _Metadata(_Description(tool.description), tool.name, _arguments_model(tool))
         super().__init__(binding.read, metadata, binding.aread)
+
+    # Made late, since only agents that write code look at them.
+    @cached_property
+    def _functions(self) -> tuple[Callable[..., Any], Callable[..., Any]]:
+        return python_functions(self._binding)
+
+    @property
+    def fn(self) -> Callable[..., Any]:
+        return self._functions[0]
+
+    real_fn = fn
+
+    @property
+    def async_fn(self) -> Callable[..., Any]:
+        return self._functions[1]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._binding.tool, self._binding.context)

@@ -8,9 +8,9 @@ from pydantic_core import from_json
 
 from http_tool_adapters.definition.schema.json_schema import (
     Schema,
+    allowed_types,
     allows_null,
     branches_of,
-    types_of,
 )
 from http_tool_adapters.definition.values import dump, json_type, plain, same_number
 
@@ -19,7 +19,7 @@ def coerce(value: Any, schema: Any, strict: bool) -> Any:
     if not isinstance(schema, dict):
         return value
     value = _retype(value, schema, strict)
-    fitting = [branch for branch in branches_of(schema) if _takes(_all_types(branch), value)]
+    fitting = [branch for branch in branches_of(schema) if _takes(allowed_types(branch), value)]
     if fitting and isinstance(value, dict | list):
         value = coerce(value, max(fitting, key=lambda branch: _likeness(value, branch)), strict)
     if isinstance(value, list):
@@ -43,7 +43,7 @@ def _coerce_members(value: dict[str, Any], schema: Schema, strict: bool) -> dict
 
 
 def _retype(value: Any, schema: Schema, strict: bool) -> Any:
-    types = _all_types(schema)
+    types = allowed_types(schema)
     wants_integer = "integer" in types and "number" not in types
     if wants_integer and isinstance(value, float) and value.is_integer():
         return _integer(dump(value), value)
@@ -69,14 +69,6 @@ def _integer(text: str, otherwise: Any) -> Any:
         return 0 if same_number(text, "0") else otherwise
     number = Decimal(text)
     return int(number) if number == int(number) else otherwise
-
-
-def _all_types(schema: Any) -> list[str]:
-    """The types that the schema allows; none where it allows all."""
-    if not isinstance(schema, dict) or "type" in schema:
-        return types_of(schema)
-    of_branches = [_all_types(branch) for branch in branches_of(schema)]
-    return [name for types in of_branches for name in types] if all(of_branches) else []
 
 
 def _takes(types: list[str], value: Any) -> bool:

@@ -55,6 +55,14 @@ def branches_of(schema: Schema) -> list[Any]:
     return [*schema.get("anyOf", ()), *schema.get("oneOf", ())]
 
 
+def allowed_types(schema: Any) -> list[str]:
+    """The types of the schema, or of its branches; none where it allows all."""
+    if not isinstance(schema, dict) or "type" in schema:
+        return types_of(schema)
+    of_branches = [allowed_types(branch) for branch in branches_of(schema)]
+    return [name for types in of_branches for name in types] if all(of_branches) else []
+
+
 def allows_null(schema: Any) -> bool:
     if not isinstance(schema, dict):
         return schema is True

@@ -43,9 +43,12 @@ def constraints(schema: Schema) -> str:
 
 
 def _part(schema: Any, detailed: bool) -> str:
-    text = outline(schema, detailed)
-    if not detailed or not isinstance(schema, dict):
-        return text
+    return annotated(schema) if detailed and isinstance(schema, dict) else outline(schema, False)
+
+
+def annotated(schema: Schema) -> str:
+    """The detailed outline, and what the schema says of itself."""
+    text = outline(schema, detailed=True)
     about = " ".join(filter(None, [schema.get("description"), constraints(schema)]))
     return f"{text} ({about})" if about else text
 
@@ -67,6 +70,9 @@ def _of_type(name: str, schema: Schema, detailed: bool) -> str:
         f"<key matching {pattern}>: {_part(member, detailed)}"
         for pattern, member in schema.get("patternProperties", {}).items()
     ]
-    if (more := schema.get("additionalProperties", not members)) is not False:
+    more = schema.get("additionalProperties", not members)
+    if more in (True, {}) and not members:
+        return "object"
+    if more is not False:
         members.append(f"<any key>: {_part(more, detailed)}")
     return f"{{{', '.join(members)}}}"

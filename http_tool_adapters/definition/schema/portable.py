@@ -12,10 +12,10 @@ from pydantic_core import from_json
 
 from http_tool_adapters.definition.schema.json_schema import (
     Schema,
+    allowed_types,
     allows_null,
     branches_of,
     types_of,
-    with_inferred_type,
 )
 from http_tool_adapters.definition.schema.outline import choices_of, constraints, outline
 from http_tool_adapters.definition.schema.parameters import validator_for
@@ -106,7 +106,7 @@ def _without_null(schema: Any) -> Schema:
 
 def _kind(schema: Schema, depth: int) -> str:
     """The one type that the model is asked for."""
-    types = _types(schema) - {"null"}
+    types = set(allowed_types(schema)) - {"null"}
     if types == {"integer", "number"}:
         return "number"
     kind = types.pop() if len(types) == 1 else _TEXT
@@ -119,16 +119,6 @@ def _kind(schema: Schema, depth: int) -> str:
     if has_shapes or depth > _MAX_DEPTH or "prefixItems" in schema:
         return _TEXT
     return kind if kind == "array" or _is_record(schema) else _TEXT
-
-
-def _types(schema: Any) -> set[str]:
-    """The types that the schema allows; none where it allows all."""
-    if not isinstance(schema, dict):
-        return set()
-    if own := types_of(with_inferred_type(schema)):
-        return set(own)
-    of_branches = [_types(branch) for branch in branches_of(schema)]
-    return set().union(*of_branches) if all(of_branches) else set()
 
 
 def _is_record(schema: Schema) -> bool:
@@ -176,8 +166,14 @@ def _parsed(text: str, schema: Schema, optional: bool) -> Any:
         value = plain(from_json(text))
     except ValueError:
         # Where a provider makes every argument required, this is the only way to give none.
-        return LEFT_OUT if optional and not text and not (_types(schema) and fits(text)) else text
-    if fits(value) or (isinstance(value, dict | list) and json_type(value) in _types(schema)):
+        return (
+            LEFT_OUT
+            if optional and not text and not (allowed_types(schema) and fits(text))
+            else text
+        )
+    if fits(value) or (
+        isinstance(value, dict | list) and json_type(value) in allowed_types(schema)
+    ):
         return value
     if value is None and optional:
         return LEFT_OUT
