@@ -18,6 +18,7 @@ from http_tool_adapters.request.headers import (
     basic_token,
     render_headers,
 )
+from http_tool_adapters.request.spread import with_extra_members
 from http_tool_adapters.request.styles import Field
 from http_tool_adapters.request.url import (
     Address,
@@ -120,7 +121,9 @@ def _content(definition: Definition, values: Values) -> Content | None:
         return overrides.given_body(body)
     if definition.body is None:
         return None
-    return render_body(definition.body, values, definition.signature.parameters)
+    return render_body(
+        *with_extra_members(definition.body, values, definition.signature.parameters)
+    )
 
 
 def _override_url(plan: Plan, address: Address, text: str | None) -> None:

@@ -16,7 +16,7 @@ STYLES = (
     "form", "simple", "label", "matrix", "spaceDelimited", "pipeDelimited", "tabDelimited",
     "deepObject", "json",
 )  # fmt: skip
-_OWN_KEYWORDS = ("style", "explode", "alias", "unused")
+_OWN_KEYWORDS = ("style", "explode", "alias", "unused", "spread")
 _FILE_MEMBERS = {
     "filename": {"type": "string"},
     "content": {"type": "string", "description": "The file as text."},
@@ -77,9 +77,12 @@ def build_parameters(
     declared, required = options.get("parameters", {}), options.get("required")
     overrides = list(dict.fromkeys(options.get("overrides", ())))
     built_in = [*overrides, "select"] if options.get("response_select") else overrides
-    for_paging = paging_arguments(options)
+    spread = spread_arguments(options)
+    optional = [*paging_arguments(options), *spread]
     keys = dict.fromkeys([*placeholders, *declared])
     faults = [f"required: {key} is not an argument" for key in required or () if key not in keys]
+    if spread and ("body" not in options or len(spread) > 1):
+        faults.append(f"parameters.{spread[-1]}: spread needs a body, which takes only one")
     parameters = []
     for key in keys:
         try:
@@ -87,7 +90,7 @@ def build_parameters(
                 option = "overrides" if key in overrides else "response_select"
                 raise DefinitionError(f"is also the name of an argument that {option} adds")
             parameter = _parameter(key, declared.get(key) or {}, key in placeholders, takes_files)
-            may_be_left_out = "default" in parameter.schema or key in for_paging
+            may_be_left_out = "default" in parameter.schema or key in optional
             needed = not may_be_left_out if required is None else key in required
             parameters.append(parameter._replace(required=True) if needed else parameter)
         except DefinitionError as error:
@@ -101,18 +104,26 @@ def paging_arguments(options: Mapping[str, Any]) -> list[str]:
     return [paginate[option] for option in ("param", "page") if option in paginate]
 
 
+def spread_arguments(options: Mapping[str, Any]) -> list[str]:
+    """Those whose members are added to the body's own."""
+    declared = options.get("parameters", {}).items()
+    return [key for key, schema in declared if isinstance(schema, dict) and schema.get("spread")]
+
+
 def _parameter(key: str, declared: Any, is_used: bool, takes_files: bool) -> Parameter:
     if not isinstance(declared, dict):
         raise DefinitionError('must be a JSON Schema, such as {"type": "integer"}')
-    if not is_used and declared.get("unused") is not True:
+    if not is_used and True not in (declared.get("unused"), declared.get("spread")):
         raise DefinitionError(f"is declared, but there is no ${{{key}}} in the request")
     schema = dict(declared)
-    style, explode, alias, _ = [schema.pop(keyword, None) for keyword in _OWN_KEYWORDS]
+    style, explode, alias, _, spread = [schema.pop(keyword, None) for keyword in _OWN_KEYWORDS]
     if style is not None and style not in STYLES:
         raise DefinitionError(f"style must be one of {', '.join(STYLES)}")
     if not isinstance(explode, bool | None) or not isinstance(alias, str | None):
         raise DefinitionError("explode must be true or false, and alias must be text")
-    schema = inlined(schema)
+    schema = inlined({"type": "object"} | schema if spread else schema)
+    if spread and (is_used or "object" not in types_of(schema)):
+        raise DefinitionError("with spread, it must be an object that no placeholder uses")
     if "type" not in schema and not schema.keys() & {"anyOf", "oneOf"}:
         schema = {"type": _implied_type(schema)} | schema
     file_type, part_type = None, str(schema.get("contentMediaType", ""))

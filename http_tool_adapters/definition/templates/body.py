@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 from urllib.parse import quote_plus
 
 from http_tool_adapters.definition.media import FORM, JSON, charset_of, is_json, media_type
+from http_tool_adapters.definition.schema.parameters import spread_arguments
 from http_tool_adapters.definition.templates.headers import header_value
 from http_tool_adapters.definition.templates.json_text import (
+    Container,
     Node,
     json_fault,
     parse_json,
@@ -50,6 +52,7 @@ class Body:
     text: Template | None = None
     # The text again if it is JSON under another type. Every second piece is a JSON string.
     json_pieces: tuple[Template, ...] = ()
+    spread: Placeholder | None = None  # an object whose members follow the listed ones
 
     @property
     def has_reference(self) -> bool:
@@ -84,6 +87,27 @@ def encoding_of(options: Mapping[str, Any]) -> str:
 
 
 def parse_body(options: Mapping[str, Any], encoding: str) -> Body:
+    body, spread = _listed(options, encoding), spread_arguments(options)
+    return _with_spread(body, Placeholder(spread[0], "argument")) if spread else body
+
+
+def _with_spread(body: Body, spread: Placeholder) -> Body:
+    if body.text is not None and body.encoding == "json":
+        body = replace(body, text=None, documents=_json_documents(str(body.text), "json"))
+    elif body.text is not None and body.encoding == "form":
+        body = replace(body, text=None, pairs=pairs_from_text(body.text))
+    if body.encoding == "json" and media_type(body.content_type) != FORM:
+        has_members = any(isinstance(n, Container) and n.opening == "{" for n in body.documents)
+    else:
+        has_members = body.encoding in ("form", "multipart") and not (
+            body.whole or body.text is not None
+        )
+    if not has_members:
+        raise DefinitionError(f"must be a JSON object or a form, to take {spread.key}'s members")
+    return replace(body, spread=spread, placeholders=(*body.placeholders, spread))
+
+
+def _listed(options: Mapping[str, Any], encoding: str) -> Body:
     given = options["body"]
     text = Template.parse(given if isinstance(given, str) else dump(given))
     declared = header_value(options.get("headers", {}), "content-type")

@@ -21,6 +21,12 @@ class Member(NamedTuple):
     value: "Node"
     after: str
 
+    @property
+    def name(self) -> Template:
+        """The key without its quotes and escapes; empty in an array."""
+        source = str(self.key).rstrip()[:-1] if self.key else '""'
+        return Template.parse(from_json(source))
+
 
 class Container(NamedTuple):
     """An object or an array."""

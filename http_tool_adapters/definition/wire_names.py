@@ -1,0 +1,44 @@
+"""When a service could take one field's name for another's."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+# Where a name may end for a service: `a[b]` and `a.b` set part of `a`, and C stops at NUL.
+_BOUNDARY = re.compile(r"[\[.=;\x00]")
+# PHP reads these as an underscore, and CGI does so with the hyphen.
+_AS_UNDERSCORE = str.maketrans(" .[-", "____", "]")
+_MAX_LEVELS = 16
+
+
+class ReservedNames:
+    """Names that no value may choose, in any letter case or other spelling."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._exact = {_caseless(name): name for name in names}
+        self._fields = {_folded(name): name for name in self._exact.values()}
+        self._parents = {
+            _folded(parent): name for name in self._exact.values() for parent in _parents(name)
+        }
+
+    def member(self, chosen: str) -> str | None:
+        """The reserved name that a JSON member of this name would set."""
+        return self._exact.get(_caseless(chosen))
+
+    def field(self, chosen: str) -> str | None:
+        """The reserved name that a field of a query or a form would set, or set part of."""
+        spellings = map(_folded, [chosen, *_parents(chosen)])
+        found = (self._fields[spelling] for spelling in spellings if spelling in self._fields)
+        return next(found, self._parents.get(_folded(chosen)))
+
+
+def _caseless(name: str) -> str:
+    return name.upper().casefold()  # .NET and Java compare capitals, where a dotless i is an I
+
+
+def _folded(name: str) -> str:
+    return _caseless(name).strip().strip("[]").translate(_AS_UNDERSCORE)
+
+
+def _parents(name: str) -> Iterator[str]:
+    for _, boundary in zip(range(_MAX_LEVELS), _BOUNDARY.finditer(name, 1), strict=False):
+        yield name[: boundary.start()]

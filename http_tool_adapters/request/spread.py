@@ -1,0 +1,67 @@
+"""Adds the members of a `spread` argument to a body, after those that its template lists."""
+
+import re
+from dataclasses import replace
+from typing import Any
+from urllib.parse import unquote_plus
+
+from http_tool_adapters.definition.schema.parameters import Parameter
+from http_tool_adapters.definition.templates.body import Body, PartTemplate
+from http_tool_adapters.definition.templates.json_text import Container, Member
+from http_tool_adapters.definition.templates.pairs import Pair
+from http_tool_adapters.definition.templates.text import (
+    Placeholder,
+    Template,
+    UnfitValueError,
+    Values,
+)
+from http_tool_adapters.definition.values import dump
+from http_tool_adapters.definition.wire_names import ReservedNames
+from http_tool_adapters.request.styles import Parameters
+
+_NOT_IN_PART_NAME = re.compile(r'["\\\x00-\x1f\x7f]')
+
+
+def with_extra_members(
+    body: Body, values: Values, parameters: Parameters
+) -> tuple[Body, Values, Parameters]:
+    """What to render: the body as if its template had listed the extra members too."""
+    spread = body.spread
+    if spread is None:
+        return body, values, parameters
+    if not (extra := values.get(spread.key)):
+        return body, {key: values[key] for key in values if key != spread.key}, parameters
+    _check_names(body, spread, extra, values)
+    if body.encoding == "form":
+        # One exploded object, so that its fields are not each compared with all the others.
+        pair = Pair(Template.of(["..."]), Template.of([spread]))
+        exploded = parameters[spread.key]._replace(style="form", explode=True)
+        body = replace(body, pairs=(*body.pairs, pair))
+        return body, values, {**parameters, spread.key: exploded}
+    places = {name: Placeholder(f"{spread.key}:{name}", "argument") for name in extra}
+    values = {**values, **{place.key: extra[name] for name, place in places.items()}}
+    if body.encoding == "json":
+        added = [Member("", Template.of([f"{dump(n)}:"]), p, "") for n, p in places.items()]
+        root = _root(body)._replace(members=(*_root(body).members, *added))
+        return replace(body, documents=(root,)), values, parameters
+    pairs = [Pair(Template.of([name]), Template.of([place])) for name, place in places.items()]
+    plain = {place.key: Parameter(place.key, spread.key, {}) for place in places.values()}
+    parts = (*body.parts, *map(PartTemplate, pairs))
+    return replace(body, parts=parts), values, {**parameters, **plain}
+
+
+def _root(body: Body) -> Container:
+    return next(node for node in body.documents if isinstance(node, Container))
+
+
+def _check_names(body: Body, spread: Placeholder, extra: dict[str, Any], values: Values) -> None:
+    if body.encoding == "json":
+        clash = ReservedNames(member.name.fill(values) for member in _root(body).members).member
+    else:
+        decode = unquote_plus if body.encoding == "form" else str
+        clash = ReservedNames(p.name.map_literals(decode).fill(values) for p in body.pairs).field
+    for name in extra:
+        if (listed := clash(name)) is not None:
+            raise UnfitValueError(spread, f"cannot set {listed}, which is not an extra member")
+        if body.encoding == "multipart" and (not name or _NOT_IN_PART_NAME.search(name)):
+            raise UnfitValueError(spread, "needs names without quotes, \\ or control characters")
