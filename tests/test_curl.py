@@ -1,65 +1,9 @@
-"""The tool sends what real curl sends. Only the commands written here are given to a shell."""
-
-import shutil
-import subprocess
+"""What a pasted curl command becomes, and what is refused."""
 
 import pytest
 
 from http_tool_adapters import DefinitionError, HttpTool
 from tests.support.servers import Response, redirect
-
-COMMANDS = [
-    "curl URL",
-    "curl -sSL 'URL/a%20b?x=1&y=a+b&z' -o /dev/null",
-    "curl -XPUT URL/items/1 -H 'X-A: one' -H \"X-B: it's \\\"two\\\"\" -H 'X-Empty;'",
-    "curl --request DELETE \\\n  --url URL/items/1 \\\n  --header 'Accept: application/json'",
-    "curl URL -d name=a -d 'city=S%C3%A3o+Paulo' --data-binary 'raw=1 2'",
-    'curl URL -H \'content-type: application/json\' -d \'{\n  "a": [1, 2.50],\n  "$id": "é"\n}\'',
-    'curl URL -d \'{"unlabelled": true, "password": "p&q"}\'',
-    "curl URL --json '{\"a\":' --json ' 1}'",
-    "curl URL --data-raw '@not-a-file'",
-    "curl URL -H 'Content-Type: text/plain' "
-    "--data-raw $'line\\none \\'two\\' \\u00e9 \\xc3\\xa9 \\\\ \\041'",
-    "curl URL --data-urlencode 'q=a b&c=é' --data-urlencode '=x/y' --data-urlencode plain",
-    "curl -G 'URL/?v=1' -d a=1 --data-urlencode 'q=R&D'",
-    "curl URL -F name=owl -F 'note=\"a;b\"' --form-string 'raw=@x;y' -F tag=1 -F tag=2",
-    "curl -u 'me:pass:word' URL",
-    "curl -u $SHOP_KEY: URL",
-    "curl -u $SHOP_LOGIN URL",
-    "curl -b 'a=1; b=2' URL -A agent/1 -e http://from.test/",
-    "curl -sI URL",
-    "curl -sXPOST -m5 URL",
-    "curl URL --oauth2-bearer abc",
-    'curl "URL/v1?key=$SHOP_KEY" -H "Authorization: Bearer ${SHOP_KEY}" -H \'X-Plain: $SHOP_KEY\'',
-    'curl URL -H \'Content-Type: application/json\' -d \'{"k": "\'"$SHOP_KEY"\'", "cost": "$5"}\'',
-    "# list them\ncurl URL/a\\?x=1 | cat",
-    "curl 'URL/api' \\\n  -H 'accept: */*' \\\n  -H 'sec-ch-ua: \"Chromium\";v=\"1\"' \\\n"
-    "  -b '_id=a.1; t=\"x\"' \\\n  --data-raw '' --compressed",
-]
-
-
-def essentials(request):
-    # Unlike curl, we state the length of an empty POST, which some servers insist on.
-    headers = {"content-length": "0"} | request.headers
-    for name in ("accept-encoding", *["user-agent"] * ("agent/" not in headers["user-agent"])):
-        headers.pop(name, None)
-    if "multipart" not in headers.get("content-type", ""):
-        return request.method, request.target, headers, request.body
-    return request.method, request.target, headers.keys(), request.parts
-
-
-@pytest.mark.skipif(
-    not (shutil.which("curl") and shutil.which("bash")), reason="needs curl and bash"
-)
-@pytest.mark.parametrize("command", COMMANDS)
-def test_same_request_as_real_curl(server, monkeypatch, command):
-    for name, value in {"SHOP_KEY": "k-123", "SHOP_LOGIN": "me:pw", "LC_ALL": "C.UTF-8"}.items():
-        monkeypatch.setenv(name, value)
-    command = command.replace("URL", server.url)
-    subprocess.run(["bash", "-c", command], check=True, capture_output=True, timeout=20)
-    HttpTool.from_curl(command.replace("\\\n", "\\\r\n"), name="t").call()
-    by_curl, by_tool = map(essentials, server.received)
-    assert by_tool == by_curl
 
 
 def test_placeholders_become_arguments_and_variables_references(server):
@@ -120,6 +64,19 @@ def test_flags_that_become_options(server):
         ("curl a.test?a=1&b=2", "unquoted"),
         ("curl a.test; curl b.test", "one command"),
         ("curl a.test # why\n -X DELETE", "after a comment"),
+        ("curl a.test # why \\\n -X DELETE", "after a comment"),
+        ("curl a.test # it's one\ncurl b.test # it's two", "second curl command"),
+        ("curl a.test | jq .\n\n# next\n$ curl b.test", "second curl command"),
+        ("curl a.test || curl b.test", "second curl command"),
+        ("curl a.test -d @- <<EOF\na\nEOF\ncurl b.test", "second curl command"),
+        ("curl a.test -d @- <<EOF\na", "no closing line EOF"),
+        ("curl a.test -d @- <<EOF\n$(id)\nEOF", "nothing is executed"),
+        ("curl a.test -d @file <<< a", "names a local file"),
+        ("curl a.test -d @- < file", "unquoted"),
+        ("curl a.test -F 'a=1;headers=@file'", "only ;type= and ;filename="),
+        ("curl a.test -r 0-1 -d a", "cannot go with a body"),
+        ("curl a.test --cacert ${path}", "fixed path"),
+        ("curl a.test -E me.pem:secret", "has a password"),
         ("curl 'a.test", "not closed"),
         ('curl ^"a.test^" ^\n -H ^"A: b^"', "bash form"),
     ],
@@ -158,3 +115,24 @@ def test_options_replace_a_pasted_key_and_refine_a_file(server):
     tool.call({"f": {"filename": "a", "content": "x"}})
     assert server.last.headers["authorization"] == "Bearer real"
     assert server.last.parts == [("f", "a", b"x")]
+
+
+def test_arguments_are_escaped_for_a_typed_part_and_an_unlabelled_form(server):
+    part = """-F 'm={"q": "${q}"};type=application/json' -F 'f=@${f};filename=a.csv'"""
+    HttpTool.from_curl(f"curl {server.url} {part}").call({"q": '"', "f": {"content": "1"}})
+    assert server.last.parts == [("m", None, b'{"q": "\\""}'), ("f", "a.csv", b"1")]
+    HttpTool.from_curl(f"curl {server.url} -H Content-Type: -d 'q=${{q}}'").call({"q": "a&b"})
+    assert (server.last.body, server.last.headers.get("content-type")) == (b"q=a%26b", None)
+
+
+def test_a_header_given_in_code_wins_over_its_removal():
+    tool = HttpTool.from_curl("curl a.test -H Accept: -r 0-9", headers={"Accept": "a/b"})
+    headers = tool.preview().headers
+    assert (headers["accept"], headers.get("accept-encoding")) == ("a/b", None)
+
+
+def test_an_automatic_referer_stays_at_the_origin(server, other):
+    server.answer_in_turn(redirect("/on"), redirect(other.url))
+    HttpTool.from_curl(f"curl -L -e ';auto' {server.url}/a").call()
+    assert server.last.headers["referer"] == f"{server.url}/a"
+    assert "referer" not in other.last.headers

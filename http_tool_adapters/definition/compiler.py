@@ -127,6 +127,7 @@ class _Compiler:
             url=url,
             query=_query_pairs(self.redacted.get("query", {})),
             headers=parse_headers(self.redacted.get("headers", {})),
+            omit_headers=tuple(options.get("omit_headers", ())),
             body=body,
             auth=auth,
             overrides=frozenset(options.get("overrides", ())),
@@ -147,6 +148,8 @@ class _Compiler:
             tls=tls,
             timeout=settings["timeout"],
             follow_redirects=settings["follow_redirects"],
+            max_redirects=settings["max_redirects"],
+            auto_referer=options.get("auto_referer", False),
             retries=settings["retries"],
             shaping=shaping,
             paging=paging,
@@ -247,7 +250,10 @@ def _parse_tls(given: Mapping[str, Any]) -> Tls:
         given.get("trust_all", False),
         tuple(given.get("certs", ())),
         tuple(given.get("trusted_certs", ())),
+        given.get("key", ""),
     )
+    if tls.key and not tls.certs:
+        raise DefinitionError("key: needs its certificate in certs")
     if len(tls.certs) > 1:
         raise DefinitionError(
             "certs: only one can be presented; give one file, or one ID of a (cert, key) pair"

@@ -25,6 +25,7 @@ class Tls(NamedTuple):
     trust_all: bool = False
     certs: tuple[str, ...] = ()
     trusted_certs: tuple[str, ...] = ()
+    key: str = ""
 
 
 class TokenClient(NamedTuple):
@@ -65,6 +66,7 @@ class Definition:
     url: UrlTemplate
     query: tuple[Pair, ...]
     headers: Headers
+    omit_headers: tuple[str, ...]
     body: Body | None
     auth: Authentication
     overrides: frozenset[str]
@@ -83,6 +85,8 @@ class Definition:
     tls: Tls
     timeout: float
     follow_redirects: bool
+    max_redirects: int
+    auto_referer: bool
     retries: int
     shaping: Shaping
     paging: Paging | None

@@ -50,6 +50,7 @@ class TlsOptions(TypedDict, total=False):
     loose: bool
     trust_all: bool
     certs: Sequence[FilePath]
+    key: FilePath
     trusted_certs: Sequence[FilePath]
 
 
@@ -64,6 +65,7 @@ class PaginateOptions(TypedDict, total=False):
     page: str
 
 
+DefaultHeader = Literal["accept", "accept-encoding", "content-type", "user-agent"]
 AuthOption = auth.AuthOptions | auth.Auth | httpx.Auth | None
 
 
@@ -77,6 +79,9 @@ class CallOptions(TypedDict, total=False):
     tls: TlsOptions | None
     timeout: Annotated[float, _within(0.001, _ONE_YEAR)]
     follow_redirects: bool
+    max_redirects: Annotated[int, _within(0)]
+    auto_referer: bool
+    omit_headers: Sequence[Annotated[DefaultHeader, _AnyCase]] | None
     safe: bool | None
     overrides: Sequence[Annotated[Literal["url", "method", "body", "headers"], _AnyCase]] | None
     response_path: str | None
@@ -123,6 +128,7 @@ OPTION_NAMES = tuple(Identity.__annotations__ | DefinitionOptions.__annotations_
 DEFAULTS: dict[str, Any] = {
     "timeout": 30,
     "follow_redirects": True,
+    "max_redirects": 10,
     "retries": 0,
     "max_response_chars": 20_000,
 }

@@ -9,14 +9,12 @@ from http_tool_adapters.network import VERIFIED
 from http_tool_adapters.request.hop import REDIRECTS, Hop, build_request, redirected
 from http_tool_adapters.response.answer import Response
 
-MAX_REDIRECTS = 10
-
 
 def follow(sender: Sender, hop: Hop) -> Flow[tuple[Response, Hop]]:
     """The last response, and the hop that got it. An error knows the hop that failed."""
-    has_written = False
+    has_written, limit = False, hop.plan.definition.max_redirects
     try:
-        for _ in range(MAX_REDIRECTS + 1):
+        for _ in range(limit + 1):
             response = yield from _send(sender, hop)
             has_written |= not hop.is_safe
             follows = response.status in REDIRECTS and hop.plan.definition.follow_redirects
@@ -27,7 +25,7 @@ def follow(sender: Sender, hop: Hop) -> Flow[tuple[Response, Hop]]:
                 raise BlockedError(
                     "the service redirected to another origin with a credential in the address"
                 )
-        raise NetworkError(f"the service redirected more than {MAX_REDIRECTS} times")
+        raise NetworkError(f"the service redirected more than {limit} times")
     except RECOVERABLE as error:
         error._may_have_written |= has_written
         error._request = hop.method, shown_url(sender, hop)

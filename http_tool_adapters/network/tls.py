@@ -21,6 +21,8 @@ _Files = tuple[tuple[str, int], ...]
 
 def ssl_context(tls: Tls, certificates: Certificates) -> ssl.SSLContext:
     client = tuple(file for name in tls.certs for file in _files("certs", name, certificates))
+    if tls.key:
+        client = (client[0], _files("key", tls.key, certificates)[-1])
     trusted = tuple(_files("trusted_certs", name, certificates)[0] for name in tls.trusted_certs)
     roots = os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR")
     return _build(roots, tls.loose, tls.trust_all, client, trusted)

@@ -40,6 +40,7 @@ class Hop(NamedTuple):
     origin: Origin
     same_origin: bool  # as the configured one
     keeps_body: bool = True
+    referer: str = ""  # the address that redirected here
 
     @property
     def is_safe(self) -> bool:
@@ -56,6 +57,8 @@ def redirected(hop: Hop, status: int, location: str) -> Hop:
         status in (301, 302) and hop.method == "POST"
     )
     target = moved(hop, location)
+    if hop.plan.definition.auto_referer and hop.same_origin:
+        target = target._replace(referer=str(hop.url))
     return target._replace(method="GET", keeps_body=False) if becomes_get else target
 
 
@@ -87,6 +90,8 @@ def build_request(hop: Hop, token: str | None = None) -> httpx.Request:
     fields = (
         {"host": HeaderField("Host", hop.url.netloc.decode())} | _DEFAULTS | _headers(hop.plan, hop)
     )
+    if hop.referer and hop.same_origin:
+        fields["referer"] = HeaderField("Referer", hop.referer)
     if token is not None:
         fields["authorization"] = HeaderField("Authorization", f"Bearer {token}")
     content = hop.plan.content if hop.keeps_body else None
@@ -98,6 +103,8 @@ def build_request(hop: Hop, token: str | None = None) -> httpx.Request:
         fields["content-type"] = HeaderField("Content-Type", content.content_type)
     if not hop.keeps_body:
         fields.pop("content-type", None)
+    for name in hop.plan.definition.omit_headers:
+        fields.pop(name, None)
     data = content.data if content else b""
     if content or hop.method in ("POST", "PUT", "PATCH"):
         fields["content-length"] = HeaderField("Content-Length", str(len(data)))

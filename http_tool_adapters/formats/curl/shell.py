@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from typing import NamedTuple
 
 from http_tool_adapters.definition.templates.text import PLACEHOLDER
 from http_tool_adapters.errors import DefinitionError
@@ -15,6 +16,8 @@ _PIECE = re.compile(
     rf"""
     (?P<continuation>\\[ \t]*\n|\\\Z) | (?P<space>\s+) | \\(?P<escaped>.)
     | '(?P<single>[^']*+)' | \$'(?P<ansi>(?:[^'\\]|\\.)*+)' | "(?P<double>(?:[^"\\]|\\.)*+)"
+    | (?P<here_string><<<[ \t]*)
+    | (?P<here_document><<(?P<dash>-?)[ \t]*(?P<quote>['"\\]?)(?P<delimiter>[\w.-]+)['"]?)
     | {_EXPANSION} | (?P<redirection>(?:(?<!\S)[12&])?>>?\s*(?:"[^"]*"|'[^']*'|[^\s|;])+)
     | (?P<operator>[;&<>|]) | (?P<unclosed>['"]) | (?P<plain>.)
     """,
@@ -23,6 +26,10 @@ _PIECE = re.compile(
 _IN_DOUBLE_QUOTES = re.compile(
     rf"""(?P<continuation>\\\n) | \\(?P<escaped>["\\$`]) | {_EXPANSION}""", re.X
 )
+_IN_HERE_DOCUMENT = re.compile(
+    rf"(?P<continuation>\\\n) | \\(?P<escaped>[\\$`]) | {_EXPANSION}", re.X
+)
+_NOT_COMMANDS = re.compile(r"""(?<!\S)#[^\n]*|\\.|'[^']*'|"(?:[^"\\]|\\.)*+\"""", re.S)
 _ANSI_ESCAPE = re.compile(
     r"""(?:\\x[0-9a-fA-F]{2}|\\[0-3]?[0-7]{1,2})+"""
     r"""|\\u[0-9a-fA-F]{4}|\\U000[0-9a-fA-F]{5}|\\[abfnrtv\\'"]"""
@@ -36,23 +43,69 @@ _REFUSALS = {
 }
 
 
-def split_command(command: str) -> list[str]:
-    command = _as_typed(command)
-    words: list[str] = []
-    in_word = False
-    for piece in _PIECE.finditer(command):
-        if not in_word and piece[0] in ("|", "#"):
-            if re.match(r"[^\n]*(?<!\\)\n\s*-", command[piece.start() :]):
-                raise DefinitionError(
-                    "has flags after a comment or a pipe, where curl would not get them"
-                )
+class Command(NamedTuple):
+    """The words of one command, and the text of its here-document or here-string."""
+
+    words: list[str]
+    stdin: str | None
+
+
+def split_command(pasted: str) -> Command:
+    command = _as_typed(pasted)
+    words: list[list[str]] = []
+    here_string: list[str] = []
+    word: list[str] | None = None
+    stdin, position = None, 0
+    while piece := _PIECE.match(command, position):
+        kind, position = piece.lastgroup, piece.end()
+        if word is None and piece[0] in ("|", "#"):
+            _check_rest(command[piece.start() :])
             break  # what becomes of the output is no part of the request
-        if piece.lastgroup == "space" or (piece.lastgroup == "redirection" and not in_word):
-            in_word = False
-        elif piece.lastgroup != "continuation":
-            words.append((words.pop() if in_word else "") + _text(piece))
-            in_word = True
-    return words
+        if kind in ("here_document", "here_string") and (stdin is not None or here_string):
+            raise DefinitionError("has more than one here-document or here-string")
+        if kind == "here_document":
+            stdin, command = _here_document(piece, command[position:])
+            word, position = None, 0
+        elif kind == "here_string":
+            word = here_string = [""]
+        elif kind == "space" or (kind == "redirection" and word is None):
+            word = None
+        elif kind != "continuation":
+            if word is None:
+                words.append(word := [])
+            word.append(_text(piece))
+    if here_string:
+        stdin = "".join(here_string) + "\n"
+    return Command(["".join(pieces) for pieces in words], stdin)
+
+
+def _here_document(start: re.Match[str], rest: str) -> tuple[str, str]:
+    """The document's text, and the rest of the command without it."""
+    line, *lines = re.split(r"(?<!\\)\n", rest, maxsplit=1)
+    document = "".join(lines)
+    if start["dash"]:
+        document = re.sub(r"(?m)^\t+", "", document)
+    delimiter = re.escape(start["delimiter"])
+    # A command copied from an indented block has its last line indented too.
+    end = re.search(rf"(?m)^{delimiter}$", document) or re.search(
+        rf"(?m)^[ \t]*{delimiter}[ \t]*$", document
+    )
+    if end is None:
+        raise DefinitionError(f"has a here-document with no closing line {start['delimiter']}")
+    _check_rest(document[end.end() :])
+    text = document[: end.start()]
+    return text if start["quote"] else _IN_HERE_DOCUMENT.sub(_text, text), line
+
+
+def _check_rest(rest: str) -> None:
+    """What follows the command must hold nothing that was meant to be sent."""
+    later = "".join(re.split(r"(\n|;|&&|\|\|)", _NOT_COMMANDS.sub(" ", rest), maxsplit=1)[1:])
+    if re.search(r"(?i)(?<![\w.-])curl(?:\.exe)?\s", later):
+        raise DefinitionError("has a second curl command; give one command for each tool")
+    if re.match(r"\n\s*-", later):
+        raise DefinitionError(
+            "has flags after a comment, a pipe or a here-document, where curl would not get them"
+        )
 
 
 def _as_typed(pasted: str) -> str:
