@@ -16,6 +16,7 @@ from http_tool_adapters.definition.media import (
     is_text,
     media_type,
 )
+from http_tool_adapters.definition.paths.json_path import JsonPath
 from http_tool_adapters.definition.values import MAX_DEPTH
 from http_tool_adapters.response.numbers import read_exactly
 
@@ -56,6 +57,7 @@ class Answer:
     size: int = 0  # in bytes, as received
     url: str = ""  # as it may be shown
     elapsed: float = 0.0
+    picked_by: tuple[JsonPath, ...] = ()  # the paths that led from the whole body to this one
 
     @property
     def ok(self) -> bool:

@@ -11,7 +11,7 @@ from http_tool_adapters.response.view import View
 def as_result(answer: Answer, shaping: Shaping, safe: bool) -> HttpResult:
     body, notes = with_plain_floats(answer.body) if answer.has_odd_numbers else (answer.body, [])
     note = "; ".join([*answer.notes, *notes]) or None
-    view = View(shaping.budget, shaping.headers, shaping.select and safe)
+    view = View(shaping.budget, shaping.headers, shaping.select and safe, answer.picked_by)
     exact = None if body is answer.body else answer.body
     return HttpResult(
         answer.status, body, answer.headers, answer.url, note, answer.elapsed, view, exact

@@ -7,14 +7,16 @@ from typing import Any
 
 from http_tool_adapters.definition.paths.json_path import JsonPath, NothingFoundError, parse_path
 from http_tool_adapters.definition.shaping import FieldTree, Shaping
-from http_tool_adapters.definition.templates.text import Values
+from http_tool_adapters.definition.templates.text import Template, Values
 from http_tool_adapters.errors import ArgumentError, DefinitionError
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.budget import Cutter
 from http_tool_adapters.response.numbers import dump_exactly
+from http_tool_adapters.response.places import names_in, nearest
 
 _MAX_SELECT_LENGTH = 300
 _MAX_IN_NOTE = 1000
+_MAX_NEAREST = 3
 
 # Called every so often during long work, which it ends by raising.
 Check = Callable[[], object] | None
@@ -50,11 +52,32 @@ def shaped(answer: Answer, shaping: Shaping, values: Values, check: Check = None
 
 
 def _picked(answer: Answer, path: JsonPath, values: Values, option: str, check: Check) -> Answer:
+    nothing = f"{option} {path.source} found nothing"
     with suppress(NothingFoundError):
         picked = path.find(answer.body, values, check)
         if answer.ok or picked not in ([], {}, "", None):
-            return replace(answer, body=picked)
-    return answer.noting(f"{option} {path.source} found nothing, so this is the whole body")
+            found = replace(answer, body=picked, picked_by=(*answer.picked_by, path))
+            is_suspect = picked == [] and _no_match_has_last_name(answer.body, path, values, check)
+            hint = _hint(answer, path) if is_suspect else ""
+            return found.noting(nothing + hint) if hint else found
+    return answer.noting(f"{nothing}, so this is the whole body{_hint(answer, path)}")
+
+
+def _no_match_has_last_name(body: Any, path: JsonPath, values: Values, check: Check) -> bool:
+    """Whether a name left the list empty, as in `items[*].nmae`, though there are items."""
+    if path.keys is not None or not isinstance(path.segments[-1], Template):
+        return False
+    return bool(replace(path, segments=path.segments[:-1]).find(body, values, check))
+
+
+def _hint(answer: Answer, path: JsonPath) -> str:
+    """The paths that a typo may have stood for. A failure's body has none of them."""
+    wanted = path.source.strip().removeprefix("$").removeprefix(".")
+    names = names_in([answer.body], "[*]" if path.keys is None else "[0]") if answer.ok else []
+    if wanted in names:
+        return ""
+    near = nearest(wanted, names) or nearest(wanted.partition("[")[0], names)
+    return f"; nearest: {', '.join(near[:_MAX_NEAREST])}" if near else ""
 
 
 def _is_hollow(value: Any) -> bool:

@@ -6,9 +6,10 @@ from typing import Any
 
 from http_tool_adapters.agent.reading.bulk import Keys, sample
 from http_tool_adapters.agent.reading.encoded import decode, marked_key
-from http_tool_adapters.agent.reading.places import names_in, suggestion
+from http_tool_adapters.agent.reading.places import suggestion
 from http_tool_adapters.definition.values import clip
 from http_tool_adapters.errors import ArgumentError
+from http_tool_adapters.response.places import names_in
 
 MISSING: Any = object()
 # The name of a row that is not an object.

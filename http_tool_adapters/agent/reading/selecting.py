@@ -5,10 +5,11 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from http_tool_adapters.agent.reading.encoded import Decoded, decode, marked_key
-from http_tool_adapters.agent.reading.places import names_in, suggestion
+from http_tool_adapters.agent.reading.places import suggestion
 from http_tool_adapters.definition.paths.json_path import JsonPath, NothingFoundError, parse_path
 from http_tool_adapters.definition.values import clip
 from http_tool_adapters.errors import ArgumentError, DefinitionError
+from http_tool_adapters.response.places import names_in
 
 CheckTime = Callable[[], object] | None
 

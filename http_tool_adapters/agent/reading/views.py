@@ -14,7 +14,7 @@ from http_tool_adapters.agent.reading.lines import (
 )
 from http_tool_adapters.agent.reading.naming import is_record
 from http_tool_adapters.agent.reading.objects import cut_notes, outline
-from http_tool_adapters.agent.reading.places import path_text, path_to
+from http_tool_adapters.agent.reading.places import path_to
 from http_tool_adapters.agent.reading.rows import picked, resolved, rows_view
 from http_tool_adapters.agent.reading.searching import best_match
 from http_tool_adapters.agent.reading.selecting import CheckTime, selection
@@ -22,6 +22,7 @@ from http_tool_adapters.agent.reading.shown import Note, Shown, View, listing
 from http_tool_adapters.definition.values import clip
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.response.budget import measure
+from http_tool_adapters.response.places import path_text
 
 _WIDE = 100
 _BRIEF_SIBLINGS = 200
