@@ -4,8 +4,8 @@ import asyncio
 import inspect
 import threading
 import time
-from collections.abc import Awaitable, Callable, Generator
-from concurrent.futures import Future
+from collections.abc import Awaitable, Callable, Generator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -106,6 +106,29 @@ def compute(work: Callable[[], T], is_long: bool) -> Flow[T]:
     """Keeps long work off the event loop. The work itself must mind the deadline."""
     outcome: T = (yield Invoke(work, deadline=None)) if is_long else work()
     return outcome
+
+
+class Gather(NamedTuple):
+    """Runs flows side by side, to their ends, and gives their results or the first one's error."""
+
+    flows: Sequence[Flow[Any]]
+    at_once: int
+
+    def run(self) -> list[Any]:
+        with ThreadPoolExecutor(self.at_once) as threads:
+            runs = [threads.submit(copy_context().run, drive, flow) for flow in self.flows]
+        return [run.result() for run in runs]
+
+    async def arun(self) -> list[Any]:
+        places = asyncio.Semaphore(self.at_once)
+
+        async def in_turn(flow: Flow[Any]) -> Any:
+            async with places:
+                return await adrive(flow)
+
+        runs = [asyncio.ensure_future(in_turn(flow)) for flow in self.flows]
+        await asyncio.gather(*runs, return_exceptions=True)
+        return [run.result() for run in runs]
 
 
 def shared_future() -> Future[Any]:

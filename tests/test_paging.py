@@ -228,3 +228,17 @@ def test_link_headers(make, server, headers, target):
     server.answer_in_turn(Response([1], headers=headers), Response([2]))
     make(paginate={"max_pages": 2}).call()
     assert server.last.target == target
+
+
+def test_an_offset_counts_up_by_the_items_received(call, make, server):
+    def respond(request):
+        skip = int(dict(request.query)["skip"])
+        return Response({"data": list(range(9))[skip : skip + 2 + skip % 3]})
+
+    server.respond = respond
+    tool = make("/?skip=${skip}", paginate={"items": "data", "offset": "skip"})
+    result = call(tool)
+    assert (result.body, result.note) == ({"data": list(range(9))}, None)
+    assert [dict(request.query)["skip"] for request in server.received] == list("02689")
+    short = tool.replace(paginate={"items": "data", "offset": "skip", "max_pages": 1})
+    assert call(short, {"skip": 2}).note.endswith("call again with skip=6")

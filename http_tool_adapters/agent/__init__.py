@@ -1,1 +1,1 @@
-"""The tools of `for_agent`, and the answers that they keep and show."""
+"""`for_agent`: a few tools by which a model finds, calls, reads and scripts any API."""

@@ -1,13 +1,15 @@
 """A tool that is a function of ours, not an endpoint."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
-from http_tool_adapters.adapters.agent_tool import AgentTool, Arguments
+from http_tool_adapters.adapters.agent_tool import MAX_ERROR, AgentTool, Arguments
 from http_tool_adapters.definition.schema.parameters import Parameter
 from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.definition.templates.text import Values
 from http_tool_adapters.effects import Flow
+from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.response.result import HttpResult
 
 
@@ -15,29 +17,36 @@ def parameter(name: str, kind: str, about: str, required: bool = False, **more: 
     return Parameter(name, name, {"type": kind, "description": about, **more}, required)
 
 
+@dataclass(frozen=True, eq=False, repr=False, slots=True)
 class LocalTool(AgentTool):
-    """Checks its arguments like any tool, and hands them to a function, with the context."""
+    """Hands its arguments to a function, with the context."""
 
-    name, description, safe = "", "", True
-
-    def __init__(
-        self,
-        name: str,
-        description: str,
-        parameters: Sequence[Parameter],
-        function: Callable[[Values, Any], HttpResult | Flow[HttpResult]],
-        safe: bool = True,
-        strict: bool = False,
-    ) -> None:
-        self.name, self.description, self.safe = name, description, safe
-        self._function, self._signature = function, Signature(parameters, strict)
+    name: str = field()  # a field, not the base class's property as a default
+    description: str = field()
+    signature: Signature = field()
+    function: Callable[[Values, Any], HttpResult | Flow[HttpResult]] = field()
+    safe: bool = True
+    tags: tuple[str, ...] = ()
+    max_chars: int = MAX_ERROR
+    bind: Callable[[Signature, Values], Values] = Signature.bind
+    is_write: Callable[[Values], bool] | None = None  # if that depends on the arguments
 
     @property
     def schema(self) -> dict[str, Any]:
-        return self._signature.schema()
+        return self.signature.schema()
+
+    @property
+    def _is_portable(self) -> bool:
+        return self.signature.portable
+
+    @property
+    def _max_error(self) -> int:
+        return min(MAX_ERROR, self.max_chars - len('{"error":}'))
 
     def _run(self, arguments: Arguments, context: Any) -> Flow[HttpResult]:
-        outcome = self._function(self._signature.bind(arguments), context)
+        if not isinstance(arguments, Mapping | None):
+            raise ArgumentError("the arguments must be an object of names and values")
+        outcome = self.function(self.bind(self.signature, arguments or {}), context)
         return outcome if isinstance(outcome, HttpResult) else (yield from outcome)
 
     def __repr__(self) -> str:

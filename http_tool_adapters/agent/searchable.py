@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.adapters.agent_tool import AgentTool
 from http_tool_adapters.agent.local_tool import LocalTool, parameter
 from http_tool_adapters.definition.options import did_you_mean
@@ -32,9 +33,16 @@ class Searchable(NamedTuple):
         call = "Call an operation, and get its HTTP status and body."
         safe = all(tool.safe for tool in self.operations.values())
         return [
-            LocalTool("find_operations", find, [_QUERY], self._find, strict=strict),
-            LocalTool("describe_operation", describe, [_NAME], self._describe, strict=strict),
-            LocalTool("call_operation", call, [_NAME, _ARGUMENTS], self._call, safe, strict),
+            LocalTool("find_operations", find, Signature([_QUERY], strict), self._find),
+            LocalTool("describe_operation", describe, Signature([_NAME], strict), self._describe),
+            LocalTool(
+                "call_operation",
+                call,
+                Signature([_NAME, _ARGUMENTS], strict),
+                self._call,
+                safe,
+                is_write=self._is_write,
+            ),
         ]
 
     def _find(self, given: Values, _: Any) -> HttpResult:
@@ -50,6 +58,10 @@ class Searchable(NamedTuple):
 
     def _call(self, given: Values, context: Any) -> Flow[HttpResult]:
         return self._operation(given["name"])._run(given.get("arguments"), context)
+
+    def _is_write(self, given: Values) -> bool:
+        tool = self.operations.get(str(given.get("name")))
+        return tool is None or not tool.safe
 
     def _operation(self, name: str) -> AgentTool:
         if name not in self.operations:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import httpx
 
 from http_tool_adapters.definition.auth import OnRefresh
+from http_tool_adapters.definition.schema.files import encoded, map_argument_files
 from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.definition.shaping import Paging, Shaping
 from http_tool_adapters.definition.templates.body import Body
@@ -105,7 +106,7 @@ class Definition:
         return str(self.method) in SAFE_METHODS or bool(self.safe and "url" not in self.overrides)
 
     def bind(self, arguments: Values | None) -> Values:
-        values = self.signature.bind(arguments)
-        if counter := self.paging and self.paging.counter:
-            values.setdefault(counter, self.signature.coerced(counter, 1))
+        values = self.signature.bind(map_argument_files(arguments, self.signature, encoded))
+        if self.paging and (counter := self.paging.counter):
+            values.setdefault(counter, self.signature.coerced(counter, self.paging.first))
         return values

@@ -63,6 +63,7 @@ class PaginateOptions(TypedDict, total=False):
     cursor: str
     param: str
     page: str
+    offset: str
 
 
 DefaultHeader = Literal["accept", "accept-encoding", "content-type", "user-agent"]

@@ -1,8 +1,8 @@
 """The options that say how an answer is gathered and reduced."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from http_tool_adapters.definition.paths.json_path import JsonPath, parse_path
 from http_tool_adapters.definition.schema.signature import Signature
@@ -19,12 +19,20 @@ FieldTree = dict[str, "FieldTree | None"]
 class Shaping:
     """What is kept of an answer, and how much of it a model sees."""
 
-    path: JsonPath | None
-    fields: FieldTree | None
-    headers: tuple[str, ...]
-    select: bool
-    html_to_markdown: bool
-    budget: int | None
+    path: JsonPath | None = None
+    fields: FieldTree | None = None
+    headers: tuple[str, ...] = ()
+    select: bool = False
+    html_to_markdown: bool = False
+    budget: int | None = None
+
+
+class Bookmark(NamedTuple):
+    """Where to read on, for a caller that keeps the pages and so needs no advice in a note."""
+
+    mark: Any = None  # of the page to begin with; None for the first
+    pages_read: int = 0
+    find_items: Callable[[Any], JsonPath | None] | None = None  # if no option says where they are
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,14 +41,20 @@ class Paging:
 
     items: JsonPath
     max_pages: int
-    next_url: JsonPath | None
-    cursor: JsonPath | None
-    argument: str | None  # the key that takes the cursor or the page number
+    next_url: JsonPath | None = None
+    cursor: JsonPath | None = None
+    argument: str | None = None  # the key that takes the cursor, the page number or the offset
+    counts_items: bool = False
+    bookmark: Bookmark | None = None
 
     @property
     def counter(self) -> str | None:
-        """The argument, if it takes a page number."""
+        """The argument, if it takes a page number or an offset."""
         return None if self.cursor else self.argument
+
+    @property
+    def first(self) -> int:
+        return 0 if self.counts_items else 1
 
 
 def parse_response_path(source: str) -> JsonPath | None:
@@ -73,13 +87,13 @@ def _fixed_keys(source: str) -> list[str] | None:
 
 def parse_paging(options: Mapping[str, Any], signature: Signature) -> Paging:
     faults = []
-    if len(options.keys() & {"next", "cursor", "page"}) > 1:
-        faults.append("takes only one of next, cursor and page")
+    if len(options.keys() & {"next", "cursor", "page", "offset"}) > 1:
+        faults.append("takes only one of next, cursor, page and offset")
     if ("cursor" in options) != ("param" in options):
         faults.append("cursor and param go together")
     if _fixed_keys(options.get("items", "$")) is None:
         faults.append("items must be the path of one list, with no wildcard or placeholder")
-    name = options.get("param", options.get("page"))
+    name = options.get("param", options.get("page", options.get("offset")))
     parameter = None if name is None else signature.by_spelling.get(name)
     if name is not None and (parameter is None or parameter.is_built_in):
         faults.append(f"{name} is not an argument; put ${{{name}}} into the request")
@@ -91,4 +105,5 @@ def parse_paging(options: Mapping[str, Any], signature: Signature) -> Paging:
         next_url=parse_path(options["next"]) if "next" in options else None,
         cursor=parse_path(options["cursor"]) if "cursor" in options else None,
         argument=parameter.key if parameter else None,
+        counts_items="offset" in options,
     )

@@ -3,7 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from http_tool_adapters.definition.model import Definition
+from http_tool_adapters.definition.schema.files import (
+    Convert,
+    File,
+    as_file,
+    is_upload,
+    map_argument_files,
+)
 from http_tool_adapters.definition.templates.text import Values
 from http_tool_adapters.definition.values import clip, dump, plain
 from http_tool_adapters.effects import Flow
@@ -18,13 +24,25 @@ Ask = Callable[[Callable[[], Any]], Flow[Any]]
 
 def approve(call: Call, ask: Ask) -> Flow[Call]:
     """The call to send, which the approver may have edited."""
-    approver, definition, values = call.engine.approver, call.definition, call.values
+    approver, definition = call.engine.approver, call.definition
     if approver is None:
         return call
-    request = preview(definition, values, call.from_model)
+    files: dict[str, File] = {}
+
+    def summary(value: Any, schema: dict[str, Any]) -> Any:
+        if (file := as_file(value, schema)) is None:
+            return value
+        facts = file.summary()
+        files[facts["sha256"]] = file
+        return facts
+
+    def restored(value: Any, _: object) -> Any:
+        return files.get(str(value.get("sha256")), value) if isinstance(value, dict) else value
+
+    request = preview(definition, _values(call, _summary_as_content), call.from_model)
     question = {
         "tool": definition.name,
-        "arguments": storable(_by_name(definition, values)),
+        "arguments": storable(_by_name(call, _values(call, summary))),
         "method": request.method,
         "url": str(request.url),
         "body": request.content.decode(errors="replace"),
@@ -33,14 +51,33 @@ def approve(call: Call, ask: Ask) -> Flow[Call]:
     edited = edited_arguments(answer, definition.name)
     if edited is None:
         return call
+    edited = map_argument_files(edited, definition.signature, restored)
     progress = call.progress
     call = Call.of(call.engine, definition, edited, call.context, call.from_model)
     if progress:
         call = progress.following(call)
-    sent = clip(dump(_by_name(definition, call.values)), 500)
+    sent = clip(dump(_by_name(call, _values(call, summary))), 500)
     return call._replace(notes=(f"the approver edited the arguments, and these were sent: {sent}",))
 
 
-def _by_name(definition: Definition, values: Values) -> Any:
-    parameters = definition.signature.parameters
+def _values(call: Call, show: Convert) -> Values:
+    """The call's values, with something else shown in place of each file that came as bytes."""
+    signature = call.definition.signature
+    shown = map_argument_files(call.arguments, signature, show)
+    return dict(call.values) | {
+        signature.by_spelling[name].key: value
+        for name, value in (shown or {}).items()
+        if value != call.arguments[name]
+    }
+
+
+def _summary_as_content(value: Any, schema: dict[str, Any]) -> Any:
+    if (file := as_file(value, schema)) is None:
+        return value
+    text = "[file: {filename} {type}, {size} bytes, SHA-256 {sha256}]".format(**file.summary())
+    return {"filename": file.filename, "content": text} if is_upload(schema) else text
+
+
+def _by_name(call: Call, values: Values) -> Any:
+    parameters = call.definition.signature.parameters
     return plain({parameters[key].name: value for key, value in values.items()})

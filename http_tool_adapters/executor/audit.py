@@ -63,7 +63,9 @@ def _event(
     arguments = given if isinstance(given, Mapping) else {}
     if call := progress.call:
         parameters = definition.signature.parameters
-        arguments = {p.name: call.values[key] for key, p in parameters.items() if key in call.values}
+        arguments = {
+            p.name: call.values[key] for key, p in parameters.items() if key in call.values
+        }
         with suppress(HttpToolError):  # the arguments make no request
             request = preview(definition, call.values, call.from_model)
             method, url = request.method, str(request.url)

@@ -72,7 +72,8 @@ class Call(NamedTuple):
 
     engine: Engine
     definition: Definition
-    values: Values
+    arguments: Values  # as given
+    values: Values  # checked, and by key
     context: Any
     from_model: bool
     safe: bool
@@ -93,7 +94,7 @@ class Call(NamedTuple):
             safe = is_safe(definition, values, choose_method(definition, values))
         except UnfitValueError as unfit:
             raise explain(unfit, definition) from None
-        return cls(engine, definition, values, context, from_model, safe)
+        return cls(engine, definition, given or {}, values, context, from_model, safe)
 
 
 _engines: weakref.WeakSet[Engine] = weakref.WeakSet()

@@ -14,7 +14,8 @@ from http_tool_adapters.definition.values import as_text
 from http_tool_adapters.effects import Deadline, Flow, Invoke, compute, drive
 from http_tool_adapters.errors import RECOVERABLE, DeadlineError, DefinitionError
 from http_tool_adapters.executor.engine import Call, Engine
-from http_tool_adapters.executor.paging import Page, join_pages
+from http_tool_adapters.executor.next_page import Page, turned_to
+from http_tool_adapters.executor.paging import join_pages
 from http_tool_adapters.executor.redirects import explained, follow, shown_url
 from http_tool_adapters.executor.references import resolve_references
 from http_tool_adapters.executor.retries import Sender
@@ -67,8 +68,11 @@ def _first(call: Call, deadline: Deadline, limit: int) -> Flow[tuple[Sender, Res
     sender = Sender(
         engine, deadline, limit, definition.retries, host, redactor, call.context, progress
     )
+    hop, paging = first_hop(plan), definition.paging
+    if paging and paging.bookmark and paging.bookmark.mark is not None:
+        hop = turned_to(paging, hop, paging.bookmark.mark)
     try:
-        return sender, *(yield from follow(sender, first_hop(plan)))
+        return sender, *(yield from follow(sender, hop))
     except RECOVERABLE as error:
         raise explained(error) from error.__cause__
 

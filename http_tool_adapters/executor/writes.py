@@ -55,6 +55,6 @@ def outcome_text(outcome: Answer | HttpToolError) -> str:
 
 def replay(outcome: str) -> Answer:
     if outcome.startswith("{"):
-        return from_record(outcome.encode("latin-1"))[0]
+        return from_record(outcome.encode("latin-1"))
     kind, _, message = outcome.partition(":")
     raise _ERRORS[kind](message)

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any, NamedTuple
 
 import httpx
@@ -21,7 +20,7 @@ from http_tool_adapters.definition.values import MAX_DEPTH
 from http_tool_adapters.response.numbers import read_exactly
 
 # In bytes. A smaller answer is dealt with in about the time that starting a thread takes.
-_LARGE = 64_000
+LARGE = 64_000
 _BINARY_TYPE = re.compile(r"^(image|audio|video|font)/|/(pdf|zip|gzip)$")
 _NOT_IN_TEXT = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
 _JSON_START = re.compile(r"\s*[{\[]")
@@ -40,7 +39,7 @@ class Response(NamedTuple):
 
     @property
     def is_large(self) -> bool:
-        return len(self.content) > _LARGE
+        return len(self.content) > LARGE
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -58,6 +57,9 @@ class Answer:
     url: str = ""  # as it may be shown
     elapsed: float = 0.0
     picked_by: tuple[JsonPath, ...] = ()  # the paths that led from the whole body to this one
+    pages: int = 1
+    next_page: Any = None  # its mark, if there is one; True if that cannot be kept
+    received: tuple[bytes, Any, str | None] | None = None  # and the body and text read from them
 
     @property
     def ok(self) -> bool:
@@ -65,7 +67,13 @@ class Answer:
 
     @property
     def is_large(self) -> bool:
-        return self.size > _LARGE
+        return self.size > LARGE
+
+    @property
+    def content(self) -> bytes | None:
+        """The bytes as received, unless the body has been changed since."""
+        content, body, text = self.received or (None, None, None)
+        return content if body is self.body and text is self.text else None
 
     def noting(self, *notes: str) -> "Answer":
         return replace(self, notes=(*self.notes, *notes))
@@ -73,8 +81,14 @@ class Answer:
 
 def read_answer(response: Response) -> Answer:
     status, headers, content, notes = response
-    answer = partial(Answer, status, headers, notes=notes, size=len(content))
     content_type = headers.get("content-type", "")
+
+    def answer(body: Any, text: str | None, is_json: bool = False, is_odd: bool = False) -> Answer:
+        received = content, body, text
+        return Answer(
+            status, headers, body, text, is_json, is_odd, notes, len(content), received=received
+        )
+
     media = media_type(content_type)
     if content and not is_text(media) and _BINARY_TYPE.search(media):
         return answer(content, None)
@@ -89,7 +103,7 @@ def read_answer(response: Response) -> Answer:
         except ValueError as error:
             if "recursion" in str(error):
                 notes += (f"the JSON is over {MAX_DEPTH} levels deep, so it is given as text",)
-    return answer(text, text, notes=notes)
+    return answer(text, text)
 
 
 def _charset(content_type: str, content: bytes) -> str:

@@ -1,17 +1,19 @@
 """An answer as bytes that another process can read: a line of JSON, then the body."""
 
+from dataclasses import replace
 from typing import Any
 
 import httpx
 from pydantic_core import from_json
 
 from http_tool_adapters.definition.values import dump
-from http_tool_adapters.response.answer import Answer, parse_json
+from http_tool_adapters.response.answer import Answer, Response, parse_json, read_answer
 from http_tool_adapters.response.numbers import dump_exactly
 
 
 def to_record(answer: Answer, extra: Any = None) -> bytes:
     """`extra` is any JSON value to keep with it. Cookies are left out."""
+    kind, content = _content(answer)
     head = {
         "status": answer.status,
         "headers": [
@@ -21,38 +23,49 @@ def to_record(answer: Answer, extra: Any = None) -> bytes:
         ],
         "url": answer.url,
         "notes": answer.notes,
-        "kind": "json" if answer.is_json else type(answer.body).__name__,
+        "next_page": answer.next_page,
+        "kind": kind,
         "extra": extra,
     }
-    return b"\n".join([dump(head).encode(), _content(answer)])
+    return b"\n".join([dump(head).encode(), content])
 
 
-def _content(answer: Answer) -> bytes:
+def _content(answer: Answer) -> tuple[str, bytes]:
+    if answer.content is not None:
+        return "received", answer.content
     if isinstance(answer.body, bytes):
-        return answer.body
-    if not answer.is_json:
-        return str(answer.body).encode()
+        return "bytes", answer.body
+    if isinstance(answer.body, str) and not answer.is_json:
+        return "text", answer.body.encode()
     write = dump_exactly if answer.has_odd_numbers else dump
-    return (answer.text or write(answer.body)).encode()
+    return "json", (answer.text or write(answer.body)).encode()
 
 
-def from_record(record: bytes) -> tuple[Answer, Any]:
+def extra_of(record: bytes) -> Any:
+    """Without the cost of reading the body."""
+    return from_json(record[: record.index(b"\n")])["extra"]
+
+
+def from_record(record: bytes) -> Answer:
     line, _, content = record.partition(b"\n")
     head = from_json(line)
-    text = None if head["kind"] == "bytes" else content.decode()
-    body, has_odd_numbers = content if text is None else text, False
-    if text is not None and head["kind"] == "json":
-        body, has_odd_numbers = parse_json(text)
-    headers = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in head["headers"]]
-    answer = Answer(
-        status=head["status"],
-        headers=httpx.Headers(headers),
-        body=body,
-        text=text,
-        is_json=head["kind"] == "json",
+    status, kind = head["status"], head["kind"]
+    headers = httpx.Headers(
+        [(k.encode("latin-1"), v.encode("latin-1")) for k, v in head["headers"]]
+    )
+    if kind == "received":
+        answer = read_answer(Response(status, headers, content))
+    elif kind == "json":
+        body, has_odd_numbers = parse_json(text := content.decode())
+        answer = Answer(status, headers, body, text, True, has_odd_numbers)
+    elif kind == "text":
+        answer = Answer(status, headers, text := content.decode(), text)
+    else:
+        answer = Answer(status, headers, content, None)
+    return replace(
+        answer,
         notes=tuple(head["notes"]),
         size=len(content),
-        has_odd_numbers=has_odd_numbers,
         url=head["url"],
+        next_page=head["next_page"],
     )
-    return answer, head["extra"]

@@ -9,7 +9,7 @@ from http_tool_adapters.agent.reading.objects import outline
 from http_tool_adapters.agent.reading.selecting import CheckTime
 from http_tool_adapters.agent.reading.shown import Shown
 from http_tool_adapters.agent.reading.views import Reader
-from http_tool_adapters.definition.values import dump
+from http_tool_adapters.response.numbers import dump_exactly
 
 
 def reply_text(
@@ -25,9 +25,6 @@ def reply_text(
     check_time: CheckTime = None,
 ) -> str:
     """`max_chars` is at least 200. Raises ArgumentError if the reading does not suit the body."""
-    succeeded = 200 <= status < 300
-    # A reading meant for the expected answer must not hide a failure.
-    reading = reading if succeeded else Reading()
     check(reading)
     view = Reader(body, reading, max_chars, handle, check_time).view()
     start: dict[str, Any] = {"status": status}
@@ -36,11 +33,13 @@ def reply_text(
 
     def written(shown: Shown, note: str) -> str:
         end = {"total": shown.total, "answer": handle, "note": note or None}
-        return dump(start | {"body": shown.body} | {k: v for k, v in end.items() if v is not None})
+        return dump_exactly(
+            start | {"body": shown.body} | {k: v for k, v in end.items() if v is not None}
+        )
 
     def note_for(shown: Shown) -> str:
         free = max_chars - len(written(shown._replace(body=""), " "))
-        readable = succeeded and handle is not None
+        readable = handle is not None
         own = [note if readable else note._replace(advice="") for note in shown.notes]
         counts = shown.total is not None or bool(reading.select)
         return note_text(own, notes, more_pages, counts, free)
@@ -54,6 +53,8 @@ def reply_text(
         shown = view(max(max_chars - taken, 2))
         note = note_for(shown)
         needed = len(written(shown._replace(body=""), note)) - len('""')
-        if needed <= taken:
-            return written(shown, note)
-        taken = needed
+        text = written(shown, note)
+        if needed <= taken and (len(text) <= max_chars or taken >= max_chars):
+            return text
+        # Exact numbers can be longer than the floats by which the body was measured.
+        taken = max(needed, taken + len(text) - max_chars) if needed <= taken else needed

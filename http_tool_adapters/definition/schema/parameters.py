@@ -101,7 +101,7 @@ def build_parameters(
 
 def paging_arguments(options: Mapping[str, Any]) -> list[str]:
     paginate = options.get("paginate", {})
-    return [paginate[option] for option in ("param", "page") if option in paginate]
+    return [paginate[option] for option in ("param", "page", "offset") if option in paginate]
 
 
 def spread_arguments(options: Mapping[str, Any]) -> list[str]:

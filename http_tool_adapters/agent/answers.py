@@ -1,0 +1,87 @@
+"""Keeps each answer under a handle, for the user whose call made it."""
+
+import secrets
+import threading
+import time
+from collections import OrderedDict
+from functools import partial
+from typing import Any, NamedTuple
+
+from http_tool_adapters.agent.store import LIFETIME, ByteStore, load, save
+from http_tool_adapters.effects import Flow, compute
+from http_tool_adapters.errors import ArgumentError
+from http_tool_adapters.executor.journal import digest
+from http_tool_adapters.response.answer import LARGE, Answer
+from http_tool_adapters.response.records import extra_of, from_record, to_record
+
+_ALPHABET = "abcdefghjkmnpqrstuvwxyz123456789"  # none that a reader could take for another
+_HANDLE_LENGTH = 12
+_MAX_REMEMBERED = 10_000
+_ADVICE = {
+    True: "make the call again, which is safe",
+    False: "its call changed something, so do not repeat it; look the result up instead",
+    None: "if its call changed nothing, make it again",
+}
+# Whether each of the latest answers came from a safe call, which outlives the answer.
+_was_safe: OrderedDict[str, bool] = OrderedDict()
+_lock = threading.Lock()
+
+
+class Source(NamedTuple):
+    """The call that an answer came from."""
+
+    operation: str
+    safe: bool
+    arguments: Any = None  # kept only to fetch further pages
+    pages: int = 1  # that are joined in it
+    unused: dict[str, str] | None = None  # our reading arguments to its own, where not given
+
+
+class Kept(NamedTuple):
+    """An answer with its handle, which is None if it has no body or the store failed."""
+
+    answer: Answer
+    source: Source
+    handle: str | None
+
+
+class Answers(NamedTuple):
+    """One user's view of a store."""
+
+    store: ByteStore | None
+    user: str
+
+    def key(self, name: str) -> str:
+        """Another user's handle gives another key, and so finds nothing."""
+        return f"http_tool_adapters_{digest(self.user, name)}"
+
+    def keep(self, answer: Answer, source: Source) -> Flow[Kept]:
+        if answer.body in ("", b"") and not answer.is_json:
+            return Kept(answer, source, None)
+        handle = "".join(secrets.choice(_ALPHABET) for _ in range(_HANDLE_LENGTH))
+        extra = {"expires": time.time() + LIFETIME, "source": source._asdict()}
+        is_slow = answer.is_large and answer.content is None
+        record = yield from compute(partial(to_record, answer, extra), is_slow)
+        if not (yield from save(self.store, [(self.key(handle), record)])):
+            return Kept(answer.noting("The answer could not be kept"), source, None)
+        with _lock:
+            _was_safe[self.key(handle)] = source.safe
+            if len(_was_safe) > _MAX_REMEMBERED:
+                _was_safe.popitem(last=False)
+        return Kept(answer, source, handle)
+
+    def open(self, handle: object) -> Flow[Kept]:
+        handle = str(handle).strip()
+        key = self.key(handle)
+        [record] = yield from load(self.store, [key])
+        safe = _was_safe.get(key)
+        try:
+            if record and (extra := extra_of(record)):
+                source = Source(**extra["source"])
+                safe = source.safe
+                if time.time() < extra["expires"]:
+                    answer = yield from compute(partial(from_record, record), len(record) > LARGE)
+                    return Kept(answer, source, handle)
+        except (ValueError, LookupError, TypeError):
+            pass  # a damaged record is as good as none
+        raise ArgumentError(f"answer: that handle is unknown or has expired; {_ADVICE[safe]}")

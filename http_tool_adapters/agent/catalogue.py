@@ -1,0 +1,92 @@
+"""What a model reads about the API: the matches of a search, and one operation in full."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from http_tool_adapters.agent.files import FILE_FORMS, takes_text_file
+from http_tool_adapters.agent.signatures import signature_of
+from http_tool_adapters.definition.model import Definition
+from http_tool_adapters.definition.schema.files import is_base64, is_upload
+from http_tool_adapters.definition.schema.json_schema import Schema, with_sentence
+from http_tool_adapters.definition.schema.signature import Signature
+from http_tool_adapters.definition.values import clip, dump
+
+MATCHES = 8
+MAX_FOUND = 3000
+# The characters that each match may take: the best are the likeliest to be called at once.
+_ROOMS = (700, 450, 350, *[200] * (MATCHES - 3))
+_MAX_ABOUT = 160
+_BY_HANDLE = {
+    "answer": {"type": "string", "description": "Or the handle of an answer that is the file."},
+    "select": {"type": "string", "description": "With answer: the path of the file in it."},
+}
+
+
+def about(definitions: Sequence[Definition]) -> str:
+    """What the API is: its title or its host, and the commonest tags."""
+    hosts = (d.url.authority.literal for d in definitions if not d.url.authority.placeholders)
+    titles = _commonest(d.options.get("api") for d in definitions) or _commonest(hosts)
+    tags = _commonest(tag for d in definitions for tag in d.options.get("tags", ()))
+    name = clip(", ".join(titles), _MAX_ABOUT // 2) or "the API"
+    topics = clip(", ".join(tags), _MAX_ABOUT - len(name))
+    return f"{name} ({topics})" if topics else name
+
+
+def _commonest(names: Iterable[str | None]) -> list[str]:
+    return [name for name, _ in Counter(filter(None, names)).most_common(8)]
+
+
+def found(matches: Sequence[Definition], room: int) -> tuple[list[str], str | None]:
+    """The signatures that fit, and a note on how to read them."""
+    if not matches:
+        return [], "Nothing matches; try other words."
+    notes = {
+        "…": "describe_operation gives what … leaves out.",
+        ":file": f"A file is {FILE_FORMS}.",
+    }
+    lines: list[str] = []
+    for definition, own_room in zip(matches, _ROOMS, strict=False):
+        longer = [*lines, signature_of(definition, min(own_room, room // 2))]
+        note = " ".join(text for sign, text in notes.items() if sign in "".join(longer))
+        if len(dump({"status": 200, "body": longer, "note": note})) > room:
+            break
+        lines = longer
+    return lines, " ".join(t for sign, t in notes.items() if sign in "".join(lines)) or None
+
+
+def described(definition: Definition) -> dict[str, Any]:
+    schema = signature_with_files(definition, portable=False).schema()
+    returns = {"returns": definition.options["returns"]} if "returns" in definition.options else {}
+    about_it = {"name": definition.name, "description": definition.description}
+    return about_it | {"parameters": schema} | returns
+
+
+def signature_with_files(definition: Definition, portable: bool) -> Signature:
+    """The operation's arguments, saying where a file can be given by its handle."""
+    parameters = [
+        p._replace(
+            schema=_as_file(p.schema) if takes_text_file(definition, p) else _with_files(p.schema)
+        )
+        for p in definition.signature.parameters.values()
+    ]
+    return Signature(parameters, portable and definition.options.get("strict", False), portable)
+
+
+def _with_files(schema: Any) -> Any:
+    if isinstance(schema, list):
+        return list(map(_with_files, schema))
+    if not isinstance(schema, dict):
+        return schema
+    if is_upload(schema):
+        return schema | {"properties": schema["properties"] | _BY_HANDLE}
+    if is_base64(schema):
+        return _as_file(schema)
+    inner = {key: _with_files(schema[key]) for key in schema.keys() & {"items", "anyOf", "oneOf"}}
+    if "properties" in schema:
+        inner["properties"] = {k: _with_files(v) for k, v in schema["properties"].items()}
+    return schema | inner
+
+
+def _as_file(schema: Schema) -> Schema:
+    return with_sentence(schema, f"Or give {FILE_FORMS}, and it is encoded for you.")

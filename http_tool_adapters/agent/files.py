@@ -1,0 +1,145 @@
+"""Files by handle: a kept answer goes into a request without passing through the model."""
+
+import mimetypes
+from collections.abc import Mapping
+from contextlib import suppress
+from email.message import Message
+from pathlib import PurePosixPath
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from pydantic_core import from_json
+
+from http_tool_adapters.definition.schema.files import Convert, is_base64, map_files
+from http_tool_adapters.definition.schema.parameters import Parameter
+from http_tool_adapters.agent.answers import Answers, Kept
+from http_tool_adapters.agent.reading import selected
+from http_tool_adapters.definition.media import media_type
+from http_tool_adapters.definition.model import Definition
+from http_tool_adapters.definition.schema.files import File, is_upload, map_argument_files
+from http_tool_adapters.definition.schema.json_schema import types_of
+from http_tool_adapters.definition.templates.text import MASK, Values
+from http_tool_adapters.effects import Flow
+from http_tool_adapters.errors import ArgumentError
+from http_tool_adapters.response.numbers import dump_exactly
+
+FILE_FORMS = '{"content":text} or {"answer":handle}, with optional "filename" and "select"'
+_MEMBERS = {"answer", "select", "filename", "content", "content_base64"}
+_PARTIAL_CONTENT = 206
+_UNSAFE_IN_NAME = dict.fromkeys([*range(32), 127, *b'"\\/'], "_")
+
+
+def with_files(arguments: Values, definition: Definition, answers: Answers) -> Flow[Values]:
+    """The arguments with a `File` in place of each handle."""
+    handles: list[str] = []
+    opened: dict[str, Kept] = {}
+
+    def collect(value: Any, _: object) -> Any:
+        if "answer" in (form := _form(value)):
+            handles.append(str(form["answer"]))
+        return value
+
+    def convert(value: Any, schema: dict[str, Any]) -> Any:
+        if isinstance(value, bytes):
+            return File(value)
+        form = _form(value)
+        if "answer" not in form:
+            return form or value
+        return _file(opened[str(form["answer"])], form, is_upload(schema))
+
+    _mapped(arguments, definition, collect)
+    for handle in handles:
+        opened[handle] = yield from answers.open(handle)
+    return _mapped(arguments, definition, convert)
+
+
+def _mapped(arguments: Values, definition: Definition, convert: Convert) -> Values:
+    mapped = dict(arguments)
+    for name, value in arguments.items():
+        parameter = definition.signature.by_spelling.get(name)
+        if parameter and takes_text_file(definition, parameter):
+            mapped[name] = _as_text(convert(value, {}), name)
+        elif parameter:
+            # Models write nested values as JSON text too, and a handle may be inside.
+            is_nested = "string" not in types_of(parameter.schema)
+            parsed = _parsed(value) if is_nested else value
+            converted = map_files(parsed, parameter.schema, convert)
+            mapped[name] = (
+                value if converted == parsed and not isinstance(converted, File) else converted
+            )
+    return mapped
+
+
+def takes_text_file(definition: Definition, parameter: Parameter) -> bool:
+    """Whether the argument is the whole of a body that is sent as text."""
+    body = definition.body
+    is_whole = body and body.whole and body.whole.key == parameter.key and body.encoding != "json"
+    return (
+        bool(is_whole)
+        and types_of(parameter.schema) == ["string"]
+        and not is_base64(parameter.schema)
+    )
+
+
+def _as_text(value: Any, name: str) -> Any:
+    try:
+        if isinstance(value, File):
+            return value.content.decode()
+    except UnicodeDecodeError:
+        raise ArgumentError(f"{name}: takes text, and that file is not UTF-8 text") from None
+    return value["content"] if isinstance(value, dict) and "content" in value else value
+
+
+def _parsed(value: Any) -> Any:
+    if isinstance(value, str) and value.lstrip()[:1] in ("{", "["):
+        with suppress(ValueError):
+            return from_json(value)
+    return value
+
+
+def _form(value: Any) -> dict[str, Any]:
+    """The members of a file as a model writes it; none for any other value."""
+    value = _parsed(value)
+    if not isinstance(value, Mapping) or not value.keys() <= _MEMBERS:
+        return {}
+    # Models that must fill in every member leave the unused ones empty.
+    form = {key: member for key, member in value.items() if member not in (None, "")}
+    is_empty_file = value.get("content") == "" and not form.keys() - {"filename"}
+    return form | {"content": ""} if is_empty_file else form
+
+
+def _file(kept: Kept, form: dict[str, Any], needs_name: bool) -> File:
+    answer = kept.answer
+    if form.keys() & {"content", "content_base64"}:
+        raise ArgumentError("a file takes either answer or content, not both")
+    if not answer.ok:
+        raise ArgumentError(f"answer: that is an error (status {answer.status}), not a file")
+    if "select" in form:
+        return File(_selected_bytes(kept, str(form["select"])), str(form.get("filename", "")))
+    if answer.status == _PARTIAL_CONTENT or answer.next_page is not None:
+        raise ArgumentError("answer: that is only a part of what the service has, not a whole file")
+    if answer.content is None:
+        raise ArgumentError(
+            "answer: that was masked, shaped or cut short, so it is not the file as received; "
+            'to pass on what you were shown, add "select":"$"'
+        )
+    media = media_type(answer.headers.get("content-type", ""))
+    name = str(form.get("filename") or (_filename(kept, media) if needs_name else ""))
+    return File(answer.content, name, media)
+
+
+def _selected_bytes(kept: Kept, select: str) -> bytes:
+    body = kept.answer.body
+    value = body if isinstance(body, bytes) and select == "$" else selected(body, select)
+    if isinstance(value, bytes):
+        return value
+    return (value if isinstance(value, str) else dump_exactly(value)).encode()
+
+
+def _filename(kept: Kept, media: str) -> str:
+    """As the service named it, or else as its address ends."""
+    disposition = Message()
+    disposition["content-disposition"] = kept.answer.headers.get("content-disposition", "")
+    given = disposition.get_filename() or unquote(kept.answer.url.partition("?")[0])
+    name = PurePosixPath(given).name.translate(_UNSAFE_IN_NAME) or "file"
+    return name if "." in name else name + (mimetypes.guess_extension(media) or "")

@@ -1,0 +1,125 @@
+"""Calls a toolkit's operations for one user, and keeps what they answer."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from http_tool_adapters.adapters.endpoint import Endpoint, find_journal
+from http_tool_adapters.agent.answers import Answers, Kept, Source
+from http_tool_adapters.agent.files import with_files
+from http_tool_adapters.agent.pages import joined, with_pages
+from http_tool_adapters.agent.signatures import signature_of
+from http_tool_adapters.agent.users import Users
+from http_tool_adapters.definition.options import did_you_mean
+from http_tool_adapters.definition.shaping import Bookmark
+from http_tool_adapters.definition.templates.text import Values
+from http_tool_adapters.definition.values import clip, plain
+from http_tool_adapters.effects import Flow
+from http_tool_adapters.errors import RECOVERABLE, ArgumentError
+from http_tool_adapters.executor.engine import Call
+from http_tool_adapters.executor.journal import Journal
+from http_tool_adapters.response.answer import Answer
+
+# What operations call the arguments that do, at the service, what ours do to the rows fetched.
+_NAMESAKES = {
+    "limit": ("limit",),
+    "sort": ("sort", "order_by", "orderBy", "sort_by", "sortBy"),
+    "fields": ("fields",),
+    "search": ("search",),
+}
+_MAX_SIGNATURE = 1000
+
+
+class Operations(NamedTuple):
+    """A toolkit's endpoints, with one user's context and answers."""
+
+    endpoints: Mapping[str, Endpoint]
+    users: Users
+    answers: Answers
+    context: Any
+
+    def endpoint(self, name: object) -> Endpoint:
+        if not isinstance(name, str) or name not in self.endpoints:
+            hint = did_you_mean(str(name), self.endpoints) or "; look its name up first"
+            raise ArgumentError(f"name: there is no operation {clip(str(name), 80)!r}{hint}")
+        return self.endpoints[name]
+
+    def fetch(
+        self,
+        endpoint: Endpoint,
+        arguments: Values,
+        pages: int | None,
+        find: Callable[[], Journal] = find_journal,
+    ) -> Flow[tuple[Call, Answer]]:
+        """An ordinary call, but with files by handle, and so many pages."""
+        definition = endpoint.definition
+        self.users.check(endpoint, self.context)
+        arguments = yield from with_files(arguments, definition, self.answers)
+        safe = is_safe(endpoint, arguments)
+        if not safe and (pages or 1) > 1:
+            raise ArgumentError(
+                "pages: only a call that changes nothing reads on; nothing was sent"
+            )
+        paged = with_pages(endpoint, pages, Bookmark() if safe else None)
+        try:
+            return (yield from paged.run(arguments, self.context, find=find))
+        except ArgumentError as error:
+            signature = signature_of(definition, _MAX_SIGNATURE)
+            raise ArgumentError(f"{error}. Signature: {signature}") from None
+
+    def call(self, endpoint: Endpoint, arguments: Values, pages: int | None) -> Flow[Kept]:
+        call, answer = yield from self.fetch(endpoint, arguments, pages)
+        definition, spellings = call.definition, call.definition.signature.by_spelling
+        unused = {
+            ours: spellings[name].name
+            for ours, names in _NAMESAKES.items()
+            for name in names
+            if name in spellings and spellings[name].key not in call.values
+        }
+        # A credential that came as an argument must not be stored.
+        can_go_on = call.safe and not definition.credential_keys & call.values.keys()
+        again = _storable(arguments) if can_go_on and answer.next_page is not None else None
+        source = Source(definition.name, call.safe, again, answer.pages, unused)
+        return (yield from self.answers.keep(answer, source))
+
+    def read_on(self, kept: Kept, pages: int) -> Flow[Kept]:
+        """The answer with so many pages joined. Those that it has are not fetched again."""
+        answer, source, _ = kept
+        if not source.safe:
+            raise ArgumentError("pages: that call changed something, so it cannot be read on")
+        if pages <= source.pages or answer.next_page is None:
+            return kept
+        endpoint = self.endpoint(source.operation)
+        if source.arguments is None or answer.next_page is True:
+            raise ArgumentError(
+                f"pages: this answer cannot be read on; call {source.operation} with pages={pages}"
+            )
+        self.users.check(endpoint, self.context)
+        paged = with_pages(endpoint, pages - source.pages, Bookmark(answer.next_page, source.pages))
+        failed = f"Page {source.pages + 1} failed"
+        try:
+            _, more = yield from paged.run(source.arguments, self.context)
+        except RECOVERABLE as error:
+            return kept._replace(answer=answer.noting(f"{failed} ({error})"))
+        whole = joined(answer, more, endpoint.definition.paging)
+        if whole is None and more.status != 204:
+            return kept._replace(answer=answer.noting(f"{failed} (status {more.status}, no rows)"))
+        source = source._replace(pages=source.pages + more.pages)
+        return (yield from self.answers.keep(whole or replace(answer, next_page=None), source))
+
+
+def is_safe(endpoint: Endpoint, arguments: Values) -> bool:
+    """Whether a call with these arguments changes nothing."""
+    definition = endpoint.definition
+    if definition.overrides or definition.method.placeholders:
+        with suppress(ArgumentError):  # the call itself will say so
+            return Call.of(endpoint.engine, definition, arguments, None, from_model=True).safe
+    return definition.is_always_safe
+
+
+def _storable(arguments: Values) -> Any:
+    try:
+        return plain(arguments)
+    except ValueError:
+        return None

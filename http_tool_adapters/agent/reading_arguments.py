@@ -1,0 +1,48 @@
+"""The optional arguments by which a model reads an answer."""
+
+from typing import Any
+
+from http_tool_adapters.agent.local_tool import parameter
+from http_tool_adapters.agent.pages import MAX_PAGES
+from http_tool_adapters.agent.reading import Reading, check
+from http_tool_adapters.definition.templates.text import Values
+from http_tool_adapters.errors import ArgumentError
+
+DESCRIBED = [
+    parameter("pages", "integer", f"Fetch on until this many pages are joined (max {MAX_PAGES})."),
+    parameter("select", "string", "A JSONPath, such as items[?(@.n > 3)] or items[0].body."),
+    parameter("search", "string", "Only the rows or lines holding this text."),
+    parameter("sort", "string", "A field; -field for descending."),
+    parameter("start", "integer", "First row or line, from 1; negative counts from the end."),
+    parameter("limit", "integer", "How many to show; total gives the count."),
+    parameter("fields", "array", 'Dotted names; ["*"] for whole rows.', items={"type": "string"}),
+]
+# They are described once, since every character of a definition is read on every turn.
+BARE = [
+    p._replace(schema={key: value for key, value in p.schema.items() if key != "description"})
+    for p in DESCRIBED
+]
+_NAMES = {p.name for p in DESCRIBED}
+
+
+def tidied(given: Values) -> Values:
+    """Models that must fill in every argument give an empty value for one that they leave out."""
+    tidy = {k: v for k, v in given.items() if k not in _NAMES or v not in (None, "", [], 0)}
+    fields = tidy.get("fields")
+    if isinstance(fields, str) and not fields.lstrip().startswith("["):
+        tidy["fields"] = [name.strip() for name in fields.split(",")]
+    return tidy
+
+
+def reading_of(values: Values) -> tuple[int | None, Reading]:
+    """The number of pages, and the rest. What is wrong for any answer is refused here."""
+    given: dict[str, Any] = {key: values.get(key) or None for key in Reading._fields}
+    reading = Reading(**given | {"fields": tuple(filter(None, given["fields"] or ())) or None})
+    check(reading)
+    return checked_pages(values.get("pages")), reading
+
+
+def checked_pages(pages: Any) -> int | None:
+    if pages and (type(pages) is not int or not 1 <= pages <= MAX_PAGES):
+        raise ArgumentError(f"pages: must be a whole number from 1 to {MAX_PAGES}")
+    return pages or None

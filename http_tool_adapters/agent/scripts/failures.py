@@ -1,0 +1,70 @@
+"""A script's error as Python would print it, and what to do about it."""
+
+import builtins
+import re
+import sys
+
+from pydantic_monty import MontyCrashedError, MontyRuntimeError, MontySyntaxError
+
+from http_tool_adapters.agent.scripts.limits import MODULES, Limits
+from http_tool_adapters.definition.values import clip
+
+_SUBSET = "The sandbox runs a subset of Python, which lacks this; write it another way"
+_NO_ATTRIBUTE = re.compile(
+    r"(?:module |type object )?'([\w.]+)' (?:object )?has no attribute '(\w+)'"
+)
+_NO_NAME = re.compile(r"name '(\w+)' is not defined")
+_MAX_MESSAGE = 1200
+
+
+def failure_text(error: Exception, code: str, limits: Limits) -> str:
+    if isinstance(error, MontyCrashedError) and not error.timed_out:
+        return "The script's worker died. It can be run again, but for any writes listed here"
+    if not isinstance(error, MontyRuntimeError | MontySyntaxError):
+        return (
+            _out_of_time(limits) if isinstance(error, MontyCrashedError) else clip(str(error), 300)
+        )
+    kind, _, message = error.display("type-msg").partition(": ")
+    if kind == "TimeoutError" and "time limit exceeded" in message:
+        return _out_of_time(limits)
+    hint = _hint(kind, message, limits)
+    text = f"{_place(error, code)}{kind}: {clip(message, _MAX_MESSAGE)}".removesuffix(": ")
+    return f"{text}. {hint}" if hint else text
+
+
+def _out_of_time(limits: Limits) -> str:
+    return f"TimeoutError: the script computed for over {limits.cpu_seconds:g} seconds"
+
+
+def _place(error: MontyRuntimeError | MontySyntaxError, code: str) -> str:
+    """The innermost line that is the model's own. The outermost always is."""
+    frames = error.traceback()
+    own = [frame for frame in frames if frame.filename == frames[0].filename]
+    if not own:
+        return ""
+    source = "".join(code.split("\n")[own[-1].line - 1 : own[-1].line]).strip()
+    return f"line {own[-1].line}: {clip(source, 120)}\n"
+
+
+def _hint(kind: str, message: str, limits: Limits) -> str:
+    if kind == "MemoryError":
+        return f"A script may use {limits.memory / 2**20:g} MiB"
+    if kind == "ModuleNotFoundError":
+        return f"The sandbox runs a subset of Python, with only {MODULES}"
+    if "can't be awaited" in message:
+        return "call and call_each need no await"
+    return _SUBSET if _is_in_python(kind, message) else ""
+
+
+def _is_in_python(kind: str, message: str) -> bool:
+    """Whether CPython has what the script missed."""
+    if missing := _NO_ATTRIBUTE.match(message):
+        module, _, name = missing[1].rpartition(".")
+        owner = getattr(sys.modules.get(module, builtins), name, None) or sys.modules.get(
+            missing[1]
+        )
+        return hasattr(owner, missing[2]) and owner is not None
+    if missing := _NO_NAME.match(message):
+        return hasattr(builtins, missing[1])
+    is_refusal = re.search("not (yet )?(support|implement)", message) and kind != "TypeError"
+    return kind in ("NotImplementedError", "ImportError") or bool(is_refusal)

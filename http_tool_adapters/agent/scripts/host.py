@@ -1,0 +1,159 @@
+"""Our side of a script's three functions."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from http_tool_adapters.agent.operations import Operations, is_safe
+from http_tool_adapters.agent.pages import seems_partial
+from http_tool_adapters.agent.reading_arguments import checked_pages
+from http_tool_adapters.agent.scripts.limits import Limits
+from http_tool_adapters.agent.scripts.record import CallJournal, Record, StoppedError
+from http_tool_adapters.agent.scripts.report import Write
+from http_tool_adapters.agent.scripts.sandbox import Request
+from http_tool_adapters.definition.values import dump
+from http_tool_adapters.effects import Deadline, Flow, Gather
+from http_tool_adapters.errors import (
+    RECOVERABLE,
+    ArgumentError,
+    BlockedError,
+    DeadlineError,
+    HttpToolError,
+)
+from http_tool_adapters.executor.journal import digest
+from http_tool_adapters.executor.writes import outcome_text, replay
+from http_tool_adapters.response.answer import Answer
+from http_tool_adapters.response.shaping import excerpt
+
+_AT_ONCE = 8
+# The sandbox knows only Python's own exceptions.
+_IN_SCRIPT = {ArgumentError: ValueError, BlockedError: PermissionError, DeadlineError: TimeoutError}
+
+
+class Host:
+    """Makes the calls of one script, and notes its writes and the lists that it read in part."""
+
+    def __init__(
+        self, operations: Operations, record: Record, limits: Limits, may_write: bool
+    ) -> None:
+        self.deadline = Deadline(limits.seconds)
+        self.writes: list[Write] = []
+        self.partly_read: list[str] = []
+        self._operations, self._record, self._may_write = operations, record, may_write
+        self._max_calls, self._calls, self._position = limits.calls, 0, 0
+
+    def serve(self, request: Request) -> Flow[Any]:
+        """The function's value as the sandbox takes it, or the exception that it raises."""
+        try:
+            match request:
+                case Request("call", (name, arguments, pages)):
+                    return (yield from self._call(name, arguments, checked_pages(pages)))
+                case Request("call_each", (name, list() as each)):
+                    return (yield from self._call_each(name, each))
+                case Request("read_answer", (handle,)):
+                    return _crossing((yield from self._read(handle)))
+            return TypeError("use call, call_each or read_answer")
+        except RECOVERABLE as error:
+            return _IN_SCRIPT.get(type(error), OSError)(str(error))
+
+    def _call(self, name: str, arguments: Any, pages: int | None) -> Flow[Any]:
+        [position] = self._positions(1)
+        answer = yield from self._answer(position, name, arguments, pages)
+        if not answer.ok:
+            return RuntimeError(f"{name} answered {answer.status}: {excerpt(answer.body)}")
+        return _crossing(answer)
+
+    def _call_each(self, name: str, each: list[Any]) -> Flow[Any]:
+        def one(position: int, arguments: Any) -> Flow[dict[str, Any]]:
+            try:
+                answer = yield from self._answer(position, name, arguments, None)
+            except RECOVERABLE as error:
+                return {"error": str(error)}
+            return {"status": answer.status, "body": answer.body}
+
+        definition, engine = self._operations.endpoint(name)
+        flows = list(map(one, self._positions(len(each)), each))
+        results = []
+        if engine.approver and not definition.is_always_safe:
+            for flow in flows:  # a person is asked one question at a time, in order
+                results.append((yield from flow))
+        else:
+            results = yield Gather(flows, _AT_ONCE)
+        has_bytes = any(isinstance(result.get("body"), bytes) for result in results)
+        return [results] if has_bytes else dump(results)
+
+    def _read(self, handle: Any) -> Flow[Answer]:
+        self._position += 1
+        position, call = self._position, digest(repr(handle))
+        if outcome := self._record.earlier(position, call):
+            answer = replay(outcome)
+        else:
+            answer = (yield from self._operations.answers.open(handle)).answer
+            self._keep_read(position, call, answer)
+        if answer.next_page is not None or seems_partial(answer):
+            self.partly_read.append(f"the answer {handle}")
+        return answer
+
+    def _positions(self, count: int) -> range:
+        self._calls += count
+        if self._calls > self._max_calls:
+            raise StoppedError(f"The script was stopped: it may make {self._max_calls} calls")
+        self._position += count
+        return range(self._position - count + 1, self._position + 1)
+
+    def _answer(self, position: int, name: str, given: Any, pages: int | None) -> Flow[Answer]:
+        endpoint, arguments = self._operations.endpoint(name), {} if given is None else given
+        if not isinstance(arguments, Mapping):
+            raise ArgumentError("arguments must be a dict")
+        safe = is_safe(endpoint, arguments)
+        if not safe and not self._may_write:
+            raise BlockedError(
+                f"{name} changes things, and scripts may only read; call it directly"
+            )
+        call = digest(name, repr(arguments), pages)
+        journal = CallJournal(self._record, position, call, self.deadline)
+        end = "stopped, so it may have arrived"
+        try:
+            if outcome := self._record.earlier(position, call):
+                self._record.journal.skip(journal.key())
+                answer = replay(outcome)
+            else:
+                timeout = min(endpoint.definition.timeout, self.deadline.left())
+                in_time = endpoint._replace(
+                    definition=replace(endpoint.definition, timeout=timeout)
+                )
+                _, answer = yield from self._operations.fetch(
+                    in_time, arguments, pages, lambda: journal
+                )
+                if safe:
+                    self._keep_read(position, call, answer)
+            end = f"{'done' if answer.ok else 'failed with'} {answer.status}"
+        except RECOVERABLE as error:
+            end = _end_of(error)
+            if safe:
+                self._keep_read(position, call, error)
+            raise
+        finally:
+            if not safe:
+                self.writes.append(Write(position, name, arguments, end))
+        if answer.next_page is not None or seems_partial(answer):
+            self.partly_read.append(name)
+        return answer
+
+    def _keep_read(self, position: int, call: str, outcome: Answer | HttpToolError) -> None:
+        if self._may_write:
+            self._record.add(position, call, partial(outcome_text, outcome))
+
+
+def _end_of(error: HttpToolError) -> str:
+    if "may have arrived" in str(error) or "do not repeat" in str(error):
+        return "unanswered, so it may have arrived"
+    return "refused" if isinstance(error, BlockedError) else "not sent"
+
+
+def _crossing(answer: Answer) -> Any:
+    if isinstance(answer.body, bytes):
+        return [answer.body]
+    is_as_sent = answer.is_json and answer.text and not answer.has_odd_numbers
+    return answer.text if is_as_sent else dump(answer.body)

@@ -1,0 +1,145 @@
+"""What the tools of `for_agent` do. Each method is the function of one tool."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import httpx
+from pydantic_core import from_json
+
+from http_tool_adapters.adapters.agent_tool import AgentTool
+from http_tool_adapters.adapters.binding import ShownResult
+from http_tool_adapters.adapters.endpoint import Endpoint
+from http_tool_adapters.adapters.langgraph import run_context
+from http_tool_adapters.agent import catalogue
+from http_tool_adapters.agent.answers import Answers, Kept, Source
+from http_tool_adapters.agent.operations import Operations
+from http_tool_adapters.agent.reading import Reading
+from http_tool_adapters.agent.reading_arguments import reading_of
+from http_tool_adapters.agent.scripts.limits import Limits
+from http_tool_adapters.agent.showing import show
+from http_tool_adapters.agent.store import ByteStore
+from http_tool_adapters.agent.users import Users
+from http_tool_adapters.definition.shaping import Shaping
+from http_tool_adapters.definition.templates.text import Values
+from http_tool_adapters.definition.values import clip, dump
+from http_tool_adapters.effects import Flow, compute
+from http_tool_adapters.errors import ArgumentError, DeadlineError
+from http_tool_adapters.response.answer import Answer
+from http_tool_adapters.response.present import as_result
+from http_tool_adapters.response.result import HttpResult
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Service:
+    """A toolkit's operations, with the settings of one `for_agent`."""
+
+    endpoints: Mapping[str, Endpoint]
+    search: Callable[[str, int], Sequence[AgentTool]]
+    users: Users
+    store: ByteStore | None
+    max_chars: int
+    media: bool
+    code: str | None
+    limits: Limits
+
+    def find_operations(self, given: Values, _: Any) -> Flow[HttpResult]:
+        # The first search builds the index, which takes seconds for a large API.
+        matches = yield from compute(lambda: self.search(given["query"], catalogue.MATCHES), True)
+        definitions = [self.endpoints[tool.name].definition for tool in matches]
+        lines, note = catalogue.found(definitions, min(self.max_chars, catalogue.MAX_FOUND))
+        return HttpResult(200, lines, note=note)
+
+    def describe_operation(self, given: Values, context: Any) -> Flow[HttpResult]:
+        operations = yield from self._operations(context)
+        body = catalogue.described(operations.endpoint(given["name"]).definition)
+        if len(dump({"status": 200, "body": body})) <= self.max_chars:
+            return HttpResult(200, body)
+        answer = Answer(200, httpx.Headers(), body, None, is_json=True)
+        kept = yield from operations.answers.keep(answer, Source("describe_operation", True))
+        return (yield from self._show(kept, Reading()))
+
+    def call_operation(self, given: Values, context: Any) -> Flow[HttpResult]:
+        pages, reading = reading_of(given)
+        return self.call(given["name"], _as_object(given.get("arguments")), context, pages, reading)
+
+    def call(
+        self,
+        name: str,
+        arguments: Values,
+        context: Any,
+        pages: int | None = None,
+        reading: Reading | None = None,
+    ) -> Flow[HttpResult]:
+        operations = yield from self._operations(context)
+        kept = yield from operations.call(operations.endpoint(name), arguments, pages)
+        if not kept.answer.ok or reading is None:  # a reading must not hide a failure
+            return (yield from self._show(kept, Reading(), self.media))
+        return (yield from self._show_new(kept, reading))
+
+    def read_answer(self, given: Values, context: Any) -> Flow[HttpResult]:
+        pages, reading = reading_of(given)
+        operations = yield from self._operations(context)
+        opened = yield from operations.answers.open(given["answer"])
+        kept = (yield from operations.read_on(opened, pages)) if pages and pages > 1 else opened
+        if kept.handle != opened.handle:
+            return (yield from self._show_new(kept, reading))
+        return (yield from self._show(kept, reading, self.media))
+
+    def run_code(self, given: Values, context: Any) -> Flow[HttpResult]:
+        # Imported late: the sandbox is an extra.
+        from http_tool_adapters.agent.scripts.run import run_script
+
+        operations = yield from self._operations(context)
+        may_write = self.code == "write"
+        kept = yield from run_script(
+            given["code"], operations, self.limits, may_write, self.max_chars
+        )
+        return (yield from self._show(kept, Reading()))
+
+    def answer(self, handle: str, context: Any) -> Flow[HttpResult]:
+        operations = yield from self._operations(context)
+        answer, source, _ = yield from operations.answers.open(handle)
+        endpoint = self.endpoints.get(source.operation)
+        shaping = endpoint.definition.shaping if endpoint else Shaping()
+        return as_result(answer, replace(shaping, budget=self.max_chars), safe=False)
+
+    def is_write(self, given: Values) -> bool:
+        """Whether these arguments of `call_operation` name an operation that is not safe."""
+        name = given.get("name")
+        endpoint = self.endpoints.get(name) if isinstance(name, str) else None
+        return endpoint is None or not endpoint.definition.is_always_safe
+
+    def _operations(self, given_context: Any) -> Flow[Operations]:
+        context = run_context() if given_context is None else given_context
+        answers = Answers(self.store, (yield from self.users.identify(context)))
+        return Operations(self.endpoints, self.users, answers, context)
+
+    def _show(self, kept: Kept, reading: Reading, media: bool = False) -> Flow[ShownResult]:
+        endpoint = self.endpoints.get(kept.source.operation)
+        headers = endpoint.definition.shaping.headers if endpoint else ()
+        return show(kept, reading, self.max_chars, headers, media)
+
+    def _show_new(self, kept: Kept, reading: Reading) -> Flow[ShownResult]:
+        """A faulty reading must not cost the answer, nor make a write look as if it had failed."""
+        try:
+            return (yield from self._show(kept, reading, self.media))
+        except (ArgumentError, DeadlineError) as error:
+            fault = clip(str(error), self.max_chars - 110)
+        if kept.source.safe and kept.handle:
+            raise ArgumentError(f'{fault}. Go on with read_answer(answer="{kept.handle}")')
+        return (yield from self._show(kept._replace(answer=kept.answer.noting(fault)), Reading()))
+
+
+def _as_object(arguments: Any) -> Values:
+    if isinstance(arguments, str) and arguments.strip():
+        try:
+            arguments = from_json(arguments)
+        except ValueError as error:
+            raise ArgumentError(f"arguments: is not valid JSON ({error})") from None
+    if not arguments or (isinstance(arguments, str) and not arguments.strip()):
+        return {}
+    if not isinstance(arguments, Mapping):
+        raise ArgumentError('arguments: must be a JSON object, such as {"id":7}')
+    return arguments

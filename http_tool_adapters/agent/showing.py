@@ -1,0 +1,105 @@
+"""From a kept answer and the model's reading arguments to the result of one of our tools."""
+
+from functools import partial
+from typing import Any
+
+from pydantic_core import from_json
+
+from http_tool_adapters.adapters.binding import Media, ShownResult
+from http_tool_adapters.agent.answers import Kept
+from http_tool_adapters.agent.pages import MAX_PAGES, TOTAL_HEADER, seems_partial
+from http_tool_adapters.agent.reading import Reading, reply_text
+from http_tool_adapters.definition.media import BINARY, media_type
+from http_tool_adapters.definition.values import clip
+from http_tool_adapters.effects import Deadline, Flow, compute
+from http_tool_adapters.errors import ArgumentError
+from http_tool_adapters.response.answer import Answer
+from http_tool_adapters.response.numbers import with_plain_floats
+
+_TELLING_HEADERS = ("location", "retry-after")
+_MEDIA_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf")
+_MAX_MEDIA_BYTES = 5_000_000
+_PATIENCE = 30  # seconds, for one reading
+
+
+def show(
+    kept: Kept, reading: Reading, max_chars: int, wanted_headers: tuple[str, ...], media: bool
+) -> Flow[ShownResult]:
+    answer = kept.answer
+    text = yield from compute(
+        partial(_text, kept, reading, max_chars, wanted_headers), answer.is_large
+    )
+    shown = from_json(text)
+    return ShownResult(
+        answer.status,
+        shown["body"],
+        answer.headers,
+        answer.url,
+        shown.get("note"),
+        answer.elapsed,
+        text=text,
+        handle=kept.handle,
+        media=_media(answer) if media else None,
+    )
+
+
+def _text(kept: Kept, reading: Reading, max_chars: int, wanted_headers: tuple[str, ...]) -> str:
+    answer, source, handle = kept
+    body, notes = answer.body, list(answer.notes)
+    if isinstance(body, bytes):
+        if reading != Reading():
+            raise ArgumentError("the answer is binary, so it has no rows or lines to read")
+        body = f"[binary: {clip(_media_type(answer), 60)}, {len(body)} bytes]"
+        notes += ['To pass it on as a file, give {"answer":handle}'] if handle else []
+    elif answer.has_odd_numbers:
+        notes += with_plain_floats(body)[1]
+    more_pages = _more_pages(kept)
+    if unused := {
+        k: v for k, v in (source.unused or {}).items() if getattr(reading, k) is not None
+    }:
+        notes.append(
+            f"{' and '.join(unused)} acted only on the rows fetched; "
+            f"the operation's own {' and '.join(unused.values())} goes in arguments"
+        )
+    return reply_text(
+        answer.status,
+        body,
+        reading,
+        max_chars,
+        handle=handle,
+        headers=_headers(answer, wanted_headers),
+        notes=notes,
+        more_pages=more_pages,
+        check_time=Deadline(_PATIENCE).left,
+    )
+
+
+def _more_pages(kept: Kept) -> str | None:
+    answer, source, _ = kept
+    if answer.next_page is not None and source.safe and source.pages < MAX_PAGES:
+        # Only by asking for a numbered page does one learn that it is empty.
+        exist = "may exist" if type(answer.next_page) is int else "exist"
+        return f"More pages {exist}: add pages={min(max(10, 2 * source.pages), MAX_PAGES)}"
+    if answer.next_page is not None or seems_partial(answer):
+        return "More rows exist: page with the operation's arguments"
+    return None
+
+
+def _headers(answer: Answer, wanted: tuple[str, ...]) -> dict[str, Any]:
+    asked_for = {name: answer.headers[name] for name in wanted if name in answer.headers}
+    known = {name.lower() for name in asked_for}
+    return asked_for | {
+        name.title(): value
+        for name, value in answer.headers.items()
+        if name not in known and (name in _TELLING_HEADERS or TOTAL_HEADER.fullmatch(name))
+    }
+
+
+def _media_type(answer: Answer) -> str:
+    return media_type(answer.headers.get("content-type", "")) or BINARY
+
+
+def _media(answer: Answer) -> Media | None:
+    data, kind = answer.body, _media_type(answer)
+    is_viewable = isinstance(data, bytes) and kind in _MEDIA_TYPES and len(data) <= _MAX_MEDIA_BYTES
+    return Media(kind, data) if is_viewable and answer.ok and answer.content else None

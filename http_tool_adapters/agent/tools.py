@@ -1,0 +1,114 @@
+"""The tools that `for_agent` hands to a model. Their words are read on every turn."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from http_tool_adapters.agent.scripts.limits import MODULES
+from http_tool_adapters.adapters.agent_tool import AgentTool
+from http_tool_adapters.agent import reading_arguments
+from http_tool_adapters.agent.catalogue import about, signature_with_files
+from http_tool_adapters.agent.local_tool import LocalTool, parameter
+from http_tool_adapters.agent.service import Service
+from http_tool_adapters.definition.schema.parameters import Parameter
+from http_tool_adapters.definition.schema.signature import Signature
+from http_tool_adapters.definition.templates.text import Values
+from http_tool_adapters.definition.values import dump
+from http_tool_adapters.effects import Flow
+from http_tool_adapters.response.result import HttpResult
+
+_FIND = "Start here: search the {count} operations of {api}. Gives signatures; ? marks optional."
+_DESCRIBE = (
+    "An operation's full description and schema. Only needed if its signature is not enough."
+)
+_CALL = (
+    "Call an operation. Gives status, body (an overview if long) and answer, a handle for "
+    "read_answer, whose options also work here, on the reply. To save turns, give them at once."
+)
+_READ = (
+    "Read a kept answer again, without repeating its request. Options apply in the order listed, "
+    "to its rows, or to the lines of a text or file."
+)
+_RUN = (
+    "Run Python for loops, joins and {uses}. Gives the last expression, else what is printed. "
+    "call(name, arguments={{}}, pages=None) gives an operation's whole body, with up to that many "
+    "pages joined, and raises unless 2xx. call_each(name, list_of_arguments) gives "
+    "[{{status, body}} or {{error}}], in parallel. read_answer(handle) gives a kept body. "
+    "Files may be bytes. No await, disk, network or saved state. Imports: {modules}."
+)
+_NAME = parameter("name", "string", "From find_operations.", required=True)
+
+
+def listed_tools(service: Service) -> list[AgentTool]:
+    """Each operation as a tool of its own."""
+    return [
+        LocalTool(
+            name,
+            definition.description,
+            signature_with_files(definition, portable=True),
+            partial(_call, service, name),
+            safe=definition.is_always_safe,
+            tags=tuple(definition.options.get("tags", ())),
+            max_chars=service.max_chars,
+            bind=_as_given,
+        )
+        for name, (definition, _) in service.endpoints.items()
+    ]
+
+
+def _call(service: Service, name: str, arguments: Values, context: Any) -> Flow[HttpResult]:
+    return service.call(name, arguments, context)
+
+
+def search_tools(service: Service) -> list[AgentTool]:
+    definitions = [endpoint.definition for endpoint in service.endpoints.values()]
+    query = parameter("query", "string", "What to do, in a few words.", required=True)
+    arguments = parameter("arguments", "string", "The operation's arguments, as a JSON object.")
+    find = _FIND.format(count=len(definitions), api=about(definitions))
+    return [
+        _own(service, "find_operations", find, [query]),
+        _own(service, "describe_operation", _DESCRIBE, [_NAME]),
+        _own(
+            service,
+            "call_operation",
+            _CALL,
+            [_NAME, arguments, *reading_arguments.BARE],
+            safe=all(definition.is_always_safe for definition in definitions),
+            is_write=service.is_write,
+        ),
+    ]
+
+
+def reading_tools(service: Service) -> list[AgentTool]:
+    answer = parameter("answer", "string", "The handle.", required=True)
+    tools = [_own(service, "read_answer", _READ, [answer, *reading_arguments.DESCRIBED])]
+    if service.code:
+        may_write = service.code == "write"
+        about_it = _RUN.format(
+            uses="bulk changes" if may_write else "sums (reads only)", modules=MODULES
+        )
+        code = Parameter("code", "code", {"type": "string"}, required=True)
+        tools.append(_own(service, "run_code", about_it, [code], safe=not may_write))
+    return tools
+
+
+def _own(
+    service: Service, name: str, description: str, parameters: list[Parameter], **more: Any
+) -> AgentTool:
+    signature = Signature(parameters, portable=True)
+    function = getattr(service, name)
+    return LocalTool(
+        name, description, signature, function, max_chars=service.max_chars, bind=_checked, **more
+    )
+
+
+def _as_given(_: Signature, given: Values) -> Values:
+    """The operation checks its own arguments."""
+    return given
+
+
+def _checked(signature: Signature, given: Values) -> Values:
+    """`arguments` is left to the operation too: it may be an object, and hold bytes."""
+    passed = {key: given[key] for key in given.keys() & signature.parameters.keys() & {"arguments"}}
+    tidy = reading_arguments.tidied({key: given[key] for key in given if key not in passed})
+    return signature.bind(tidy) | passed

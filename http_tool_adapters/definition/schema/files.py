@@ -1,0 +1,114 @@
+"""The places in a tool's arguments that take a file, and bytes put into those places."""
+
+import base64
+import hashlib
+import mimetypes
+import re
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from http_tool_adapters.definition.schema.json_schema import branches_of, types_of
+from http_tool_adapters.definition.schema.signature import Signature
+from http_tool_adapters.definition.values import MAX_DEPTH, clip
+
+_SAYS_BASE64 = re.compile(r"base[ -]?64([ -]?url)?", re.I)
+_BASE64 = re.compile(rb"[A-Za-z0-9+/_\r\n-]*+={0,2}\s*")
+_MAX_SHOWN_TEXT = 2000
+
+# Takes a value and the schema of the file's place, and gives the value to use.
+Convert = Callable[[Any, dict[str, Any]], Any]
+
+
+class File(NamedTuple):
+    """Bytes on their way into a request."""
+
+    content: bytes
+    filename: str = ""
+    media_type: str = ""
+
+    def summary(self) -> dict[str, Any]:
+        """What an approver is shown in place of the bytes."""
+        media = self.media_type or mimetypes.guess_type(self.filename)[0] or ""
+        digest = hashlib.sha256(self.content).hexdigest()
+        facts = {"filename": self.filename, "type": media, "size": len(self.content)}
+        start = self.content[:_MAX_SHOWN_TEXT].decode(errors="ignore")
+        is_text = media.startswith("text/") and not self.filename
+        return facts | {"sha256": digest} | ({"text": clip(start, 1000)} if is_text else {})
+
+
+def is_upload(schema: Any) -> bool:
+    """Whether it is the schema of a multipart file or of a raw body."""
+    return isinstance(schema, dict) and "content_base64" in schema.get("properties", ())
+
+
+def is_base64(schema: Any) -> bool:
+    if "string" not in types_of(schema) or "enum" in schema:
+        return False
+    return schema.get("format") == "byte" or bool(_SAYS_BASE64.search(_about_encoding(schema)))
+
+
+def _about_encoding(schema: dict[str, Any]) -> str:
+    return " ".join(
+        str(schema.get(key, "")) for key in ("contentEncoding", "format", "description")
+    )
+
+
+def map_files(value: Any, schema: Any, convert: Convert, depth: int = 0) -> Any:
+    """The value with each place that takes a file converted."""
+    if not isinstance(schema, dict) or depth > MAX_DEPTH:
+        return value
+    if is_upload(schema) or (is_base64(schema) and not isinstance(value, list)):
+        return convert(value, schema)
+    for branch in branches_of(schema):
+        # A union's description speaks for its branches.
+        described = {"description": schema.get("description", "")} | branch if branch else {}
+        value = map_files(value, described, convert, depth + 1)
+    if isinstance(value, list) and "items" in schema:
+        return [map_files(item, schema["items"], convert, depth + 1) for item in value]
+    if isinstance(value, Mapping) and schema.keys() & {"properties", "additionalProperties"}:
+        known, more = schema.get("properties", {}), schema.get("additionalProperties")
+        return {k: map_files(v, known.get(k, more), convert, depth + 1) for k, v in value.items()}
+    return value
+
+
+def map_argument_files(arguments: Any, signature: Signature, convert: Convert) -> Any:
+    """Arguments that hold only simple values, as most do, are returned at once."""
+    if not isinstance(arguments, Mapping) or all(map(_is_simple, arguments.values())):
+        return arguments
+    schemas = {name: p.schema for name in arguments if (p := signature.by_spelling.get(name))}
+    return {name: map_files(arguments[name], schemas.get(name), convert) for name in arguments}
+
+
+def _is_simple(value: Any) -> bool:
+    return value is None or isinstance(value, str | int | float)
+
+
+def as_file(value: Any, schema: dict[str, Any]) -> File | None:
+    """None for a value that is already in the form that its schema asks for."""
+    if isinstance(value, File):
+        return value
+    if isinstance(value, bytes | bytearray):
+        # What b64encode returns has always been sent as it is.
+        is_encoded = is_base64(schema) and len(value) % 4 == 0 and _BASE64.fullmatch(value)
+        return None if is_encoded else File(bytes(value))
+    if not isinstance(value, Mapping) or not value.keys() <= {"content", "filename"}:
+        return None
+    content, filename = value.get("content"), str(value.get("filename") or "")
+    if isinstance(content, bytes | bytearray):
+        return File(bytes(content), filename)
+    if isinstance(content, str) and not is_upload(schema):
+        return File(content.encode(errors="replace"), filename, "text/plain")
+    return None
+
+
+def encoded(value: Any, schema: dict[str, Any]) -> Any:
+    """A file as the JSON value that its place takes."""
+    file = as_file(value, schema)
+    if file is None:
+        return value
+    if is_upload(schema):
+        named = {"filename": file.filename} if file.filename else {}
+        return named | {"content_base64": base64.b64encode(file.content).decode()}
+    said = _SAYS_BASE64.search(_about_encoding(schema))
+    encode = base64.urlsafe_b64encode if said and said[1] else base64.b64encode
+    return encode(file.content).decode()
