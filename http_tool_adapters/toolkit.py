@@ -5,17 +5,20 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, Unpack
+from typing import TYPE_CHECKING, Any, Generic, Literal, Unpack
 
 from typing_extensions import TypeVar
 
 from http_tool_adapters.adapters.agent_tool import AgentTool
+from http_tool_adapters.agent.gating import interrupt_on
 from http_tool_adapters.agent.searchable import Searchable
 from http_tool_adapters.definition.options import AuthOption, did_you_mean
+from http_tool_adapters.effects import drive
 from http_tool_adapters.errors import DefinitionError, require_extra
 from http_tool_adapters.formats.saving import save_file
 from http_tool_adapters.loading import REPEATED, Loaded, load_file, load_openapi
 from http_tool_adapters.notebook.display import toolkit_html
+from http_tool_adapters.response.result import HttpResult
 from http_tool_adapters.search.entry import Entry
 from http_tool_adapters.search.index import Index
 from http_tool_adapters.search.offered import OfferedSearch
@@ -26,6 +29,9 @@ if TYPE_CHECKING:
     from http_tool_adapters.adapters.langchain_retriever import LangChainRetriever
     from http_tool_adapters.adapters.llamaindex import FunctionTool
     from http_tool_adapters.adapters.llamaindex_retriever import LlamaIndexRetriever
+    from http_tool_adapters.agent.scripts.limits import CodeLimits
+    from http_tool_adapters.agent.service import Service
+    from http_tool_adapters.agent.store import ByteStore
 
 T = TypeVar("T", bound=AgentTool, default=HttpTool)
 
@@ -113,6 +119,47 @@ class HttpToolkit(Generic[T]):
         )
         return HttpToolkit(Searchable(self._tools, self.search).tools(strict))
 
+    def for_agent(
+        self,
+        *,
+        code: Literal["read", "write"] | None = None,
+        code_limits: "CodeLimits | None" = None,
+        max_chars: int = 8000,
+        media: bool = False,
+        searchable: bool | None = None,
+        store: "ByteStore | None" = None,
+        user: str | None = None,
+    ) -> "AgentToolkit":
+        """A few tools by which a model finds and calls these, and reads and passes on answers.
+
+        Args:
+            code: Adds `run_code`, for scripts that may only read, or write too.
+            code_limits: A script's `seconds`, `cpu_seconds`, `memory` and `calls`.
+            max_chars: The longest text that the model reads of one call.
+            media: Whether images and PDFs reach the model as content blocks.
+            searchable: Whether to offer search in place of the tools. By default, if they are many.
+            store: Where answers are kept: an object with `mget` and `mset`. By default, in memory.
+            user: Whose answers they are, such as "${context:user_id}". By default, by credentials.
+        """
+        # Imported late: a program of single calls never needs it.
+        from http_tool_adapters.agent.assembly import assemble
+
+        endpoints = {tool.name: tool._endpoint for tool in self if isinstance(tool, HttpTool)}
+        if len(endpoints) != len(self):
+            raise DefinitionError(
+                "for_agent needs the toolkit of HttpTools that this was made from"
+            )
+        return AgentToolkit(
+            *assemble(
+                endpoints, self.search, code=code, code_limits=code_limits, max_chars=max_chars,
+                media=media, searchable=searchable, store=store, user=user,
+            )
+        )  # fmt: skip
+
+    def interrupt_on(self) -> dict[str, Any]:
+        """For LangChain's `HumanInTheLoopMiddleware`: it gates every call that is not safe."""
+        return interrupt_on(self)
+
     @cached_property
     def _index(self) -> Index:
         return Index([_entry(tool) for tool in self])
@@ -142,6 +189,18 @@ class HttpToolkit(Generic[T]):
 
     def _repr_html_(self) -> str:
         return toolkit_html(list(self), self.skipped)
+
+
+class AgentToolkit(HttpToolkit[AgentTool]):
+    """What `for_agent` gives: a toolkit whose answers are kept."""
+
+    def __init__(self, service: "Service", tools: Iterable[AgentTool]) -> None:
+        super().__init__(tools)
+        self._service = service
+
+    def answer(self, handle: str, context: Any = None) -> HttpResult:
+        """The whole of an answer that a model was shown."""
+        return drive(self._service.answer(handle, context))
 
 
 def _of(loaded: Loaded) -> HttpToolkit[HttpTool]:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from http_tool_adapters.adapters.llamaindex import FunctionTool
 
 Arguments = Mapping[str, Any] | None
+MAX_ERROR = 2000
 
 
 class AgentTool(ABC):
@@ -46,6 +47,11 @@ class AgentTool(ABC):
     def _is_portable(self) -> bool:
         """Whether `schema` is in the portable form."""
         return False
+
+    @property
+    def _max_error(self) -> int:
+        """The most characters of an error that a model reads."""
+        return MAX_ERROR
 
     @abstractmethod
     def _run(self, arguments: Arguments, context: Any) -> Flow[HttpResult]: ...

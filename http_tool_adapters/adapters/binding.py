@@ -2,17 +2,35 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from http_tool_adapters.adapters.agent_tool import AgentTool
 from http_tool_adapters.definition.values import dump
 from http_tool_adapters.effects import Flow, adrive, drive
 from http_tool_adapters.errors import RECOVERABLE
-from http_tool_adapters.response.artifact import artifact
+from http_tool_adapters.response.artifact import artifact, head_of
 from http_tool_adapters.response.budget import fit_text
 from http_tool_adapters.response.result import HttpResult
 
-_MAX_ERROR = 2000
+
+class Media(NamedTuple):
+    """An image or a PDF for the model to look at."""
+
+    media_type: str
+    data: bytes
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class ShownResult(HttpResult):
+    """A result of `for_agent`'s tools. Its body is what the model is shown; the rest is kept."""
+
+    text: str
+    handle: str | None
+    media: Media | None
+
+    def for_model(self) -> str:
+        return self.text
 
 
 class Message(NamedTuple):
@@ -25,7 +43,13 @@ class Message(NamedTuple):
     def is_error(self) -> bool:
         return self.result is None
 
+    @property
+    def media(self) -> Media | None:
+        return self.result.media if isinstance(self.result, ShownResult) else None
+
     def artifact(self) -> dict[str, Any] | None:
+        if isinstance(self.result, ShownResult):
+            return head_of(self.result) | {"answer": self.result.handle}
         return artifact(self.result) if self.result else None
 
 
@@ -39,7 +63,7 @@ class Binding:
         try:
             result = yield from self.tool._run(arguments, self.context)
         except RECOVERABLE as error:
-            text = fit_text(str(error).encode(errors="replace").decode(), _MAX_ERROR)
+            text = fit_text(str(error).encode(errors="replace").decode(), self.tool._max_error)
             return Message(dump({"error": text}))
         return Message(result.for_model(), result)
 

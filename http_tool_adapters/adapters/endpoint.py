@@ -1,5 +1,6 @@
 """A definition and its executor, called from inside whichever framework is running."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -16,6 +17,10 @@ from http_tool_adapters.executor.progress import Progress
 from http_tool_adapters.response.answer import Answer
 
 
+def find_journal() -> Journal:
+    return node_journal() or step_journal() or Journal(may_pause=False)
+
+
 class Endpoint(NamedTuple):
     """All that is needed to make a call, but for its arguments."""
 
@@ -23,23 +28,28 @@ class Endpoint(NamedTuple):
     engine: Engine
 
     def run(
-        self, arguments: Arguments, context: Any, from_model: bool = True
+        self,
+        arguments: Arguments,
+        context: Any,
+        from_model: bool = True,
+        find: Callable[[], Journal] = find_journal,
     ) -> Flow[tuple[Call, Answer]]:
         if context is None and (self.definition.reads_context or self.engine.reads_context):
             context = run_context()
         if self.engine.auditor is None:
-            return self._run(arguments, context, from_model, None)
-        run = partial(self._run, arguments, context, from_model)
+            return self._run(arguments, context, from_model, find, None)
+        run = partial(self._run, arguments, context, from_model, find)
         return audited(self.engine.auditor, self.definition, arguments, context, run)
 
     def _run(
-        self, arguments: Arguments, context: Any, from_model: bool, progress: Progress | None
+        self,
+        arguments: Arguments,
+        context: Any,
+        from_model: bool,
+        find: Callable[[], Journal],
+        progress: Progress | None,
     ) -> Flow[tuple[Call, Answer]]:
         call = Call.of(self.engine, self.definition, arguments, context, from_model)
         if progress:
             call = progress.following(call)
-        return call, (yield from answer_to(call, find_journal))
-
-
-def find_journal() -> Journal:
-    return node_journal() or step_journal() or Journal()
+        return call, (yield from answer_to(call, find))

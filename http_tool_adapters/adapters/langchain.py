@@ -1,5 +1,6 @@
 """A tool as a LangChain StructuredTool, and a step as a Runnable."""
 
+import base64
 import json
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -45,12 +46,26 @@ class HttpStructuredTool(StructuredTool):
         if artifact and not self._keeps_body:
             artifact = {key: value for key, value in artifact.items() if key != "body"}
         return ToolMessage(
-            message.content,
+            _content(message),
             artifact=artifact,
             tool_call_id=tool_call_id,
             name=self.name,
             status="error" if message.is_error else "success",
         )
+
+
+def _content(message: Message) -> Any:
+    if message.media is None:
+        return message.content
+    media_type, data = message.media
+    block = {"base64": base64.b64encode(data).decode(), "mime_type": media_type}
+    # OpenAI wants a name for a file.
+    kind = (
+        {"type": "image"}
+        if media_type.startswith("image/")
+        else {"type": "file", "filename": "answer.pdf"}
+    )
+    return [{"type": "text", "text": message.content}, kind | block]
 
 
 def structured_tool(tool: AgentTool, context: Any, keeps_body: bool) -> StructuredTool:

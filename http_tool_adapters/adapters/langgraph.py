@@ -96,7 +96,6 @@ class _CheckpointJournal(Journal):
         self.outcomes = {entry["key"]: entry["outcome"] for entry in entries if "outcome" in entry}
         self._owners = {entry["answer"]: entry["key"] for entry in entries if "answer" in entry}
         self._pauses = sorted((e for e in entries if "pause" in e), key=itemgetter("pause"))
-        self.is_resumed = bool(self._pauses)
         # Another tool of the node may have paused at the same time, and been the one shown.
         if self._pauses and self._pauses[-1]["shown"] == shown:
             self._take_answer(self._pauses[-1]["key"], self._pauses[-1]["place"])

@@ -1,10 +1,12 @@
 """A tool as a LlamaIndex FunctionTool."""
 
+import base64
 import json
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any, ClassVar, SupportsIndex
 
+from llama_index.core.base.llms.types import DocumentBlock, ImageBlock, TextBlock
 from llama_index.core.tools import FunctionTool, ToolMetadata, ToolOutput
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
@@ -119,8 +121,18 @@ class HttpFunctionTool(FunctionTool):
     def _output(self, message: Message, arguments: dict[str, Any]) -> ToolOutput:
         return ToolOutput(
             tool_name=self.metadata.get_name(),
-            content=message.content,
+            blocks=[TextBlock(text=message.content), *_media_blocks(message)],
             raw_input={"args": (), "kwargs": arguments},
             raw_output=message.artifact() or json.loads(message.content),
             is_error=message.is_error,
         )
+
+
+def _media_blocks(message: Message) -> list[ImageBlock | DocumentBlock]:
+    if message.media is None:
+        return []
+    # Encoded here, since LlamaIndex would only guess whether it already is.
+    media_type, data = message.media.media_type, base64.b64encode(message.media.data)
+    if media_type.startswith("image/"):
+        return [ImageBlock(image=data, image_mimetype=media_type)]
+    return [DocumentBlock(data=data, document_mimetype=media_type)]

@@ -109,10 +109,10 @@ class _StepJournal(Journal):
         super().__init__()
         self._id, self._store = _step_id(step), Context.get_step_context().store
         self._path = f"{_STORE_KEY}_{self._id}"
-        self.is_resumed = any(w.waiter_id == self._id for w in step.state.collected_waiters)
+        self._is_resumed = any(w.waiter_id == self._id for w in step.state.collected_waiters)
 
     def load(self) -> Flow[None]:
-        if self.is_resumed and not self.outcomes:
+        if self._is_resumed and not self.outcomes:
             self.outcomes = dict((yield Invoke(partial(self._store.get, self._path, {}), None)))
 
     def _invoke(self, key: str, approver: Callable[[], Any]) -> Flow[Any]:

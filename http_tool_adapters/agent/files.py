@@ -6,19 +6,24 @@ from contextlib import suppress
 from email.message import Message
 from pathlib import PurePosixPath
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from pydantic_core import from_json
 
-from http_tool_adapters.definition.schema.files import Convert, is_base64, map_files
-from http_tool_adapters.definition.schema.parameters import Parameter
 from http_tool_adapters.agent.answers import Answers, Kept
 from http_tool_adapters.agent.reading import selected
 from http_tool_adapters.definition.media import media_type
 from http_tool_adapters.definition.model import Definition
-from http_tool_adapters.definition.schema.files import File, is_upload, map_argument_files
+from http_tool_adapters.definition.schema.files import (
+    Convert,
+    File,
+    is_base64,
+    is_upload,
+    map_files,
+)
 from http_tool_adapters.definition.schema.json_schema import types_of
-from http_tool_adapters.definition.templates.text import MASK, Values
+from http_tool_adapters.definition.schema.parameters import Parameter
+from http_tool_adapters.definition.templates.text import Values
 from http_tool_adapters.effects import Flow
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.response.numbers import dump_exactly

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.adapters.agent_tool import AgentTool
 from http_tool_adapters.agent.local_tool import LocalTool, parameter
 from http_tool_adapters.definition.options import did_you_mean
+from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.definition.templates.text import Values
 from http_tool_adapters.definition.values import clip
 from http_tool_adapters.effects import Flow

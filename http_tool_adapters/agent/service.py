@@ -1,7 +1,6 @@
 """What the tools of `for_agent` do. Each method is the function of one tool."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 

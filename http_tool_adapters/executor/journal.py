@@ -32,9 +32,9 @@ def digest(*parts: object) -> str:
 class Journal:
     """One run of a node. Only a subclass saves its records, where its framework keeps the pause."""
 
-    def __init__(self) -> None:
+    def __init__(self, may_pause: bool = True) -> None:
+        self.may_pause = may_pause
         self.outcomes: dict[str, str] = {}  # of earlier runs, by key
-        self.is_resumed = False
         self._unsaved: dict[str, Callable[[], str]] = {}
         self._lock = threading.Lock()
         self._seen = Counter[str]()

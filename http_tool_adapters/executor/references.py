@@ -19,22 +19,22 @@ def resolve_references(
 ) -> Flow[dict[str, Any]]:
     values: dict[str, Any] = dict(definition.literals)
     for placeholder in definition.references:
-        name = placeholder.target
-        if placeholder.kind == "env":
-            values[placeholder.key] = _usable(
-                placeholder, os.environ.get(name), "set that environment variable"
-            )
-        elif placeholder.kind == "context":
-            found = (
-                context.get(name) if isinstance(context, Mapping) else getattr(context, name, None)
-            )
-            values[placeholder.key] = _usable(placeholder, found, "pass it in context=")
-        elif placeholder.kind == "vault":
-            found = yield from _from_vault(placeholder, vaults, context, deadline)
-            values[placeholder.key] = _usable(
-                placeholder, found, "the vault has nothing at that path"
-            )
+        if placeholder.kind != "literal":
+            values[placeholder.key] = yield from resolve(placeholder, vaults, context, deadline)
     return values
+
+
+def resolve(
+    reference: Placeholder, vaults: Mapping[str, Vault], context: Any, deadline: Deadline
+) -> Flow[str | int | float]:
+    name = reference.target
+    if reference.kind == "env":
+        return _usable(reference, os.environ.get(name), "set that environment variable")
+    if reference.kind == "context":
+        found = context.get(name) if isinstance(context, Mapping) else getattr(context, name, None)
+        return _usable(reference, found, "pass it in context=")
+    found = yield from _from_vault(reference, vaults, context, deadline)
+    return _usable(reference, found, "the vault has nothing at that path")
 
 
 def _from_vault(

@@ -12,9 +12,13 @@ _MAY_BE_HUGE = (b"," + b"0" * 20, b",-" + b"0" * 19)
 
 
 def artifact(result: HttpResult) -> dict[str, Any]:
+    return head_of(result) | {"body": storable(result.body)}
+
+
+def head_of(result: HttpResult) -> dict[str, Any]:
     headers = dict(result.headers.items())
     headers.pop("set-cookie", None)
-    return {"status": result.status, "headers": headers, "body": storable(result.body)}
+    return {"status": result.status, "headers": headers}
 
 
 def storable(value: Any) -> Any:

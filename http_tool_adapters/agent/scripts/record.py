@@ -65,11 +65,11 @@ class Record:
         return outcome
 
     def add(self, position: int, call: str, outcome: Callable[[], str]) -> None:
-        if self.journal.can_resume:
+        if self.journal.may_pause:
             self._unsaved[str(position)] = call, outcome
 
     def save(self) -> Flow[None]:
-        if not self.journal.can_resume:
+        if not self.journal.may_pause:
             return
         if not self._is_known:
             self._is_known = True

@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping
 from typing import Any, get_args
 
-from http_tool_adapters.definition.options import DefaultHeader
 from http_tool_adapters.definition.auth import Bearer, basic_from_text
 from http_tool_adapters.definition.media import FORM, JSON, MULTIPART, media_type
 from http_tool_adapters.definition.names import name_from_address
+from http_tool_adapters.definition.options import DefaultHeader
 from http_tool_adapters.definition.templates.headers import header_value
 from http_tool_adapters.definition.templates.json_text import json_fault
 from http_tool_adapters.definition.templates.text import Template
