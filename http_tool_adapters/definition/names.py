@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
+from itertools import count
 from typing import Any
 
 from http_tool_adapters.errors import DefinitionError
@@ -33,11 +34,33 @@ def name_from_address(method: str, url: str) -> str:
 
 
 def unique_name(name: str, taken: Container[str]) -> str:
-    candidate, number = name, 1
-    while candidate in taken:
-        number += 1
-        candidate = f"{name[: MAX_LENGTH - len(str(number)) - 1]}_{number}"
-    return candidate
+    if name not in taken:
+        return name
+    return next(candidate for candidate in _numbered(name) if candidate not in taken)
+
+
+class UniqueNames:
+    """Gives out names as `unique_name` would, without counting from the start for each repeat."""
+
+    def __init__(self) -> None:
+        self._taken: set[str] = set()
+        self._untried: dict[str, Iterator[str]] = {}
+
+    def take(self, name: str) -> str:
+        if name in self._taken:
+            untried = self._untried.setdefault(name, _numbered(name))
+            name = next(candidate for candidate in untried if candidate not in self._taken)
+        self._taken.add(name)
+        return name
+
+
+def _numbered(name: str) -> Iterator[str]:
+    return (f"{name[: MAX_LENGTH - len(str(number)) - 1]}_{number}" for number in count(2))
+
+
+def has_foreign_letters(text: str) -> bool:
+    """Whether a name made of it loses letters, and not just their accents."""
+    return any(c.isalpha() and not c.isascii() for c in unicodedata.normalize("NFKD", text))
 
 
 def respell(mapping: Mapping[str, Any], known: Iterable[str]) -> dict[str, Any]:

@@ -75,7 +75,7 @@ class _Builder:
         elif isinstance(event, yaml.CollectionEndEvent):
             ended = self.stack.pop()
             for base in ended.inherited:
-                ended.value = ended.value | {k: v for k, v in base.items() if k not in ended.value}
+                ended.value |= {k: v for k, v in base.items() if k not in ended.value}
             self._add(ended.value, ended.size, ended.anchor)
         elif isinstance(event, yaml.AliasEvent):
             self._add(*self._aliased(event.anchor))

@@ -1,10 +1,11 @@
 """JSON Schema as our tools hold it: no $ref, no allOf, items on every array."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import reduce
 from typing import Any
-from urllib.parse import unquote
 
+from http_tool_adapters.definition.schema.fragments import Fragments
 from http_tool_adapters.definition.values import MAX_DEPTH, json_type
 from http_tool_adapters.errors import DefinitionError
 
@@ -12,6 +13,7 @@ Schema = dict[str, Any]
 Resolve = Callable[[Schema], Any]
 
 _MAX_INLINED = 50_000
+_MAX_CHAIN = 1000
 _SUBSCHEMAS = (
     "items",
     "additionalProperties",
@@ -103,76 +105,97 @@ def with_inferred_type(schema: Schema) -> Schema:
     return typed(types) | schema
 
 
-def flatten(schema: Any, resolve: Resolve, enclosing: tuple[int, ...] = ()) -> Schema:
+def flatten(schema: Any, resolve: Resolve) -> Schema:
     """One level of a schema, with its $ref followed and its allOf merged in."""
-    if not isinstance(schema, dict) or id(schema) in enclosing:
+    if not isinstance(schema, dict):
         return {}
-    if len(enclosing) > MAX_DEPTH // 2:
-        raise DefinitionError("has too long a chain of $ref or allOf")
-    parts = [resolve(schema)] if "$ref" in schema else []
-    parts += schema["allOf"] if isinstance(schema.get("allOf"), list) else []
-    if not parts:
+    if "$ref" not in schema and not isinstance(schema.get("allOf"), list):
         return schema
-    merged: Schema = {}
-    for part in {id(part): part for part in parts}.values():
-        merged = merge(merged, flatten(part, resolve, (*enclosing, id(schema))))
-    return merge(merged, {key: schema[key] for key in schema if key not in ("$ref", "allOf")})
+    merged = merge(*_lineage(schema, resolve))
+    return {key: merged[key] for key in merged if key not in ("$ref", "allOf")}
 
 
-def merge(base: Schema, more: Schema) -> Schema:
-    merged = base | more
-    for key in base.keys() & more.keys():
-        old, new = base[key], more[key]
-        if key == "properties" and isinstance(old, dict) and isinstance(new, dict):
-            both = {
-                name: {"allOf": [old[name], new[name]]}
-                for name in new
-                if old.get(name, new[name]) is not new[name]
-            }
-            merged[key] = old | new | both
-        elif key == "items" and old is not new:
-            merged[key] = {"allOf": [old, new]}
-        elif key == "required" and isinstance(old, list):
-            merged[key] = (
-                old + [name for name in new if name not in old] if isinstance(new, list) else old
-            )
-        elif key == "enum" and isinstance(old, list) and isinstance(new, list):
-            merged[key] = [choice for choice in new if choice in old] or new
-        elif key in _TIGHTER and isinstance(old, int | float) and isinstance(new, int | float):
-            merged[key] = _TIGHTER[key](old, new)
-    return merged
+def _lineage(schema: Schema, resolve: Resolve) -> Iterator[Schema]:
+    """The schema after all that it extends, each once, however many ways lead to it."""
 
+    def parents(child: Schema) -> Iterator[Any]:
+        if "$ref" in child:
+            yield resolve(child)
+        if isinstance(child.get("allOf"), list):
+            yield from child["allOf"]
 
-def follow_pointer(document: Any, pointer: str) -> Any:
-    """What a JSON Pointer such as `/a/b~1c` names. Raises LookupError."""
-    if pointer and not pointer.startswith("/"):
-        raise LookupError(pointer)
-    for step in unquote(pointer).split("/")[1:]:
-        key = step.replace("~1", "/").replace("~0", "~")
-        if isinstance(document, list) and key.isdecimal():
-            document = document[int(key)]
-        elif isinstance(document, Mapping):
-            document = document[key]
+    seen, chain = {id(schema): schema}, [(schema, parents(schema))]
+    while chain:
+        for parent in chain[-1][1]:
+            if isinstance(parent, dict) and id(parent) not in seen:
+                seen[id(parent)] = parent
+                chain.append((parent, parents(parent)))
+                break
         else:
-            raise LookupError(pointer)
-    return document
+            yield chain.pop()[0]
+        if len(chain) > _MAX_CHAIN:
+            raise DefinitionError("has too long a chain of $ref or allOf")
+
+
+def merge(*schemas: Schema) -> Schema:
+    """What all of them ask for together. Where that cannot be said, the last one wins."""
+    return {
+        key: values[0] if len(values) == 1 else _combined(key, values)
+        for key, values in _by_key(schemas).items()
+    }
+
+
+def _by_key(mappings: Iterable[Mapping[str, Any]]) -> dict[str, list[Any]]:
+    grouped: dict[str, list[Any]] = {}
+    for mapping in mappings:
+        for key, value in mapping.items():
+            grouped.setdefault(key, []).append(value)
+    return grouped
+
+
+def _combined(key: str, values: list[Any]) -> Any:
+    lists = [value for value in values if isinstance(value, list)]
+    if key == "properties" and (maps := [value for value in values if isinstance(value, dict)]):
+        return {name: _all_of(parts) for name, parts in _by_key(maps).items()}
+    if key == "items":
+        return _all_of(values)
+    if key == "required" and lists:
+        return list({repr(name): name for names in lists for name in names}.values())
+    if key == "enum" and lists:
+        return reduce(_common_choices, lists)
+    if key in _TIGHTER and all(isinstance(value, int | float) for value in values):
+        return _TIGHTER[key](values)
+    return values[-1]
+
+
+def _all_of(parts: list[Any]) -> Any:
+    distinct = list({id(part): part for part in parts}.values())
+    return {"allOf": distinct} if distinct[1:] else distinct[0]
+
+
+def _common_choices(old: list[Any], new: list[Any]) -> list[Any]:
+    def hashable(choice: Any) -> Any:
+        return choice if isinstance(choice, str | int | float) else (repr(choice),)
+
+    known = set(map(hashable, old))
+    return [choice for choice in new if hashable(choice) in known] or new
 
 
 def inlined(root: Schema) -> Schema:
     """The schema written out in full. Where it holds itself, it is left open."""
     if isinstance(root.get("type"), str) and root["type"] != "array" and root.keys() <= _SIMPLE:
         return root
-    followed = 0
+    followed, fragments = 0, Fragments(root)
 
     def resolve(node: Schema) -> Any:
         nonlocal followed
         followed += 1
         if followed > _MAX_INLINED:
             raise DefinitionError("is too large once its $ref are written out")
-        document, _, pointer = str(node["$ref"]).partition("#")
+        document, _, fragment = str(node["$ref"]).partition("#")
         if not document:
             with suppress(LookupError):
-                return follow_pointer(root, pointer)
+                return fragments.find(fragment)
         raise DefinitionError(f"$ref {node['$ref']!r} is not inside this parameter")
 
     def convert(node: Any, enclosing: tuple[int, ...]) -> Any:
@@ -192,7 +215,7 @@ def inlined(root: Schema) -> Schema:
 
 
 # LangChain strips titles, so they go here for both frameworks to show the same.
-_LEFT_OUT = frozenset({"$defs", "definitions", "$schema", "$id", "title"})
+_LEFT_OUT = frozenset({"$defs", "definitions", "$schema", "$id", "$anchor", "title"})
 
 
 def _map_subschemas(schema: Schema, change: Callable[[Any], Any]) -> None:

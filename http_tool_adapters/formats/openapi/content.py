@@ -1,8 +1,7 @@
 """Which of the offered media types a request body takes, and whether its members are flat."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from http_tool_adapters.definition.media import (
     BINARY,
@@ -13,36 +12,45 @@ from http_tool_adapters.definition.media import (
     is_text,
     media_type,
 )
+from http_tool_adapters.formats.openapi.encodings import (
+    FILE,
+    TEXT,
+    Keywords,
+    as_media,
+    form_field,
+    form_part,
+)
 from http_tool_adapters.formats.openapi.schema_graph import SchemaGraph, SchemaNode
 from http_tool_adapters.formats.openapi.spec import Spec
 
-_TEXT = {"type": "string"}
-_FILE = {"type": "string", "format": "binary"}
 _ANYTHING: dict[str, Any] = {}
 _MAY_BE_JSON = ("*/*", "application/*", "application/*+json")
 
 
-@dataclass(slots=True)
-class Content:
+class Member(NamedTuple):
+    """A member of a body that is an argument of its own."""
+
+    node: SchemaNode
+    keywords: Keywords
+
+
+class Content(NamedTuple):
     """A request body in its chosen media type."""
 
     declared: str  # the Content-Type to send
     media: str
     whole: SchemaNode
     description: str
-    encodings: Mapping[str, Any]
-    members: dict[str, SchemaNode] | None = None  # None if the body is one argument
-
-    def part_type(self, name: str) -> str:
-        return media_type(str((self.encodings.get(name) or {}).get("contentType", "")))
+    members: dict[str, Member] | None = None  # None if the body is one argument
 
 
 def choose_content(spec: Spec, graph: SchemaGraph, offered: Mapping[str, Any]) -> Content:
     def read(declared: str) -> Content:
-        return _content(graph, declared, spec.follow(offered[declared] or {}))
+        return _content(graph, spec.version, declared, spec.follow(offered[declared] or {}))
 
     for upload in (read(declared) for declared in offered if media_type(declared) == MULTIPART):
-        if any(member.is_file for member in (upload.members or {}).values()):
+        nodes = [member.node for member in (upload.members or {}).values()]
+        if any(node.is_file or (node.items and graph.of(node.items).is_file) for node in nodes):
             return upload  # no other type can carry the file
     return read(max(offered, key=_preference))
 
@@ -61,36 +69,31 @@ def _preference(declared: str) -> tuple[bool, ...]:
     )
 
 
-def _content(graph: SchemaGraph, declared: str, given: Mapping[str, Any]) -> Content:
+def _content(graph: SchemaGraph, version: str, declared: str, given: Mapping[str, Any]) -> Content:
     node, media = graph.of(given.get("schema") or _ANYTHING), media_type(declared)
     if "*" in media:
         declared = media = JSON if media in _MAY_BE_JSON and not node.is_file else BINARY
-    if not (is_json(media) or media == FORM or media.startswith("multipart/")):
-        names = f" Its members: {', '.join(map(str, node.properties))}." if node.properties else ""
-        description = f"{node.description} As {media}.{names}".lstrip()
-        whole = graph.of(_TEXT if is_text(media) else _FILE)
-        return Content(declared, media, whole, description, {})
-    encodings = {} if is_json(media) else given.get("encoding") or {}
-    content = Content(declared, media, node, node.description, encodings)
-    if node.types in ([], ["object"]):
-        content.members = _members(graph, content)
-    return content
-
-
-def _members(graph: SchemaGraph, content: Content) -> dict[str, SchemaNode] | None:
-    node, is_multipart = content.whole, content.media == MULTIPART
-    if node.branches and not is_multipart:
-        return None
+    is_multipart = media.startswith("multipart/")
+    if not (is_json(media) or media == FORM or is_multipart):
+        text = node if node.is_encoded else graph.of(TEXT)
+        description = f"{node.description} {as_media(node, media)}".lstrip()
+        return Content(declared, media, text if is_text(media) else graph.of(FILE), description)
+    content = Content(declared, media, node, node.description)
     # Only a flat argument can be a file, so the alternatives of a multipart body are joined.
+    if node.types not in ([], ["object"]) or (node.branches and media != MULTIPART):
+        return content
     holders = [*map(graph.of, node.branches), node]
     if not any(holder.properties or holder.is_closed for holder in holders):
-        return None
-    members = {name: member for holder in holders for name, member in graph.members(holder).items()}
-    members |= {
-        n: graph.of(_ANYTHING) for n in node.required if n not in {*members, *node.properties}
-    }
-    for name, member in members.items():
-        part_type = is_multipart and (content.part_type(name) or member.media)
-        if part_type and not is_text(part_type) and member.types in ([], ["string"]):
-            members[name] = member if member.is_file else graph.of(_FILE)
-    return members
+        return content
+
+    def encoded(name: str, member: SchemaNode) -> Member:
+        encoding = {} if is_json(media) else (given.get("encoding") or {}).get(name) or {}
+        if is_multipart:
+            return Member(*form_part(graph, version, encoding, member))
+        return Member(member, form_field(encoding, member) if encoding else {})
+
+    members = {n: encoded(n, m) for holder in holders for n, m in graph.members(holder).items()}
+    for name in node.required:
+        if name not in members and name not in node.properties:
+            members[name] = Member(graph.of(_ANYTHING), {})
+    return content._replace(members=members)

@@ -1,25 +1,27 @@
 """One operation as the options of an ordinary tool."""
 
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Container
 from typing import Any
 
 from http_tool_adapters.definition.media import (
     FORM,
     JSON,
-    MULTIPART,
     is_json,
     media_type,
 )
 from http_tool_adapters.definition.names import unique_name
-from http_tool_adapters.definition.schema.parameters import STYLES
+from http_tool_adapters.definition.schema.coercion import coerce
+from http_tool_adapters.definition.schema.parameters import validator_for
+from http_tool_adapters.definition.templates.credentials import names_a_credential
 from http_tool_adapters.definition.templates.headers import COMPUTED
 from http_tool_adapters.definition.templates.text import as_literal
-from http_tool_adapters.definition.values import clip
+from http_tool_adapters.definition.values import as_text, clip, plain
 from http_tool_adapters.errors import DefinitionError
 from http_tool_adapters.formats.openapi.content import Content, choose_content
+from http_tool_adapters.formats.openapi.encodings import TEXT, style_keywords
 from http_tool_adapters.formats.openapi.expansion import Wanted, expand
-from http_tool_adapters.formats.openapi.keywords import prose
+from http_tool_adapters.formats.openapi.keywords import flag, prose
 from http_tool_adapters.formats.openapi.operations import VARIABLE, Operation
 from http_tool_adapters.formats.openapi.schema_graph import SchemaGraph, SchemaNode
 
@@ -29,7 +31,6 @@ _NOT_ARGUMENTS = COMPUTED | {"accept", "content-type", "authorization", "accept-
 _PLACES = ("path", "query", "querystring", "header", "cookie")
 _NOT_IN_KEY = re.compile(r"[^\w.$\[\]-]+")
 _SYMBOLS = str.maketrans({"<": "_lt", ">": "_gt"})
-_TEXT = {"type": "string"}
 
 
 class Conversion:
@@ -61,7 +62,11 @@ class Conversion:
         self._add_path_variables(in_path)
         for parameter in declared:
             if parameter["in"] != "path" and _is_argument(parameter, supplied):
-                self._add_parameter(parameter)
+                self._place(parameter, self._add_parameter(parameter))
+        self.lacks_authorization = ("header", "authorization") not in supplied and any(
+            (p["in"], p["name"].lower()) == ("header", "authorization") and p["required"]
+            for p in declared
+        )
         self._add_body(operation.request_body())
         answer_types = set(map(media_type, operation.answer_types()))
         if answer_types > {JSON}:
@@ -121,35 +126,36 @@ class Conversion:
     def _add_path_variables(self, declared: dict[str, dict[str, Any]]) -> None:
         for variable in dict.fromkeys(VARIABLE.findall(self._path)):
             name = variable.removeprefix("+")
-            implied = {"name": name, "in": "path", "allowReserved": name != variable}
-            self._add_parameter(implied | declared.get(name, {}) | {"required": True})
+            parameter = declared.get(name) or declared.get(variable) or {}
+            placeholder = self._add_parameter(
+                parameter | {"name": name, "in": "path", "required": True}
+            )
+            keeps_slashes = name != variable or flag(parameter.get("allowReserved"))
+            self._in_path[name] = placeholder.replace("{", "{+") if keeps_slashes else placeholder
 
-    def _add_parameter(self, parameter: dict[str, Any]) -> None:
+    def _add_parameter(self, parameter: dict[str, Any]) -> str:
         name, place = parameter["name"], parameter["in"]
         if place not in _PLACES:
             raise DefinitionError(f"the parameter {name} is in an unknown place, {place!r}")
         media, content = next(iter((parameter.get("content") or {}).items()), ("", parameter))
         in_json = is_json(media_type(media))
-        node = self._graph.of(content.get("schema") or _TEXT)
+        node = self._graph.of(content.get("schema") or TEXT)
         encoding = (
             {"style": "json"}
             if in_json
-            else _style(parameter, node, spreads=place.startswith("query"))
+            else style_keywords(parameter, node, spreads=place.startswith("query"))
         )
-        description = prose(parameter.get("description"))
-        placeholder = self._argument(
-            name,
-            place,
-            Wanted(node, description, in_json),
-            parameter.get("required") is True,
-            **encoding,
-        )
-        headers = self._options["headers"]
-        if place == "path":
-            self._in_path[name] = (
-                placeholder.replace("{", "{+") if parameter.get("allowReserved") else placeholder
-            )
-        elif place == "querystring" and media_type(media) != FORM:
+        wanted = Wanted(node, prose(parameter.get("description")), in_json)
+        is_required = parameter["required"] is True
+        # The service insists on a value, and the spec knows one. A path has to be spelled out.
+        default = _usable_default(name, node) if is_required and place != "path" else None
+        is_required = is_required and default is None
+        return self._argument(name, place, wanted, is_required, default=default, **encoding)
+
+    def _place(self, parameter: dict[str, Any], placeholder: str) -> None:
+        name, place, headers = parameter["name"], parameter["in"], self._options["headers"]
+        media = next(iter(parameter.get("content") or [""]))
+        if place == "querystring" and media_type(media) != FORM:
             self._raw_query.append(placeholder)
         elif place == "cookie" or (place == "header" and name.lower() == "cookie"):
             if re.search(r"[;=\s]", name):
@@ -165,14 +171,14 @@ class Conversion:
         if not body.get("content"):
             return
         content = choose_content(self._operation.spec, self._graph, body["content"])
-        is_required = body.get("required") is True
+        is_required = flag(body.get("required")) is True
         if content.members is None:
             description = prose(body.get("description")) or content.description
             wanted = Wanted(content.whole, description, is_json(content.media))
             self._options["body"] = self._argument("body", "request", wanted, is_required)
         elif content.members or (is_required and is_json(content.media)):
             # Specs often forget to mark a body as required; only a plain "no" frees its members.
-            may_be_absent = body.get("required") is False or content.whole.is_nullable
+            may_be_absent = flag(body.get("required")) is False or content.whole.is_nullable
             self._add_members(content, may_be_absent and not is_required)
         else:
             return
@@ -182,10 +188,9 @@ class Conversion:
     def _add_members(self, content: Content, may_be_absent: bool) -> None:
         body = self._options["body"] = {}
         in_json = is_json(content.media)
-        for name, member in (content.members or {}).items():
+        for name, (member, encoding) in (content.members or {}).items():
             wanted = Wanted(member, "", in_json)
             is_required = name in content.whole.required and not may_be_absent
-            encoding = _member_encoding(content, name, member)
             body[as_literal(name)] = self._argument(name, "body", wanted, is_required, **encoding)
 
 
@@ -196,28 +201,14 @@ def _is_argument(parameter: dict[str, Any], supplied: Container[tuple[str, str]]
     return (place, name) not in supplied
 
 
-def _member_encoding(content: Content, name: str, member: SchemaNode) -> dict[str, Any]:
-    if not (given := content.encodings.get(name)):
-        return {}
-    part_type = content.part_type(name)
-    if member.is_file and content.media == MULTIPART:
-        return {"contentMediaType": part_type} if re.fullmatch(r"[^*,]+", part_type) else {}
-    if is_json(part_type) and member.types != ["string"]:
-        return {"style": "json"}
-    return _style(given, member, spreads=False) if given.keys() & {"style", "explode"} else {}
-
-
-def _style(given: Mapping[str, Any], node: SchemaNode, spreads: bool) -> dict[str, Any]:
-    """Style and explode, where they could matter. In a query, objects spread by default."""
-    style = given.get("style") if given.get("style") in STYLES else None
-    if (
-        node.types
-        and not {"array", "object"} & set(node.types)
-        and style not in ("label", "matrix")
-    ):
-        return {}
-    explode = given.get("explode") if isinstance(given.get("explode"), bool) else None
-    return {
-        "style": style or ("form" if spreads and "array" not in node.types else None),
-        "explode": explode,
-    }
+def _usable_default(name: str, node: SchemaNode) -> Any:
+    """The default, if it can be sent. That of a credential is only ever an example."""
+    if node.default is None or node.branches or names_a_credential(name):
+        return None
+    try:
+        default = coerce(plain(node.default), node.keywords, False)
+    except ValueError:
+        return None
+    text = as_text(default)
+    is_plain = text and text.isprintable() and not isinstance(default, dict | list)
+    return default if is_plain and validator_for(node.keywords).is_valid(default) else None

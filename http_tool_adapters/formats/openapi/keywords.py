@@ -26,6 +26,9 @@ _LINK = re.compile(r"\[([^\[\]]*)]\([^()\s]*\)")
 # Read differently by different engines, or wrapped in slashes as in JavaScript source.
 _DOUBTFUL_PATTERN = re.compile(r"\[\[|--|&&|~~|\|\||^/.*/[a-z]*$")
 _MAX_PROSE = 2000
+_NUMBER = re.compile(r"[-+]?[0-9]{1,100}(\.[0-9]+)?([eE][-+]?[0-9]+)?")
+_FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+ENCODED_FORMATS = {"byte": "byte", "base64": "byte", "base64url": "base64url"}
 
 
 def prose(text: Any) -> str:
@@ -60,16 +63,37 @@ def sound_keywords(schema: Schema) -> Schema:
         hints = {key: schema[key] for key in schema.keys() & _HINTS}
         types = types_of(with_inferred_type(sound | hints))
         sound = typed(types) | sound
-    if "file" in declared or _is_binary(schema):
+    if (encoding := _text_encoding(schema)) and (not types or "string" in types):
+        sound |= {"type": sound.get("type", "string"), "format": encoding}
+    elif "file" in declared or _is_binary(schema):
         sound |= {"type": sound.get("type", "string"), "format": "binary"}
     elif isinstance(schema.get("format"), str) and types[:1] == ["string"]:
         sound["format"] = schema["format"][:40]
-    for key, value in schema.items():
-        if key in _CONSTRAINTS and _CONSTRAINTS[key](value):
+    for key in filter(_CONSTRAINTS.__contains__, schema):
+        value = schema[key] if key == "pattern" else _unquoted(schema[key])
+        if _CONSTRAINTS[key](value):
             # Before OpenAPI 3.1, the exclusive keyword was a flag on the inclusive one.
-            is_exclusive = key in _EXCLUSIVE and schema.get(_EXCLUSIVE[key]) is True
+            is_exclusive = key in _EXCLUSIVE and flag(schema.get(_EXCLUSIVE[key]))
             sound[_EXCLUSIVE[key] if is_exclusive else key] = value
     return sound
+
+
+def flag(value: Any) -> bool | None:
+    """True or false, also if written as text. None if it is neither."""
+    return _FLAGS.get(str(value).lower()) if isinstance(value, str | int) else None
+
+
+def _unquoted(value: Any) -> Any:
+    """A number that was written as text."""
+    if isinstance(value, str) and _NUMBER.fullmatch(value := value.strip()):
+        return int(value) if value.lstrip("+-").isdecimal() else float(value)
+    return value
+
+
+def _text_encoding(schema: Schema) -> str | None:
+    """The format that says how bytes are written as a string. Each version has its own word."""
+    said = (str(schema[key]).lower() for key in ("contentEncoding", "format") if key in schema)
+    return next(filter(None, map(ENCODED_FORMATS.get, said)), None)
 
 
 def _is_binary(schema: Schema) -> bool:

@@ -9,6 +9,7 @@ from urllib.parse import urljoin
 
 from http_tool_adapters.definition.media import FORM, JSON, MULTIPART, media_type
 from http_tool_adapters.errors import DefinitionError
+from http_tool_adapters.formats.openapi.keywords import flag
 from http_tool_adapters.formats.openapi.spec import Spec
 
 VARIABLE = re.compile(r"\{([^{}]+)\}")
@@ -65,7 +66,7 @@ class Operation:
             if "name" not in parameter or "in" not in parameter:
                 raise DefinitionError("a parameter lacks its name or its place")
             name = parameter["name"] = str(parameter["name"])
-            parameter["required"] = parameter.get("required") in (True, "true", "yes")
+            parameter["required"] = flag(parameter.get("required"))
             by_identity[parameter["in"], name.lower() if parameter["in"] == "header" else name] = (
                 parameter
             )
@@ -83,7 +84,11 @@ class Operation:
         if not form:
             return {}
         offered = set(map(media_type, consumes))
-        has_file = any(p.get("type") == "file" for p in form.values())
+        values = [p.get("items") or p for p in form.values()]
+        has_file = any(
+            value.get("type") == "file" or (value.get("format") == "binary" and offered != {FORM})
+            for value in values
+        )
         required = [name for name, parameter in form.items() if parameter.get("required")]
         media = {
             "schema": {"type": "object", "properties": form, "required": required},

@@ -1,4 +1,4 @@
-"""A spec's schemas as a graph of graph, each read once however often it is referred to."""
+"""A spec's schemas as a graph of nodes, each read once however often it is referred to."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -6,7 +6,12 @@ from typing import Any
 
 from http_tool_adapters.definition.schema.json_schema import Schema, flatten, merge, typed, types_of
 from http_tool_adapters.definition.values import dump
-from http_tool_adapters.formats.openapi.keywords import prose, remarks, sound_keywords
+from http_tool_adapters.formats.openapi.keywords import (
+    ENCODED_FORMATS,
+    prose,
+    remarks,
+    sound_keywords,
+)
 from http_tool_adapters.formats.openapi.spec import Spec
 
 _MAX_UNWRAPPED = 4
@@ -24,10 +29,12 @@ class SchemaNode:
     is_nullable: bool
     is_read_only: bool
     is_closed: bool
+    is_open: bool  # said outright to take members that it does not list
     media: str  # of the raw bytes that it stands for, if it says
     identity: int  # the same for every way to refer to it
     properties: dict[str, Any] = field(default_factory=dict)
-    required: list[str] = field(default_factory=list)
+    required: dict[str, None] = field(default_factory=dict)  # a set that keeps its order
+    default: Any = None
     items: Any = None
     more_members: Any = None
     branches: list[Any] = field(default_factory=list)
@@ -35,6 +42,11 @@ class SchemaNode:
     @property
     def is_file(self) -> bool:
         return self.keywords.get("format") == "binary"
+
+    @property
+    def is_encoded(self) -> bool:
+        """Whether it is bytes that are written as text."""
+        return self.keywords.get("format") in ENCODED_FORMATS
 
 
 class SchemaGraph:
@@ -84,12 +96,14 @@ class SchemaGraph:
             is_nullable=allows_null or True in (schema.get("nullable"), schema.get("x-nullable")),
             is_read_only=schema.get("readOnly") is True,
             is_closed=more is False,
+            is_open=more is True or isinstance(more, dict),
             media="" if "contentEncoding" in schema else str(schema.get("contentMediaType", "")),
             identity=id(
                 properties or schema.get("oneOf") or schema.get("anyOf") or items or source
             ),
             properties=properties if isinstance(properties, dict) else {},
-            required=[str(name) for name in required] if isinstance(required, list) else [],
+            required=dict.fromkeys(map(str, required)) if isinstance(required, list) else {},
+            default=schema.get("default"),
             items=items if isinstance(items, dict) and "prefixItems" not in schema else None,
             more_members=more if isinstance(more, dict) and more else None,
             branches=branches,

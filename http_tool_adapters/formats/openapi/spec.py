@@ -10,7 +10,7 @@ from urllib.request import url2pathname
 
 import httpx
 
-from http_tool_adapters.definition.schema.json_schema import follow_pointer
+from http_tool_adapters.definition.schema.fragments import Fragments, mappings_in
 from http_tool_adapters.errors import DefinitionError, HttpToolError
 from http_tool_adapters.formats.documents import MAX_BYTES, parse_document, read_bytes
 from http_tool_adapters.request.url import Origin
@@ -64,16 +64,19 @@ class Spec:
             raise DefinitionError("is not a Swagger 2.0 or OpenAPI 3 description")
         self.root: Mapping[str, Any] = root
         self.is_swagger = version.startswith("2")
-        self._documents: dict[str, Any] = {self.uri: root, "": root}
+        self.version = version[:3]  # such as "3.1"
+        self._documents: dict[str, Fragments | HttpToolError] = dict.fromkeys(
+            (self.uri, ""), Fragments(root)
+        )
         self._targets: dict[str, Any] = {}
 
     def resolve(self, node: Mapping[str, Any]) -> Any:
         """What the node's $ref names."""
         ref = str(node["$ref"])
         if ref not in self._targets:
-            uri, pointer = urldefrag(ref if ref.startswith("#") else urljoin(self.uri, ref))
+            uri, fragment = urldefrag(ref if ref.startswith("#") else urljoin(self.uri, ref))
             try:
-                self._targets[ref] = follow_pointer(self._document(uri), pointer)
+                self._targets[ref] = self._document(uri).find(fragment)
             except LookupError:
                 raise DefinitionError(f"$ref {ref!r} names nothing") from None
             except HttpToolError as error:
@@ -92,15 +95,15 @@ class Spec:
             node = {**target, **siblings} if isinstance(target, Mapping) else target
         raise DefinitionError("has a $ref that leads back to itself")
 
-    def _document(self, uri: str) -> Any:
+    def _document(self, uri: str) -> Fragments:
         if uri not in self._documents:
             try:
-                self._documents[uri] = _with_absolute_refs(self._load(uri), uri)
+                self._documents[uri] = Fragments(_with_absolute_refs(self._load(uri), uri))
             except HttpToolError as error:
                 self._documents[uri] = error  # so that it is not fetched again for each operation
-        if isinstance(self._documents[uri], HttpToolError):
-            raise self._documents[uri]
-        return self._documents[uri]
+        if isinstance(document := self._documents[uri], HttpToolError):
+            raise document
+        return document
 
     def _load(self, uri: str) -> Any:
         if len(self._documents) > _MAX_DOCUMENTS:
@@ -137,13 +140,7 @@ class Spec:
 
 def _with_absolute_refs(document: Any, uri: str) -> Any:
     """Makes each $ref of a further document mean the same wherever it is met."""
-    pending = [document]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, dict):
-            if isinstance(node.get("$ref"), str):
-                node["$ref"] = urljoin(uri, node["$ref"])
-            pending += node.values()
-        elif isinstance(node, list):
-            pending += node
+    for node in mappings_in(document):
+        if isinstance(node.get("$ref"), str):
+            node["$ref"] = urljoin(uri, node["$ref"])
     return document
