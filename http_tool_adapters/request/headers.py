@@ -2,10 +2,13 @@
 
 import base64
 import re
+from collections.abc import Sequence
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 from http_tool_adapters.definition.model import Definition
-from http_tool_adapters.definition.templates.headers import CONTROL_CHARACTER, Headers
+from http_tool_adapters.definition.schema.parameters import Parameter
+from http_tool_adapters.definition.templates.headers import CONTROL_CHARACTER, TOKEN, Headers
 from http_tool_adapters.definition.templates.pairs import Pair
 from http_tool_adapters.definition.templates.text import (
     Placeholder,
@@ -14,6 +17,7 @@ from http_tool_adapters.definition.templates.text import (
     UnfitValueError,
     Values,
 )
+from http_tool_adapters.definition.values import as_text
 from http_tool_adapters.request.styles import Parameters, inline
 
 # Some servers also split cookies at commas and spaces, and a quote can swallow the next one.
@@ -73,12 +77,14 @@ def _cookie(
     configured: Headers, auth: Headers, values: Values, parameters: Parameters
 ) -> HeaderField | None:
     pairs = (*configured.cookies, *auth.cookies)
-    cookies = [text for pair in pairs for text in _cookie_texts(pair, values, parameters)]
+    cookies = [text for pair in pairs for text in _cookie_texts(pair, pairs, values, parameters)]
     protected = bool(auth.cookies) or any(pair.has_reference for pair in pairs)
     return HeaderField("Cookie", "; ".join(cookies), protected) if cookies else None
 
 
-def _cookie_texts(pair: Pair, values: Values, parameters: Parameters) -> list[str]:
+def _cookie_texts(
+    pair: Pair, siblings: Sequence[Pair], values: Values, parameters: Parameters
+) -> list[str]:
     def escape(placeholder: Placeholder, value: Any) -> str:
         text = _checked(placeholder, inline(value, parameters.get(placeholder.key), str))
         # A reference alone is a whole Cookie header, and may hold several.
@@ -97,7 +103,27 @@ def _cookie_texts(pair: Pair, values: Values, parameters: Parameters) -> list[st
         return [] if pair.name.is_left_out(values) else [pair.name.render(values, escape)]
     if pair.value.is_left_out(values):
         return []
-    return [f"{pair.name.render(values, escape)}={pair.value.render(values, escape)}"]
+    name, placeholder = pair.name.render(values, escape), pair.value.only_placeholder
+    if placeholder is None or not _explodes(parameters.get(placeholder.key)):
+        return [f"{name}={pair.value.render(values, escape)}"]
+    value = values[placeholder.key]
+    if isinstance(value, dict):
+        taken = {other.name.fill(values).lower() for other in siblings if other is not pair}
+        if any(not TOKEN.fullmatch(key) or unquote(key).lower() in taken for key in value):
+            raise UnfitValueError(placeholder, "has a key that cannot be the name of its cookie")
+        cookies = list(value.items())
+    else:
+        cookies = [(name, item) for item in (value if isinstance(value, list) else [value])]
+    return [
+        f"{key}={escape(placeholder, as_text(item))}" for key, item in cookies if item is not None
+    ]
+
+
+def _explodes(parameter: Parameter | None) -> bool:
+    """Whether each item or member is a cookie of its own."""
+    if parameter is None or parameter.style not in (None, "form", "cookie"):
+        return False
+    return parameter.style == "cookie" if parameter.explode is None else parameter.explode
 
 
 def basic_login(definition: Definition, values: Values) -> str | None:

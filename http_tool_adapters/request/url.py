@@ -32,6 +32,8 @@ _READY = re.compile(
     re.ASCII,
 )
 _MAX_READY = 8000
+# Not `%` or `;`, behind which a server could still find a `..`.
+_RESERVED_IN_PATH = "/:@!$&'()*+,="
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
@@ -132,7 +134,10 @@ def _segment(placeholder: Placeholder, value: Any, parameters: Parameters) -> st
     # The developer's own values may span segments, as a webhook's secret path does.
     is_own = placeholder.kind in ("env", "vault")
     safe = "/:@" if is_own else "/" if placeholder.keeps_slashes else ""
-    text = inline(value, parameters.get(placeholder.key), lambda item: quote(item, safe=safe))
+    parameter = parameters.get(placeholder.key)
+    if parameter and parameter.allows_reserved:
+        safe = _RESERVED_IN_PATH
+    text = inline(value, parameter, lambda item: quote(item, safe=safe))
     if value == "" or {"", ".", ".."} & set((text.strip("/") if is_own else text).split("/")):
         raise UnfitValueError(placeholder, "is part of the path, so it cannot be empty, . or ..")
     return text

@@ -37,5 +37,3 @@ def _matches(globs: Sequence[str] | None, labels: list[str]) -> bool:
     return any(
         fnmatchcase(label.lower(), glob.lower()) for glob in _listed(globs) for label in labels
     )
-
-

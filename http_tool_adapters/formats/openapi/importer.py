@@ -2,26 +2,26 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from fnmatch import fnmatchcase
-from typing import Any, Generic, Protocol, TypeVar
+from collections.abc import Callable, Mapping
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
-from http_tool_adapters.definition.model import SAFE_METHODS
 from http_tool_adapters.definition.names import (
     TOOL_NAME,
+    UniqueNames,
     name_from_address,
-    unique_name,
     valid_name,
 )
 from http_tool_adapters.definition.templates.text import as_literal
 from http_tool_adapters.definition.values import clip
 from http_tool_adapters.errors import DefinitionError, warn
+from http_tool_adapters.formats.openapi import doubts
+from http_tool_adapters.formats.openapi.choice import Choice
 from http_tool_adapters.formats.openapi.conversion import Conversion
 from http_tool_adapters.formats.openapi.keywords import prose
 from http_tool_adapters.formats.openapi.operations import Operation, operations_of
 from http_tool_adapters.formats.openapi.returns import Returns
 from http_tool_adapters.formats.openapi.schema_graph import SchemaGraph
+from http_tool_adapters.formats.openapi.security import CredentialsError, Security
 from http_tool_adapters.formats.openapi.shared import Shared
 from http_tool_adapters.formats.openapi.spec import Spec, origin_of
 
@@ -31,7 +31,6 @@ _ROOMS = (16_000, 12_000, 8_000, 4_000, 0)
 _SURELY_FITS = 2_000
 _MAX_TITLE = 80
 _NOT_LETTERS = re.compile(r"[\W_]+")
-_READ_ONLY = SAFE_METHODS | {"QUERY"}
 
 
 class _Tool(Protocol):
@@ -51,54 +50,35 @@ class _NeedsBaseUrlError(DefinitionError):
     """The spec names no server that can be trusted."""
 
 
-@dataclass(frozen=True)
-class Choice:
-    """Which operations the developer wants."""
+class Imported(NamedTuple, Generic[T]):
+    """A spec's tools, why any chosen operation has none, and its security schemes."""
 
-    include: Sequence[str] | None
-    exclude: Sequence[str] | None
-    read_only: bool
-
-    def takes(self, method: str, labels: list[str]) -> bool:
-        is_included = self.include is None or _matches(self.include, labels)
-        is_excluded = _matches(self.exclude, labels) or (
-            self.read_only and method not in _READ_ONLY
-        )
-        return is_included and not is_excluded
-
-    def idle_globs(self, labels: list[str]) -> list[str]:
-        globs = [*_listed(self.include), *_listed(self.exclude)]
-        return [glob for glob in globs if not _matches(glob, labels)]
-
-
-def _listed(globs: Sequence[str] | None) -> Sequence[str]:
-    return [globs] if isinstance(globs, str) else globs or ()
-
-
-def _matches(globs: Sequence[str] | None, labels: list[str]) -> bool:
-    return any(
-        fnmatchcase(label.lower(), glob.lower()) for glob in _listed(globs) for label in labels
-    )
+    tools: list[T]
+    skipped: dict[str, str]
+    security: dict[str, Any]
 
 
 def import_operations(
-    spec: Spec, choice: Choice, shared: Shared, build: Callable[..., T]
-) -> tuple[list[T], dict[str, str]]:
-    """`build(**options)` for each chosen operation, and why any has no tool."""
-    importer = _Importer(spec, shared, build)
-    tools, skipped = [], {}
-    names: set[str] = set()
-    all_labels, no_server = [], None
-    for operation in operations_of(spec):
-        # Every operation takes its name, so that names do not depend on which are chosen.
-        name = unique_name(_name(operation), names)
-        names.add(name)
-        labels = [name, *operation.labels]
-        all_labels += labels
-        if not choice.takes(operation.method, labels):
+    spec: Spec,
+    choice: Choice,
+    shared: Shared,
+    credentials: Mapping[str, Any] | None,
+    build: Callable[..., T],
+) -> Imported[T]:
+    """`build(**options)` for each chosen operation."""
+    # Every operation takes its name, so that names do not depend on which are chosen.
+    names = UniqueNames()
+    operations = {names.take(_name(operation)): operation for operation in operations_of(spec)}
+    security = Security(spec, credentials, shared.options, shared.supplied, operations.values())
+    importer = _Importer(spec, shared, security, build)
+    tools, skipped, no_server = {}, {}, None
+    for name, operation in operations.items():
+        if not choice.takes(operation.method, [name, *operation.labels]):
             continue
         try:
-            tools.append(importer.tool(operation, name))
+            tools[name] = importer.tool(operation, name)
+        except CredentialsError:
+            raise
         except DefinitionError as error:
             faults = [fault.removeprefix(f"{name}: ") for fault in error.args]
             if own := list(filter(shared.is_to_blame, faults)):
@@ -109,11 +89,14 @@ def import_operations(
             skipped[name] = f"is not valid OpenAPI ({type(error).__name__}: {error})"
     if no_server and not tools:
         raise DefinitionError(*no_server.args)
-    if idle := choice.idle_globs(all_labels):
-        warn(f'no operation matches {idle}; a glob is for an ID, a tag or "METHOD /path"')
-    elif names and not tools and not skipped:
-        warn("include, exclude and read_only leave no operation")
-    return tools, skipped
+    for doubt in (
+        *doubts.about_choice(spec, choice, operations, bool(tools or skipped)),
+        *doubts.about_names({name: operations[name].id for name in tools}),
+        *doubts.about_authorization(importer.unauthorized),
+        *(doubts.about_arguments(shared.options, importer.arguments) if tools else ()),
+    ):
+        warn(doubt)
+    return Imported(list(tools.values()), skipped, security.schemes)
 
 
 def _name(operation: Operation) -> str:
@@ -142,25 +125,33 @@ def _title(spec: Spec) -> str:
 class _Importer(Generic[T]):
     """Makes the tools of one spec, which share what is read of it."""
 
-    def __init__(self, spec: Spec, shared: Shared, build: Callable[..., T]) -> None:
+    def __init__(
+        self, spec: Spec, shared: Shared, security: Security, build: Callable[..., T]
+    ) -> None:
         self.spec, self.shared, self.build, self.graph = spec, shared, build, SchemaGraph(spec)
         self.returns, self.title = Returns(spec), _title(spec)
+        self.security = security
+        self.arguments = set(shared.arguments)  # those of all tools so far
+        self.unauthorized: list[str] = []  # tools that lack a required Authorization header
 
     def tool(self, operation: Operation, name: str) -> T:
         if operation.fault:
             raise DefinitionError(operation.fault)
         base_url = self.shared.base_url or self._server(operation)
-        conversion = Conversion(
-            operation, self.graph, self.shared.supplied, list(self.shared.arguments)
-        )
+        placed = self.security.place(operation, base_url)
+        supplied = self.shared.supplied | placed.places
+        conversion = Conversion(operation, self.graph, supplied, list(self.shared.arguments))
         about = self._about(operation, name)
         for room in _ROOMS:
             converted, used = conversion.options(base_url, room)
-            tool = self.build(**self.shared.laid_over(converted | about))
+            tool = self.build(**self.shared.laid_over(converted | about) | placed.options)
             if (
                 used < _SURELY_FITS
                 or len(json.dumps(tool.schema) + tool.description) < MAX_TOOL_SIZE
             ):
+                self.arguments.update(converted["parameters"])
+                if conversion.lacks_authorization and "auth" not in self.shared.options:
+                    self.unauthorized.append(name)
                 return tool
         raise DefinitionError(f"has too many arguments to describe in {MAX_TOOL_SIZE} characters")
 

@@ -1,10 +1,8 @@
 """Places the developer's credentials as the spec's security requirements say."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
-
-import httpx
 
 from http_tool_adapters.definition.options import did_you_mean
 from http_tool_adapters.definition.values import clip, plain
@@ -64,18 +62,18 @@ class Security:
         given: Mapping[str, Any] | None,
         options: Mapping[str, Any],
         supplied: Iterable[Place],
+        operations: Iterable[Operation],
     ) -> None:
         """`options` are the developer's others, and `supplied` the places that they fill."""
         self.schemes, self._root = schemes_of(spec), spec.root
-        self._has_auth = "auth" in options
-        self._filled = set(supplied)
-        if self._has_auth:
-            self._filled.add(place_of(options["auth"]))
+        self._auth_place = place_of(options["auth"]) if "auth" in options else None
+        self._filled = {*supplied, self._auth_place}
         if options.get("tls", {}).get("certs"):
             self._filled.add(CERTIFICATE)
         if not isinstance(given, Mapping | None):
             raise CredentialsError("credentials: must be a mapping from scheme name to value")
         self._given = {name: self._credential(name, value) for name, value in (given or {}).items()}
+        self._by_default = self._never_required(operations)
 
     def _credential(self, name: str, value: Any) -> Credential:
         if name not in self.schemes:
@@ -88,7 +86,7 @@ class Security:
         except DefinitionError as error:
             raise CredentialsError(*located(f"credentials: {name}", error)) from None
 
-    def never_required(self, operations: Iterable[Operation]) -> list[str]:
+    def _never_required(self, operations: Iterable[Operation]) -> list[str]:
         """The given schemes that the spec defines and then forgets to ask for."""
         unseen = dict.fromkeys(self._given)
         for operation in operations if unseen else ():
@@ -96,11 +94,10 @@ class Security:
                 unseen.pop(name, None)
         return list(unseen)
 
-    def place(self, operation: Operation, server: str, by_default: list[str]) -> Placed:
-        """`by_default` names the schemes for an operation of which the spec says nothing."""
+    def place(self, operation: Operation, server: str) -> Placed:
         choices = self._choices(operation)
-        if choices is None:
-            choices = [dict.fromkeys(by_default), *({name: None} for name in by_default)]
+        if choices is None:  # the spec says nothing of this operation
+            choices = [{name: None} for name in self._by_default]
         met = [choice for choice in choices if choice and all(map(self._is_met, choice))]
         usable = [choice for choice in met if choice.keys() & self._given.keys()]
         for choice in usable:
@@ -109,7 +106,7 @@ class Security:
         if usable:
             raise DefinitionError(f"needs {self._clash(usable[0])} in one and the same place")
         wanted = [clip(prose(" and ".join(choice)), _MAX_NAMES) for choice in choices if choice]
-        is_lacking = wanted and not met and not self._has_auth
+        is_lacking = wanted and not met and self._auth_place is None
         return Placed({"security": wanted[:_MAX_ALTERNATIVES]} if is_lacking else {}, set())
 
     def _choices(self, operation: Operation) -> list[_Requirement] | None:
@@ -144,11 +141,13 @@ class Security:
             except DefinitionError as error:
                 raise CredentialsError(*located(f"credentials: {name}", error)) from None
             by_place[place_of(credential)] = credential
-        places, options = set(by_place), {}
-        if AUTHORIZATION in by_place:
-            options["auth"] = by_place.pop(AUTHORIZATION)
-        elif not self._has_auth:
-            options["auth"] = by_place.pop(next(iter(by_place)))
+        places = set(by_place)
+        options: dict[str, Any] = {}
+        # The developer's own `auth` stays, unless a credential needs its place.
+        for place in (AUTHORIZATION, self._auth_place or next(iter(by_place))):
+            if place in by_place:
+                options["auth"] = by_place.pop(place)
+                break
         if by_place:
             options["api_keys"] = list(by_place.values())
         return Placed(options, places)

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import urldefrag, urljoin, urlsplit
@@ -11,7 +12,7 @@ from urllib.request import url2pathname
 import httpx
 
 from http_tool_adapters.definition.schema.fragments import Fragments, mappings_in
-from http_tool_adapters.errors import DefinitionError, HttpToolError
+from http_tool_adapters.errors import ArgumentError, DefinitionError, HttpToolError, SecretError
 from http_tool_adapters.formats.documents import MAX_BYTES, parse_document, read_bytes
 from http_tool_adapters.request.url import Origin
 from http_tool_adapters.response.answer import Response
@@ -21,6 +22,14 @@ Source = str | os.PathLike[str] | Mapping[str, Any]
 Download = Callable[[str, bool], tuple[Response, httpx.URL]]
 _MAX_DOCUMENTS = 5000
 _MAX_REF_CHAIN = 32
+SIGN_IN = (
+    "pass it as a file or a dict, or pass a base_url at its origin and an auth that needs no "
+    "context"
+)
+
+
+class _RefusedError(DefinitionError):
+    """The document is only for those who sign in."""
 
 
 def source_label(source: Source) -> str:
@@ -124,11 +133,11 @@ class Spec:
 
     def _fetch(self, url: str, follow_redirects: bool) -> tuple[Any, str]:
         response, final_url = self._download(url, follow_redirects)
+        fault = f"could not be fetched (status {response.status})"
+        if response.status in (401, 403):
+            raise _RefusedError(f"{fault}; {SIGN_IN}")
         if response.status != 200:
-            raise DefinitionError(
-                f"could not be fetched (status {response.status}); "
-                "no credential is sent for it, so if it needs one, pass it as a file or a dict"
-            )
+            raise DefinitionError(f"{fault}; if it needs a credential, pass it as a file or a dict")
         return self._parse(response.content, PurePosixPath(final_url.path).suffix), str(final_url)
 
     def _parse(self, data: bytes, suffix: str) -> Any:
@@ -136,6 +145,29 @@ class Spec:
         if self._bytes_left < 0 and not is_first:
             raise DefinitionError("the spec's files together are larger than the limit for one")
         return parse_document(data, suffix, unique_keys=False)
+
+
+def read_spec(
+    source: Source, base_url: str | None, download: Download, signed_in: Download | None
+) -> Spec:
+    """Credentials are sent only if the spec is withheld, and only where the tools send them."""
+    origin = origin_of(str(source)) if _is_url(source) else None
+    if signed_in is None or origin is None or origin != origin_of(base_url or ""):
+        return Spec(source, download)
+    public = None
+    with suppress(_RefusedError):
+        public = Spec(source, download)
+        if public.root.get("paths"):
+            return public
+    try:
+        return Spec(source, signed_in)
+    except _RefusedError as error:
+        fault = f"{str(error).partition(';')[0]}, even with the credentials; check them"
+    except (ArgumentError, SecretError) as error:
+        fault = f"needs credentials, which could not be filled in ({error}); {SIGN_IN}"
+    if public is None:
+        raise DefinitionError(fault)
+    return public
 
 
 def _with_absolute_refs(document: Any, uri: str) -> Any:
