@@ -181,7 +181,7 @@ def test_unsound_keywords_are_dropped_or_mended(convert):
     }
     assert convert(body(members(**odd))).schema["properties"] == {
         "a": {"type": "string", "enum": ["1", "2"]},
-        "b": {"type": "number", "exclusiveMinimum": 0},
+        "b": {"type": "number", "exclusiveMinimum": 0, "maximum": 9},
         "c": {"type": "array", "items": {}},
     }
 
