@@ -73,7 +73,8 @@ def test_a_faulty_answer_skips_nothing(schema):
 def test_what_was_learned_is_saved(tmp_path, file):
     answer = {"200": as_json(schema=ref("Person"))}
     operation = {"operationId": LOST, "tags": ["Sky", 7], "responses": answer}
-    load(operation, info={"title": "Weather"}).save(tmp_path / file)
+    with pytest.warns(UserWarning, match=r"'getПогода' is get; .* tool\.replace\(name=\)"):
+        load(operation, info={"title": "Weather"}).save(tmp_path / file)
     kit = HttpToolkit.from_file(tmp_path / file)
     kept = {"api": "Weather", "tags": ["Sky", "7"], "operation_id": LOST, "returns": FIELDS}
     assert kit["get"].to_dict().items() >= kept.items()

@@ -176,7 +176,7 @@ class Conversion:
             description = prose(body.get("description")) or content.description
             wanted = Wanted(content.whole, description, is_json(content.media))
             self._options["body"] = self._argument("body", "request", wanted, is_required)
-        elif content.members or (is_required and is_json(content.media)):
+        elif content.members or content.whole.is_open or (is_required and is_json(content.media)):
             # Specs often forget to mark a body as required; only a plain "no" frees its members.
             may_be_absent = flag(body.get("required")) is False or content.whole.is_nullable
             self._add_members(content, may_be_absent and not is_required)
@@ -192,6 +192,11 @@ class Conversion:
             wanted = Wanted(member, "", in_json)
             is_required = name in content.whole.required and not may_be_absent
             body[as_literal(name)] = self._argument(name, "body", wanted, is_required, **encoding)
+        if content.whole.is_open:
+            values = content.whole.more_members or True
+            extra = self._graph.of({"type": "object", "additionalProperties": values})
+            wanted = Wanted(extra, "Any further members of the body.", in_json)
+            self._argument("extra_members", "body", wanted, False, spread=True)
 
 
 def _is_argument(parameter: dict[str, Any], supplied: Container[tuple[str, str]]) -> bool:
