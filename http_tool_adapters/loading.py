@@ -23,6 +23,7 @@ class Loaded(NamedTuple):
 
     tools: Sequence[HttpTool]
     skipped: dict[str, str]
+    security: Mapping[str, Any] = {}
 
 
 def load_file(path: Path, skip_invalid: bool, options: Options) -> Loaded:
@@ -60,23 +61,33 @@ def load_openapi(
     include: Sequence[str] | None,
     exclude: Sequence[str] | None,
     read_only: bool,
+    credentials: Mapping[str, Any] | None,
     options: SharedOptions,
 ) -> Loaded:
     # Imported late: most programs never need it.
-    from http_tool_adapters.formats.openapi.importer import Choice, import_operations
+    from http_tool_adapters.formats.openapi.choice import Choice
+    from http_tool_adapters.formats.openapi.importer import import_operations
     from http_tool_adapters.formats.openapi.shared import Shared
-    from http_tool_adapters.formats.openapi.spec import Spec, source_label
+    from http_tool_adapters.formats.openapi.spec import read_spec, source_label
 
     executor = options.pop("executor", None)
     shared = {"auth": auth, "headers": headers, **options}
+    given = {key: value for key, value in shared.items() if value is not None}
+    settings = {key: given[key] for key in ("tls", "timeout", "retries") if key in given}
+    sign_in = {key: given[key] for key in ("auth", "headers", "query") if key in given}
+    anonymous, signed_in = (
+        partial(download, engine_of(executor), used, MAX_BYTES)
+        for used in (settings, settings | sign_in)
+    )
     try:
-        spec = Spec(source, partial(download, engine_of(executor), shared, MAX_BYTES))
-        tools, skipped = import_operations(
+        spec = read_spec(source, base_url, anonymous, signed_in if sign_in else None)
+        tools, skipped, security = import_operations(
             spec,
             Choice(include, exclude, read_only),
             Shared(base_url, shared),
+            credentials,
             partial(HttpTool, executor=executor),
         )
     except DefinitionError as error:
         raise DefinitionError(*located(source_label(source), error)) from None
-    return Loaded(tools, skipped)
+    return Loaded(tools, skipped, security)

@@ -50,6 +50,7 @@ class HttpToolkit(Generic[T]):
             raise DefinitionError(*(f"{name}: {REPEATED}" for name in repeated))
         self._tools = {tool.name: tool for tool in tools}
         self.skipped: dict[str, str] = {}
+        self.security: dict[str, Any] = {}
 
     @staticmethod
     def from_file(
@@ -67,15 +68,20 @@ class HttpToolkit(Generic[T]):
         include: Sequence[str] | None = None,
         exclude: Sequence[str] | None = None,
         read_only: bool = False,
+        *,
+        credentials: Mapping[str, Any] | None = None,
         **options: Unpack[SharedOptions],
     ) -> "HttpToolkit[HttpTool]":
         """One tool for each operation of a Swagger 2.0 or OpenAPI 3 description.
 
         `source` is a path, a URL or a dict. `include` and `exclude` are globs for operation IDs,
-        tags and "GET /path". `auth`, `headers` and `options` go to every tool.
+        tags and "GET /path". `auth`, `headers` and `options` go to every tool. `credentials` maps
+        the names of security schemes to values, which go to the operations that ask for them.
         """
         return _of(
-            load_openapi(source, base_url, auth, headers, include, exclude, read_only, options)
+            load_openapi(
+                source, base_url, auth, headers, include, exclude, read_only, credentials, options
+            )
         )
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -205,7 +211,7 @@ class AgentToolkit(HttpToolkit[AgentTool]):
 
 def _of(loaded: Loaded) -> HttpToolkit[HttpTool]:
     toolkit = HttpToolkit(loaded.tools)
-    toolkit.skipped = loaded.skipped
+    toolkit.skipped, toolkit.security = loaded.skipped, dict(loaded.security)
     return toolkit
 
 

@@ -1,6 +1,7 @@
 """Options in, a Definition out, or one error that names every fault."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 from urllib.parse import quote
@@ -25,7 +26,12 @@ from http_tool_adapters.definition.templates.credentials import (
     is_secret_reference,
     masked,
 )
-from http_tool_adapters.definition.templates.headers import TOKEN, check_headers, parse_headers
+from http_tool_adapters.definition.templates.headers import (
+    TOKEN,
+    Headers,
+    check_headers,
+    parse_headers,
+)
 from http_tool_adapters.definition.templates.pairs import Pair, pairs_from_mapping
 from http_tool_adapters.definition.templates.text import (
     MASK,
@@ -39,7 +45,7 @@ from http_tool_adapters.definition.templates.text import (
 from http_tool_adapters.definition.templates.url import UrlTemplate, parse_url
 from http_tool_adapters.errors import DefinitionError, located, warn
 
-_TEMPLATED = ("method", "url", "query", "headers", "body", "auth", "response_path")
+_TEMPLATED = ("method", "url", "query", "headers", "body", "auth", "api_keys", "response_path")
 # OData and JSON:API services expect `$filter` and `page[size]` as they are written.
 _quote_in_query = partial(quote, safe="$[]:/,@")
 T = TypeVar("T")
@@ -97,6 +103,7 @@ class _Compiler:
         url = self.parse("url", parse_url)
         body = self.parse("body", lambda _: parse_body(self.redacted, self.encoding))
         auth = self.parse("auth", _parse_auth) or Authentication()
+        auth = self.parse("api_keys", partial(_with_api_keys, auth)) or auth
         tls = self.parse("tls", _parse_tls) or Tls()
         takes_files = self.encoding == "multipart" or bool(
             body and body.whole and self.encoding != "json"
@@ -263,6 +270,14 @@ def _parse_tls(given: Mapping[str, Any]) -> Tls:
 
 def _query_pairs(query: Mapping[str, Any]) -> tuple[Pair, ...]:
     return pairs_from_mapping(query, _quote_in_query)
+
+
+def _with_api_keys(auth: Authentication, keys: list[Mapping[str, Any]]) -> Authentication:
+    for key in map(_parse_auth, keys):
+        fields, cookies = auth.headers.fields, auth.headers.cookies
+        headers = Headers(fields + key.headers.fields, cookies + key.headers.cookies)
+        auth = replace(auth, headers=headers, query=auth.query + key.query)
+    return auth
 
 
 def _parse_auth(auth: Mapping[str, Any] | httpx.Auth) -> Authentication:

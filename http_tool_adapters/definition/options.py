@@ -68,6 +68,10 @@ class PaginateOptions(TypedDict, total=False):
 
 DefaultHeader = Literal["accept", "accept-encoding", "content-type", "user-agent"]
 AuthOption = auth.AuthOptions | auth.Auth | httpx.Auth | None
+if TYPE_CHECKING:
+    ApiKeysOption = Sequence[auth.AuthOptions | auth.ApiKey] | None
+else:
+    ApiKeysOption = Any  # each is checked as an `auth`
 
 
 class CallOptions(TypedDict, total=False):
@@ -114,6 +118,8 @@ class EndpointOptions(TypedDict, total=False):
     omit_empty_body: bool
     required: Sequence[str] | None
     auth: AuthOption
+    api_keys: ApiKeysOption
+    security: Sequence[str] | None
     operation_id: str | None
     returns: Sequence[str] | None
 
@@ -157,6 +163,8 @@ def check_options(
 
 
 def _check_option(key: str, value: Any) -> Any:
+    if key == "api_keys":
+        return _check_api_keys(value)
     if key == "auth" and isinstance(value, httpx.Auth):
         return value
     value = _auth_as_data(value) if key == "auth" else plain(value)
@@ -195,6 +203,18 @@ def _check_auth(given: dict[str, Any]) -> dict[str, Any]:
     known = {attributes[key]: value for key, value in given.items() if key in attributes}
     faults += auth.oauth2_faults(given) if kind is auth.OAuth2 else ()
     return dict(_auth_as_data(kind(**validate(kind, known, faults))))
+
+
+def _check_api_keys(given: Any) -> list[Any]:
+    if not isinstance(given, list | tuple):
+        raise ValueError("must be a list of ApiKey")
+    try:
+        keys = [_check_option("auth", key) for key in given]
+    except DefinitionError as error:
+        raise DefinitionError(*(f.replace("auth", "api_keys", 1) for f in error.args)) from None
+    if not all(isinstance(key, dict) and key["type"] == "api_key" for key in keys):
+        raise ValueError("can hold only ApiKey; give any other kind as auth")
+    return keys
 
 
 def _check_mapping(shape: Any, given: dict[str, Any]) -> Any:

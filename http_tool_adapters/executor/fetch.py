@@ -19,6 +19,7 @@ from http_tool_adapters.executor.paging import join_pages
 from http_tool_adapters.executor.redirects import explained, follow, shown_url
 from http_tool_adapters.executor.references import resolve_references
 from http_tool_adapters.executor.retries import Sender
+from http_tool_adapters.executor.unauthorized import missing_credentials
 from http_tool_adapters.request.hop import Hop, first_hop
 from http_tool_adapters.request.plan import Plan, build_plan
 from http_tool_adapters.response.answer import Answer, Response, read_answer
@@ -38,23 +39,27 @@ def fetch(call: Call, deadline: Deadline) -> Flow[Answer]:
     )
     if definition.shaping.html_to_markdown and is_html(answer):
         answer = yield from _as_markdown(answer, sender)
-    notes = tuple(map(redactor.mask, (*answer.notes, *hop.plan.notes)))
+    notes = tuple(
+        map(
+            redactor.mask,
+            (*answer.notes, *hop.plan.notes, *missing_credentials(definition, answer.status)),
+        )
+    )
     return replace(answer, url=shown_url(sender, hop), notes=notes)
 
 
 def download(
     engine: Engine, options: Mapping[str, Any], limit: int, url: str, follow_redirects: bool
 ) -> tuple[Response, httpx.URL]:
-    """A document as it was sent, and where it came from. It gets no credential."""
-    given = {key: options[key] for key in ("tls", "timeout", "retries") if key in options}
+    """A document as it was sent, and where it came from. `options` are those of a tool."""
     definition = compile_definition(
-        given | {"name": "spec", "url": as_literal(url), "follow_redirects": follow_redirects}
+        {**options, "name": "spec", "url": as_literal(url), "follow_redirects": follow_redirects}
     )
     if faults := engine.faults_of(definition):
         raise DefinitionError(*faults)
     call = Call.of(engine, definition, {}, None, from_model=False)
     _, response, hop = drive(_first(call, Deadline(definition.timeout), limit))
-    return response, hop.url
+    return response, hop.url.copy_with(query=None) if hop.plan.protected_query else hop.url
 
 
 def _first(call: Call, deadline: Deadline, limit: int) -> Flow[tuple[Sender, Response, Hop]]:

@@ -8,6 +8,7 @@ from http_tool_adapters.definition.schema.parameters import Parameter
 from http_tool_adapters.definition.templates.pairs import Pair
 from http_tool_adapters.definition.templates.text import Placeholder, UnfitValueError, Values
 from http_tool_adapters.definition.values import as_text, dump
+from http_tool_adapters.request.reserved import with_reserved
 
 Encode = Callable[[str], str]
 Parameters = Mapping[str, Parameter]
@@ -24,8 +25,12 @@ def render_pairs(
     pairs: Sequence[Pair], values: Values, parameters: Parameters, encode: Encode
 ) -> Iterator[tuple[Pair, Field]]:
     for pair in pairs:
-        for field in render_pair(pair, pairs, values, parameters, encode):
-            yield pair, field
+        placeholder = pair.value and pair.value.only_placeholder
+        parameter = parameters.get(placeholder.key) if placeholder else None
+        for name, text in render_pair(pair, pairs, values, parameters, encode):
+            if text and parameter and parameter.allows_reserved:
+                text = with_reserved(text, isinstance(values[parameter.key], dict | list))
+            yield pair, (name, text)
 
 
 def render_pair(
@@ -84,7 +89,9 @@ def _spread(
     encode: Encode,
 ) -> Iterator[Field]:
     style = parameter.style
-    explode = parameter.explode if parameter.explode is not None else style in (None, "form")
+    explode = (
+        parameter.explode if parameter.explode is not None else style in (None, "form", "cookie")
+    )
     is_nested = isinstance(value, dict) or any(isinstance(item, dict | list) for item in value)
     if style == "json":
         yield name, encode(dump(value))

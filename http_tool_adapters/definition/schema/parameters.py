@@ -14,7 +14,7 @@ from http_tool_adapters.errors import DefinitionError, located
 
 STYLES = (
     "form", "simple", "label", "matrix", "spaceDelimited", "pipeDelimited", "tabDelimited",
-    "deepObject", "json",
+    "deepObject", "cookie", "json",
 )  # fmt: skip
 _OWN_KEYWORDS = ("style", "explode", "alias", "unused", "spread")
 _FILE_MEMBERS = {
@@ -52,6 +52,7 @@ class Parameter(NamedTuple):
     file_type: str | None = None  # set for a file, and empty if its name is to tell
     is_built_in: bool = False  # an override, or select
     part_type: str = ""  # its Content-Type as a part of a multipart body
+    allows_reserved: bool = False
 
     @property
     def accepts(self) -> Schema:
@@ -121,6 +122,8 @@ def _parameter(key: str, declared: Any, is_used: bool, takes_files: bool) -> Par
         raise DefinitionError(f"style must be one of {', '.join(STYLES)}")
     if not isinstance(explode, bool | None) or not isinstance(alias, str | None):
         raise DefinitionError("explode must be true or false, and alias must be text")
+    if not isinstance(allows_reserved := schema.pop("allowReserved", False), bool):
+        raise DefinitionError("allowReserved must be true or false")
     schema = inlined({"type": "object"} | schema if spread else schema)
     if spread and (is_used or "object" not in types_of(schema)):
         raise DefinitionError("with spread, it must be an object that no placeholder uses")
@@ -131,7 +134,18 @@ def _parameter(key: str, declared: Any, is_used: bool, takes_files: bool) -> Par
         raise DefinitionError("contentMediaType has a line break or another control character")
     if takes_files and _is_binary(schema):
         file_type, schema = part_type, _file_schema(schema)
-    return Parameter(key, key, schema, False, style, explode, alias, file_type, part_type=part_type)
+    return Parameter(
+        key,
+        key,
+        schema,
+        False,
+        style,
+        explode,
+        alias,
+        file_type,
+        part_type=part_type,
+        allows_reserved=allows_reserved,
+    )
 
 
 def _implied_type(schema: Schema) -> str:

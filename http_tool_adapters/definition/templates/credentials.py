@@ -124,6 +124,10 @@ class CredentialFinder:
             redacted["auth"] = {key: self._auth(key, text) for key, text in options["auth"].items()}
             if options["auth"].get("password"):
                 self._check_username("auth", Template.parse(options["auth"]["username"]))
+        if "api_keys" in options:
+            redacted["api_keys"] = [
+                key | {"value": self._auth("value", key["value"])} for key in options["api_keys"]
+            ]
         if "url" in options:
             redacted["url"] = self._url(options["url"])
         for key in ("query", "headers", "body"):
