@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from http_tool_adapters.definition.names import unique_name
-from http_tool_adapters.definition.options import AuthOption
+from http_tool_adapters.definition.options import AuthOption, did_you_mean
 from http_tool_adapters.errors import DefinitionError, located
 from http_tool_adapters.executor.fetch import download
 from http_tool_adapters.executor.http_executor import engine_of
@@ -36,7 +36,7 @@ def load_file(path: Path, skip_invalid: bool, options: Options) -> Loaded:
     for number, entry in enumerate(entries, 1):
         label = entry.name or f"tool {number}"
         try:
-            tool = entry.build(HttpTool, options)
+            tool = entry.build(HttpTool, options, is_alone=False)
             if not entry.name and tool.name in tools:
                 tool = tool.replace(name=unique_name(tool.name, tools))
             if tools.setdefault(tool.name, tool) is not tool:
@@ -50,6 +50,11 @@ def load_file(path: Path, skip_invalid: bool, options: Options) -> Loaded:
             *(f"{path}: {label}: {fault}" for label in faults for fault in faults[label])
         )
     skipped = {label: "; ".join(reasons) for label, reasons in faults.items()}
+    try:
+        for shared in (options, entries[0].defaults if entries else None):
+            check_fixed(shared and shared.get("fixed"), list(tools.values()), skipped)
+    except DefinitionError as error:
+        raise DefinitionError(*located(str(path), error)) from None
     return Loaded(list(tools.values()), skipped)
 
 
@@ -88,6 +93,29 @@ def load_openapi(
             credentials,
             partial(HttpTool, executor=executor),
         )
+        check_fixed(options.get("fixed"), tools, skipped)
     except DefinitionError as error:
         raise DefinitionError(*located(source_label(source), error)) from None
     return Loaded(tools, skipped, security)
+
+
+def fixed_names(tool: HttpTool) -> set[str]:
+    return {name.lower() for name in tool._definition.options.get("fixed", ())}
+
+
+def check_fixed(fixed: Any, tools: Sequence[HttpTool], skipped: Mapping[str, str]) -> None:
+    """A name that no tool has is a slip, which would leave the model free to choose."""
+    if not fixed:
+        return
+    used = set().union(*map(fixed_names, tools))
+    arguments = {key for tool in tools for key in tool._definition.parameters}
+    faults = [
+        next(
+            (f"{label}: {why}" for label, why in skipped.items() if f"fixed.{name}:" in why),
+            f"fixed.{name}: no tool has this argument{did_you_mean(name, arguments)}",
+        )
+        for name in map(str, fixed)
+        if name.lower() not in used
+    ]
+    if faults:
+        raise DefinitionError(*faults)

@@ -17,6 +17,7 @@ from http_tool_adapters.errors import DefinitionError, located, require_extra, w
 from http_tool_adapters.executor.http_executor import HttpExecutor, engine_of
 from http_tool_adapters.formats.curl import from_curl
 from http_tool_adapters.formats.entries import entries_of
+from http_tool_adapters.formats.merging import merge_options, refined
 from http_tool_adapters.formats.saving import native_tools
 from http_tool_adapters.notebook.display import tool_html
 from http_tool_adapters.request.preview import preview
@@ -167,9 +168,15 @@ class HttpTool(AgentTool):
         return explorer(self._definition, self.preview, partial(self.call, context=context))
 
     def replace(self, **options: Unpack[Options]) -> Self:
-        """A copy with these options changed. None restores an option's default."""
+        """A copy with these options changed. None restores a default; `fixed` merges by name."""
         merged: dict[str, Any] = {**self._definition.options, "executor": self._executor, **options}
+        if options.get("fixed") is not None:
+            merged["fixed"] = merge_options(self._definition.options, options)["fixed"]
         return type(self)(**merged)
+
+    def refine(self, name: str, /, **schema: Any) -> Self:
+        """A copy with one argument's schema amended. None removes a keyword."""
+        return self.replace(**refined(self._definition, name, schema))
 
     def to_dict(self) -> dict[str, Any]:
         """The native form, with `${env:<TOOL>_<FIELD>}` in place of each literal credential."""

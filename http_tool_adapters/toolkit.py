@@ -13,10 +13,12 @@ from http_tool_adapters.adapters.agent_tool import AgentTool
 from http_tool_adapters.agent.gating import interrupt_on
 from http_tool_adapters.agent.searchable import Searchable
 from http_tool_adapters.definition.options import AuthOption, did_you_mean
+from http_tool_adapters.definition.values import clip
+from http_tool_adapters.deriving import changed, chosen, confined, prefixed_names, renamed, united
 from http_tool_adapters.effects import drive
 from http_tool_adapters.errors import DefinitionError, require_extra
 from http_tool_adapters.formats.saving import save_file
-from http_tool_adapters.loading import REPEATED, Loaded, load_file, load_openapi
+from http_tool_adapters.loading import REPEATED, Loaded, fixed_names, load_file, load_openapi
 from http_tool_adapters.notebook.display import toolkit_html
 from http_tool_adapters.response.result import HttpResult
 from http_tool_adapters.search.entry import Entry
@@ -34,6 +36,8 @@ if TYPE_CHECKING:
     from http_tool_adapters.agent.store import ByteStore
 
 T = TypeVar("T", bound=AgentTool, default=HttpTool)
+U = TypeVar("U", bound=AgentTool)
+_ADD_FIRST = "add the toolkits, with prefixed() if need be, before for_agent() or searchable()"
 
 
 class HttpToolkit(Generic[T]):
@@ -50,6 +54,8 @@ class HttpToolkit(Generic[T]):
             raise DefinitionError(*(f"{name}: {REPEATED}" for name in repeated))
         self._tools = {tool.name: tool for tool in tools}
         self.skipped: dict[str, str] = {}
+        # Those of the toolkits that this one was made from, whose tools may be gone from it.
+        self._earlier_fixed: frozenset[str] = frozenset()
         self.security: dict[str, Any] = {}
 
     @staticmethod
@@ -86,12 +92,60 @@ class HttpToolkit(Generic[T]):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the native form, less credentials: JSON if the name ends in .json, else YAML."""
+        save_file((tool._definition for tool in self._http_tools("saved")), Path(path))
+
+    def __add__(self, other: "HttpToolkit[U]") -> "HttpToolkit[T | U]":
+        if not isinstance(other, HttpToolkit):
+            return NotImplemented
+        if both := [name for name in other._tools if name in self._tools]:
+            is_plain = all(isinstance(self[name], HttpTool) for name in both)
+            remedy = 'rename one side with prefixed("name")' if is_plain else _ADD_FIRST
+            raise DefinitionError(f"both toolkits have {clip(', '.join(both), 200)}; {remedy}")
+        tools: list[T | U] = [*self, *other]
+        return _made_from(tools, self, other)
+
+    def prefixed(self, prefix: str) -> "HttpToolkit[HttpTool]":
+        """The tools, each named `prefix_name`."""
+        tools = self._http_tools("prefixed")
+        names = prefixed_names(prefix, [*self._tools, *self.skipped])
+        toolkit = _made_from([renamed(tool, names[tool.name]) for tool in tools], self)
+        toolkit.skipped = {names[name]: reason for name, reason in self.skipped.items()}
+        return toolkit
+
+    def filter(
+        self,
+        *,
+        include: Sequence[str] | None = None,
+        exclude: Sequence[str] | None = None,
+        read_only: bool = False,
+        fixed: bool = False,
+    ) -> "HttpToolkit[HttpTool]":
+        """Some of the tools: by globs as in `from_openapi`, the safe ones, the fully fixed ones."""
+        tools = chosen(self._http_tools("filtered"), include, exclude)
+        if read_only:
+            tools = [tool for tool in tools if tool.safe]
+        if fixed:
+            tools = confined(tools, self._fixed_names())
+        return _made_from(tools, self)
+
+    def replace(self, **options: Unpack[Options]) -> "HttpToolkit[HttpTool]":
+        """The tools with these options laid over their own, as a loader lays them."""
+        toolkit = _made_from(changed(self._http_tools("changed"), options), self)
+        if "fixed" in options and options["fixed"] is None:
+            toolkit._earlier_fixed = frozenset()
+        return toolkit
+
+    def _fixed_names(self) -> frozenset[str]:
+        return self._earlier_fixed.union(*(fixed_names(t) for t in self if isinstance(t, HttpTool)))
+
+    def _http_tools(self, done: str) -> list[HttpTool]:
         tools = [tool for tool in self if isinstance(tool, HttpTool)]
         if len(tools) != len(self):
             raise DefinitionError(
-                "a searchable toolkit cannot be saved; save the one that it was made from"
+                f"a searchable toolkit cannot be {done}, nor one from for_agent(); "
+                "do that to the toolkit that it was made from"
             )
-        save_file((tool._definition for tool in tools), Path(path))
+        return tools
 
     def to_langchain(self, context: Any = None, artifact: bool = True) -> list["StructuredTool"]:
         return [tool.to_langchain(context, artifact) for tool in self]
@@ -207,6 +261,15 @@ class AgentToolkit(HttpToolkit[AgentTool]):
     def answer(self, handle: str, context: Any = None) -> HttpResult:
         """The whole of an answer that a model was shown."""
         return drive(self._service.answer(handle, context))
+
+
+def _made_from(tools: Iterable[U], *sources: HttpToolkit[Any]) -> HttpToolkit[U]:
+    toolkit = HttpToolkit(tools)
+    for source in sources:
+        toolkit.skipped = united(toolkit.skipped, source.skipped)
+        toolkit.security = united(toolkit.security, source.security)
+        toolkit._earlier_fixed |= source._fixed_names()
+    return toolkit
 
 
 def _of(loaded: Loaded) -> HttpToolkit[HttpTool]:

@@ -8,11 +8,14 @@ from urllib.parse import quote
 
 import httpx
 
+from http_tool_adapters.definition.fixed import Fixed, compile_fixed
+from http_tool_adapters.definition.fixed_names import Target, find_targets
 from http_tool_adapters.definition.mistakes import likely_mistakes
 from http_tool_adapters.definition.model import Authentication, Definition, Tls, TokenClient
 from http_tool_adapters.definition.names import TOOL_NAME
 from http_tool_adapters.definition.options import DEFAULTS, check_options
-from http_tool_adapters.definition.schema.parameters import build_parameters
+from http_tool_adapters.definition.places import TEMPLATED, Places
+from http_tool_adapters.definition.schema.parameters import Parameter, build_parameters
 from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.definition.shaping import (
     Shaping,
@@ -45,7 +48,7 @@ from http_tool_adapters.definition.templates.text import (
 from http_tool_adapters.definition.templates.url import UrlTemplate, parse_url
 from http_tool_adapters.errors import DefinitionError, located, warn
 
-_TEMPLATED = ("method", "url", "query", "headers", "body", "auth", "api_keys", "response_path")
+_TEMPLATED = (*TEMPLATED, "fixed")
 # OData and JSON:API services expect `$filter` and `page[size]` as they are written.
 _quote_in_query = partial(quote, safe="$[]:/,@")
 T = TypeVar("T")
@@ -64,6 +67,8 @@ class _Compiler:
         self.finder = CredentialFinder()
         self.redacted = self.finder.options(self.options, self.encoding)
         self.faults += self.finder.faults
+        self.places: Places | DefinitionError | None = None
+        self.targets = self._fixed_targets() if self.options.get("fixed") else []
         for field in _TEMPLATED:
             faults = reference_faults(all_text(self.options.get(field)))
             self.faults += [f"{field}: {fault}" for fault in faults]
@@ -84,6 +89,22 @@ class _Compiler:
         self.credential_keys = frozenset(self.finder.credential_keys).union(
             placeholder.key for placeholder in self.references if is_secret_reference(placeholder)
         )
+
+    def _fixed_targets(self) -> list[Target]:
+        """What `fixed` stands for, which also tells which of its values are credentials."""
+        try:
+            self.places = Places.of(self.redacted)
+        except DefinitionError as error:
+            self.places = error
+            return []
+        targets = find_targets(self.places, self.options["fixed"])
+        self.redacted["fixed"] = {
+            name: self.finder.fixed(
+                name, value, {t.parameter.key for t in targets if t.name == name}
+            )
+            for name, value in self.options["fixed"].items()
+        }
+        return targets
 
     def parse(self, field: str, parser: Callable[[Any], T]) -> T | None:
         """The option parsed; None if it is absent or faulty, so that checking goes on."""
@@ -108,7 +129,10 @@ class _Compiler:
         takes_files = self.encoding == "multipart" or bool(
             body and body.whole and self.encoding != "json"
         )
-        signature = self._signature(takes_files)
+        parameters, faults = build_parameters(options, self.placeholders, takes_files)
+        self.faults += faults
+        fixed = self._fixed(parameters)
+        signature = self._signature(fixed.remaining(parameters) if fixed else parameters)
         paging = (
             self.parse("paginate", partial(parse_paging, signature=signature))
             if signature
@@ -124,12 +148,16 @@ class _Compiler:
         ):
             warn(f"{options['name']}: {mistake}")
         open_labels = _freely_chosen(url, signature)
+        hidden = fixed.stand_ins if fixed else {}
+        in_origin = fixed.sources(url.origin_placeholders) if fixed else url.origin_placeholders
         return Definition(
             options=options,
             redacted_options=self.redacted,
             name=options["name"],
             description=self._description(method, signature),
             signature=signature,
+            parameters={parameter.key: parameter for parameter in parameters},
+            fixed=fixed,
             method=method,
             url=url,
             query=_query_pairs(self.redacted.get("query", {})),
@@ -144,13 +172,14 @@ class _Compiler:
             credential_keys=self.credential_keys,
             identity_keys=frozenset(self.finder.identity_keys),
             secret_arguments=frozenset(self.finder.argument_keys - self.finder.identity_keys),
-            stand_ins={h.key: MASK if h.kind == "literal" else Shown(h) for h in self.references},
-            has_secret_address=any(
+            stand_ins={h.key: MASK if h.kind == "literal" else Shown(h) for h in self.references}
+            | dict(hidden),
+            has_secret_address=bool(hidden)
+            or any(
                 not placeholder.is_argument or placeholder.key in self.credential_keys
                 for placeholder in (*url.origin_placeholders, *url.path.placeholders)
             ),
-            trusts_own_origin=not open_labels
-            and all(h.kind != "context" for h in url.origin_placeholders),
+            trusts_own_origin=not open_labels and all(h.kind != "context" for h in in_origin),
             needs_allow_hosts=bool(open_labels) and self._has_credentials(tls),
             tls=tls,
             timeout=settings["timeout"],
@@ -162,9 +191,19 @@ class _Compiler:
             paging=paging,
         )
 
-    def _signature(self, takes_files: bool) -> Signature | None:
-        parameters, faults = build_parameters(self.options, self.placeholders, takes_files)
-        self.faults += faults
+    def _fixed(self, parameters: list[Parameter]) -> Fixed | None:
+        if isinstance(self.places, DefinitionError):
+            self.faults = self.faults or list(self.places.args)  # said already, with their place
+        elif self.places:
+            try:
+                return compile_fixed(
+                    self.redacted, self.places, self.targets, parameters, self.finder.literals
+                )
+            except DefinitionError as error:
+                self.faults += error.args
+        return None
+
+    def _signature(self, parameters: list[Parameter]) -> Signature | None:
         secret_keys = self.credential_keys - self.finder.identity_keys
         self.faults += [
             f"parameters.{p.key}: a model would read its default, which is a credential"
@@ -206,7 +245,8 @@ class _Compiler:
                 if not has_value and not parameter.is_built_in:  # that clash is a fault already
                     yield f"{field}: {parameter.key} must be required or have a default"
         host = url.whole_host
-        if host and host.is_argument and (self.references or self._has_credentials(tls)):
+        is_chosen = host and host.key in signature.parameters
+        if is_chosen and (self.references or self._has_credentials(tls)):
             yield (
                 f"url: the model chooses the host ({host}), "
                 "so the tool may carry no credentials or references"
@@ -227,7 +267,7 @@ def _freely_chosen(url: UrlTemplate, signature: Signature) -> list[Placeholder]:
     return [
         placeholder
         for placeholder in url.origin_placeholders
-        if placeholder.is_argument
+        if placeholder.key in signature.parameters
         and (
             placeholder == url.whole_host
             or "enum" not in signature.parameters[placeholder.key].schema

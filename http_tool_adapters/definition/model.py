@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 import httpx
 
 from http_tool_adapters.definition.auth import OnRefresh
+from http_tool_adapters.definition.fixed import Fixed
 from http_tool_adapters.definition.schema.files import encoded, map_argument_files
+from http_tool_adapters.definition.schema.parameters import Parameter
 from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.definition.shaping import Paging, Shaping
 from http_tool_adapters.definition.templates.body import Body
@@ -61,7 +63,9 @@ class Definition:
     redacted_options: Mapping[str, Any]
     name: str
     description: str
-    signature: Signature
+    signature: Signature  # what a caller gives
+    parameters: Mapping[str, Parameter]  # by key, the fixed ones too
+    fixed: Fixed | None
 
     method: Template
     url: UrlTemplate
@@ -107,6 +111,8 @@ class Definition:
 
     def bind(self, arguments: Values | None) -> Values:
         values = self.signature.bind(map_argument_files(arguments, self.signature, encoded))
+        if self.fixed:
+            values.update(self.fixed.early)
         if self.paging and (counter := self.paging.counter):
             values.setdefault(counter, self.signature.coerced(counter, self.paging.first))
         return values

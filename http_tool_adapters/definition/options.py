@@ -79,6 +79,7 @@ class CallOptions(TypedDict, total=False):
 
     query: Mapping[str, Any] | None
     parameters: Mapping[str, Any] | None
+    fixed: Mapping[str, Any] | None
     strict: bool
     portable: bool
     tls: TlsOptions | None

@@ -16,6 +16,7 @@ class ReservedNames:
     def __init__(self, names: Iterable[str]) -> None:
         self._exact = {_caseless(name): name for name in names}
         self._fields = {_folded(name): name for name in self._exact.values()}
+        self.depth = max((name.count("[") for name in self._exact.values()), default=0)
         self._parents = {
             _folded(parent): name for name in self._exact.values() for parent in _parents(name)
         }

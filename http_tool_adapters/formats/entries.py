@@ -8,7 +8,7 @@ from http_tool_adapters.definition.options import OPTION_NAMES, unknown_keys
 from http_tool_adapters.errors import DefinitionError
 from http_tool_adapters.formats.api_call import from_api_call, is_api_call
 from http_tool_adapters.formats.gateway import from_gateway, is_gateway
-from http_tool_adapters.formats.merging import merge_options
+from http_tool_adapters.formats.merging import applicable_fixed, merge_options
 
 VERSION = 1
 _FILE_KEYS = ("version", "defaults", "tools")
@@ -27,10 +27,17 @@ class Entry(NamedTuple):
         names = (value for key, value in members if str(key).lower() == "name")
         return next((name for name in names if name and isinstance(name, str)), None)
 
-    def build(self, make: Callable[..., T], options: Mapping[str, Any]) -> T:
-        """`make(**options)`, with the format's faults and the tool's in one error."""
+    def build(self, make: Callable[..., T], options: Mapping[str, Any], is_alone: bool = True) -> T:
+        """`make(**options)`, with the format's faults and the tool's in one error.
+
+        Among other tools, it takes of a shared `fixed` only the names that it has.
+        """
         faults: list[str] = []
-        merged = merge_options(self.defaults or {}, self._options(faults, options), options)
+        defaults, own = self.defaults or {}, self._options(faults, options)
+        merged = merge_options(defaults, own, options)
+        if not is_alone and "fixed" in merged:
+            first, last = (applicable_fixed(merged, o.get("fixed")) for o in (defaults, options))
+            merged = merge_options({**defaults, "fixed": first}, own, {**options, "fixed": last})
         try:
             tool = make(**merged)
         except DefinitionError as error:

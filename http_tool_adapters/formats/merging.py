@@ -3,21 +3,29 @@
 from collections.abc import Mapping
 from typing import Any
 
-_MERGED_BY_NAME = ("headers", "query", "parameters")
+from http_tool_adapters.definition.fixed_names import find_targets
+from http_tool_adapters.definition.model import Definition
+from http_tool_adapters.definition.options import check_options, did_you_mean
+from http_tool_adapters.definition.places import Places
+from http_tool_adapters.errors import DefinitionError
+
+_MERGED_BY_NAME = ("headers", "query", "parameters", "fixed")
 
 
 def merge_options(*layers: Mapping[str, Any]) -> dict[str, Any]:
-    """Later layers win. Headers, query and parameters are merged name by name."""
+    """Later layers win. Headers, query, parameters and fixed are merged name by name."""
     merged: dict[str, Any] = {}
     for layer in layers:
         for key, value in layer.items():
             earlier = merged.get(key)
+            if key == "fixed" and value is None:
+                continue  # a loader that is given none must not undo a file's
             if (
                 key in _MERGED_BY_NAME
                 and isinstance(earlier, Mapping)
                 and isinstance(value, Mapping)
             ):
-                spelling = str.lower if key == "headers" else str
+                spelling = str.lower if key in ("headers", "fixed") else str
                 replaced = {spelling(str(name)) for name in value}
                 value = {
                     name: earlier[name] for name in earlier if spelling(str(name)) not in replaced
@@ -36,3 +44,32 @@ def refining(inferred: Mapping[str, Any], given: Mapping[str, Any]) -> Mapping[s
         for key, schema in own.items()
     }
     return {**given, "parameters": refined}
+
+
+def refined(definition: Definition, name: str, schema: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that amend one argument's schema, and leave the others as they are."""
+    spellings, options = definition.signature.by_spelling, definition.options
+    parameter = spellings.get(name)
+    if parameter is None or parameter.is_built_in:
+        known = [spelling for spelling in spellings if not spellings[spelling].is_built_in]
+        why = "is not an argument that can be refined" + did_you_mean(name, known)
+        raise DefinitionError(f"{definition.name}: {name}: {why}")
+    declared = options.get("parameters", {})
+    amended = {**(declared.get(parameter.key) or {}), **schema}
+    kept = {word: value for word, value in amended.items() if schema.get(word, True) is not None}
+    changes: dict[str, Any] = {"parameters": {**declared, parameter.key: kept}}
+    if schema.get("default") is not None and "required" in options:
+        changes["required"] = [key for key in options["required"] if key != parameter.key]
+    return changes
+
+
+def applicable_fixed(options: Mapping[str, Any], fixed: Any) -> Any:
+    """The part of `fixed`, which is meant for many tools, that a tool of these options has."""
+    if not fixed or not isinstance(fixed, Mapping):
+        return fixed
+    checked, _ = check_options({**options, "fixed": None})
+    try:
+        names = {target.name for target in find_targets(Places.of(checked), map(str, fixed))}
+    except DefinitionError:
+        return fixed  # building the tool will say what is wrong with it
+    return {name: value for name, value in fixed.items() if str(name) in names} or None

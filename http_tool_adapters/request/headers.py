@@ -36,7 +36,7 @@ HeaderFields = dict[str, HeaderField]  # by lower-case name
 
 
 def render_headers(definition: Definition, values: Values) -> HeaderFields:
-    parameters = definition.signature.parameters
+    parameters = definition.parameters
     fields: HeaderFields = {}
     for name, template in definition.auth.headers.fields:
         if all(values.get(placeholder.key) is not None for placeholder in template.placeholders):

@@ -11,6 +11,7 @@ import httpx
 from http_tool_adapters.definition.model import SAFE_METHODS
 from http_tool_adapters.definition.templates.url import is_reachable
 from http_tool_adapters.errors import BlockedError, NetworkError
+from http_tool_adapters.request.fixed_links import swaps_a_segment, with_fixed_query
 from http_tool_adapters.request.headers import HeaderField, HeaderFields
 from http_tool_adapters.request.plan import Plan
 from http_tool_adapters.request.url import (
@@ -56,14 +57,21 @@ def redirected(hop: Hop, status: int, location: str) -> Hop:
     becomes_get = (status == 303 and hop.method != "HEAD") or (
         status in (301, 302) and hop.method == "POST"
     )
-    target = moved(hop, location)
+    target = _at(hop, location)
     if hop.plan.definition.auto_referer and hop.same_origin:
         target = target._replace(referer=str(hop.url))
     return target._replace(method="GET", keeps_body=False) if becomes_get else target
 
 
 def moved(hop: Hop, location: str) -> Hop:
-    """The same request at an address that the service chose."""
+    """The same request at an address that an answer links to, such as the next page's."""
+    target = _at(hop, location)
+    if hop.plan.definition.fixed and swaps_a_segment(hop.plan, target.url):
+        raise BlockedError("the service pointed to an address with another value for a fixed one")
+    return target
+
+
+def _at(hop: Hop, location: str) -> Hop:
     try:
         url = hop.url.join(location).copy_with(userinfo=b"", fragment=None)
     except (httpx.InvalidURL, ValueError):
@@ -76,7 +84,7 @@ def moved(hop: Hop, location: str) -> Hop:
     is_upgrade = plan.origin == ("http", origin.host, 80) and origin == ("https", origin.host, 443)
     same_origin = origin == plan.origin or (is_upgrade and hop.same_origin)
     if same_origin:
-        url = with_missing_fields(url, plan.protected_query)
+        url = with_missing_fields(with_fixed_query(plan, url), plan.protected_query)
     elif plan.protected_query:
         # Servers copy the query, key and all, into a redirect's Location.
         protected = set(map(decoded, plan.protected_query))

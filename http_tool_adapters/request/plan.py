@@ -11,6 +11,13 @@ from http_tool_adapters.definition.templates.text import MASK, Shown, UnfitValue
 from http_tool_adapters.errors import ArgumentError, HttpToolError, SecretError
 from http_tool_adapters.request import overrides
 from http_tool_adapters.request.body import Content, render_body
+from http_tool_adapters.request.fixed import (
+    check_chosen_names,
+    fixed_fields,
+    fixed_values,
+    unfit_error,
+    with_fixed_members,
+)
 from http_tool_adapters.request.headers import (
     HeaderField,
     HeaderFields,
@@ -50,6 +57,7 @@ class Plan:
     headers: HeaderFields
     content: Content | None
     protected_query: list[Field]
+    fixed_query: list[Field]
     given_headers: HeaderFields = field(default_factory=dict)
     secrets: list[str] = field(default_factory=list)  # those that only arise in building
     notes: list[str] = field(default_factory=list)
@@ -57,6 +65,8 @@ class Plan:
 
 def build_plan(definition: Definition, values: Values, from_model: bool) -> Plan:
     """`values` holds the arguments and the references, by key."""
+    if definition.fixed:
+        values = {**values, **fixed_values(definition.fixed, values)}
     try:
         address = render_address(definition, values)
         return plan_at(
@@ -67,13 +77,20 @@ def build_plan(definition: Definition, values: Values, from_model: bool) -> Plan
 
 
 def render_address(definition: Definition, values: Values) -> Address:
-    parameters = definition.signature.parameters
+    parameters, values = definition.parameters, with_fixed_members(definition.fixed, values)
     return render_url(definition.url, values, parameters, definition.query, definition.auth.query)
 
 
 def plan_at(
     url: httpx.URL, address: Address, definition: Definition, values: Values, from_model: bool
 ) -> Plan:
+    fixed_query = []
+    if fixed := definition.fixed:
+        check_chosen_names(definition, fixed, values)
+        fixed_query = fixed_fields(definition, values, fixed.values)
+        hidden = fixed_fields(definition, values, fixed.stand_ins)
+        hidden = [field for field in hidden if field not in address.protected]
+        address = address._replace(protected=address.protected + hidden)
     method = overrides.choose_method(definition, values)
     safe = overrides.is_safe(definition, values, method)
     headers = render_headers(definition, values)
@@ -97,6 +114,7 @@ def plan_at(
         headers,
         content,
         address.protected,
+        fixed_query,
     )
     for name, text in address.protected:
         if text and names_a_credential(name):
@@ -121,9 +139,13 @@ def _content(definition: Definition, values: Values) -> Content | None:
         return overrides.given_body(body)
     if definition.body is None:
         return None
-    return render_body(
-        *with_extra_members(definition.body, values, definition.signature.parameters)
+    body, fixed = definition.body, definition.fixed
+    content = render_body(
+        *with_extra_members(body, with_fixed_members(fixed, values), definition.parameters)
     )
+    if content and fixed and fixed.hides_any(body.placeholders):
+        return content._replace(has_reference=True)
+    return content
 
 
 def _override_url(plan: Plan, address: Address, text: str | None) -> None:
@@ -161,8 +183,8 @@ def shown_values(definition: Definition, values: Values) -> Values:
 
 def explain(unfit: UnfitValueError, definition: Definition) -> HttpToolError:
     """The error for whoever supplied the value."""
+    if definition.fixed and (value := definition.fixed.values.get(unfit.placeholder.key)):
+        return unfit_error(value, unfit.reason)
     if unfit.placeholder.is_argument:
-        return ArgumentError(
-            f"{definition.signature.parameters[unfit.placeholder.key].name}: {unfit.reason}"
-        )
+        return ArgumentError(f"{definition.parameters[unfit.placeholder.key].name}: {unfit.reason}")
     return SecretError(f"the value of {unfit.placeholder} {unfit.reason}")

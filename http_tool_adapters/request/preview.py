@@ -28,7 +28,8 @@ class _ShownUrl(httpx.URL):
 
 
 def preview(definition: Definition, arguments: Values, from_model: bool = True) -> httpx.Request:
-    values = shown_values(definition, arguments)
+    constants = definition.fixed.constants if definition.fixed else {}
+    values = shown_values(definition, {**arguments, **constants})
     unresolved = _origin_stand_ins(definition)
     try:
         address = render_address(definition, values)
@@ -54,8 +55,8 @@ def _origin_stand_ins(definition: Definition) -> dict[str, Any]:
     stand_ins = {
         placeholder.key: "1"
         for placeholder in url.origin_placeholders
-        if not placeholder.is_argument
+        if placeholder.key in definition.stand_ins
     }
-    if url.whole_host and not url.whole_host.is_argument:
+    if url.whole_host and url.whole_host.key in stand_ins:
         stand_ins[url.whole_host.key] = f"https://{_UNRESOLVED}" if url.base else _UNRESOLVED
     return stand_ins

@@ -140,6 +140,15 @@ class CredentialFinder:
                 redacted["description"] = redacted["description"].replace(secret.split()[-1], MASK)
         return redacted
 
+    def fixed(self, name: str, value: Any, keys: set[str]) -> Any:
+        """A fixed value is a credential by its name, or by where its arguments, `keys`, stand."""
+        before = set(self.credential_keys)
+        in_credentials = keys & (self.credential_keys | self.argument_keys)
+        redacted = self._members(value, name, bool(in_credentials))
+        if in_credentials and in_credentials <= self.identity_keys:
+            self.identity_keys |= self.credential_keys - before
+        return redacted
+
     def _auth(self, key: str, text: Any) -> Any:
         if key == "token_url":
             return self._url(text)

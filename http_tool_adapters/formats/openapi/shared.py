@@ -16,7 +16,7 @@ from http_tool_adapters.definition.templates.pairs import pairs_from_mapping
 from http_tool_adapters.definition.templates.text import all_text, placeholders_in, reference_faults
 from http_tool_adapters.definition.templates.url import parse_url
 from http_tool_adapters.errors import DefinitionError, located
-from http_tool_adapters.formats.merging import merge_options, refining
+from http_tool_adapters.formats.merging import applicable_fixed, merge_options, refining
 
 _CHECKS: dict[str, Callable[[Any], object]] = {"url": parse_url, "headers": check_headers}
 
@@ -64,7 +64,12 @@ class Shared:
         field = fault.partition(":")[0]
         if field == "url":
             return bool(placeholders_in(self.base_url or ""))
-        return field.partition(".")[0] in self.options.keys() - {"headers", "query", "parameters"}
+        return field.partition(".")[0] in self.options.keys() - {
+            "headers",
+            "query",
+            "parameters",
+            "fixed",
+        }
 
     def laid_over(self, converted: dict[str, Any]) -> dict[str, Any]:
         merged = merge_options(converted, refining(converted, self._applicable(converted)))
@@ -76,7 +81,8 @@ class Shared:
         kept = {name: own[name] for name in ("Content-Type", "Cookie") if name in own}
         if "Cookie" in kept and (cookies := header_value(given, "cookie")):
             kept["Cookie"] += f"; {cookies}"
-        return merge_options(merged, {"headers": kept}) if kept else merged
+        merged = merge_options(merged, {"headers": kept}) if kept else merged
+        return merged | {"fixed": applicable_fixed(merged, merged.get("fixed"))}
 
     def _applicable(self, converted: dict[str, Any]) -> dict[str, Any]:
         """The options, less what is about an argument that this operation lacks."""

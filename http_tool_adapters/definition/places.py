@@ -1,0 +1,108 @@
+"""Where a tool's arguments go, and under which names the service gets them."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple, Self
+from urllib.parse import unquote_plus
+
+from http_tool_adapters.definition.schema.parameters import Parameter, build_parameters
+from http_tool_adapters.definition.templates.body import Body, encoding_of, parse_body
+from http_tool_adapters.definition.templates.headers import parse_headers
+from http_tool_adapters.definition.templates.json_text import Container, Node
+from http_tool_adapters.definition.templates.pairs import Pair, pairs_from_mapping
+from http_tool_adapters.definition.templates.text import (
+    Placeholder,
+    Template,
+    all_text,
+    placeholders_in,
+)
+from http_tool_adapters.definition.templates.url import UrlTemplate, parse_url
+from http_tool_adapters.errors import DefinitionError
+
+TEMPLATED = ("method", "url", "query", "headers", "body", "auth", "api_keys", "response_path")
+_NOTHING = Template.of([])
+
+
+class Field(NamedTuple):
+    """A named part of a request. A nested JSON member is named as in a form: `a[b]`."""
+
+    place: str  # path, query, header, cookie, form or json
+    name: Template
+    value: Template
+
+
+class Places(NamedTuple):
+    """A tool's arguments, and the parts of its request."""
+
+    parameters: Mapping[str, Parameter]
+    url: UrlTemplate
+    body: Body | None
+    fields: tuple[Field, ...]
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any]) -> Self:
+        """Raises DefinitionError if the checked options describe no request."""
+        text = all_text([options.get(option) for option in TEMPLATED])
+        keys = {found.key: None for found in placeholders_in(text) if found.is_argument}
+        listed, faults = build_parameters(options, keys, takes_files=False)
+        if faults:
+            raise DefinitionError(*faults)
+        parameters = {p.key: p for p in listed if not p.is_built_in}
+        url, headers = parse_url(options.get("url", "")), parse_headers(options.get("headers", {}))
+        body = parse_body(options, encoding_of(options)) if "body" in options else None
+        fields = [
+            Field("path", Template.of([parameter.alias or parameter.key]), Template.of([found]))
+            for found in url.path.placeholders
+            if (parameter := parameters.get(found.key))
+        ]
+        fields += _of_pairs("query", url.query, unquote_plus)
+        fields += _of_pairs("query", pairs_from_mapping(options.get("query", {}), str), str)
+        fields += [Field("header", Template.of([h.name]), h.value) for h in headers.fields]
+        fields += _of_pairs("cookie", headers.cookies, str)
+        if body:
+            fields += _of_pairs(
+                "form", body.pairs, unquote_plus if body.encoding == "form" else str
+            )
+            fields += [field for node in body.documents for field in _of_json(node, _NOTHING)]
+        return cls(parameters, url, body, tuple(fields))
+
+    def wire_names(self) -> dict[str, set[str]]:
+        """By key, the names of the fields that an argument fills alone."""
+        names: dict[str, set[str]] = {key: set() for key in self.parameters}
+        for field in self.fields:
+            sole = field.value.only_placeholder
+            if sole and sole.key in names and field.name.parts and not field.name.placeholders:
+                names[sole.key].add(field.name.literal)
+        return names
+
+    def open_objects(self) -> list[Parameter]:
+        """The arguments whose members become fields of the request in their own right."""
+        in_body = [self.body.whole, self.body.spread] if self.body else []
+        keys = [found.key for found in in_body if found]
+        for field in self.fields:
+            sole = field.value.only_placeholder
+            parameter = self.parameters.get(sole.key) if sole else None
+            if parameter and field.place != "json" and _is_exploded(parameter):
+                keys.append(parameter.key)
+        return [self.parameters[key] for key in dict.fromkeys(keys) if key in self.parameters]
+
+
+def _is_exploded(parameter: Parameter) -> bool:
+    if parameter.explode is None:
+        return parameter.style in ("form", "cookie")
+    return parameter.explode and parameter.style not in (None, "deepObject", "json")
+
+
+def _of_pairs(place: str, pairs: Iterable[Pair], decode: Callable[[str], str]) -> list[Field]:
+    return [Field(place, pair.name.map_literals(decode), pair.value or _NOTHING) for pair in pairs]
+
+
+def _of_json(node: Node, name: Template) -> Iterator[Field]:
+    if not isinstance(node, Container):
+        yield Field("json", name, Template.of([node]) if isinstance(node, Placeholder) else node)
+        return
+    for index, member in enumerate(node.members):
+        own = member.name.parts if member.key else (str(index),)
+        if name.parts:
+            yield from _of_json(member.value, Template.of([*name.parts, "[", *own, "]"]))
+        else:  # the items of a body that is a list are each like a body
+            yield from _of_json(member.value, member.name)
