@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import httpx
 
 from http_tool_adapters.effects import Deadline
+from http_tool_adapters.errors import HttpToolError
 from http_tool_adapters.response.answer import Response
 from http_tool_adapters.response.compression import too_large, unpack
 from http_tool_adapters.response.masking import Redactor
@@ -32,6 +33,10 @@ class Collector:
     def response(self) -> Response:
         encoding = self.headers.get("content-encoding", "")
         return Response(self.status, self.headers, unpack(bytes(self.body), encoding, self.limit))
+
+    def so_far(self, error: HttpToolError) -> Response | None:
+        """What is worth having of a body that this error has cut short."""
+        return None
 
 
 @dataclass(slots=True, repr=False)
