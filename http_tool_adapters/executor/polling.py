@@ -51,10 +51,21 @@ class Job(NamedTuple):
         return Job(self.hop, self.answer.noting(note), is_running=True)
 
 
-def wait_for_job(sender: Sender, polling: Polling, first: Job) -> Flow[Job]:
-    """The job's result, or its last state with a note. An answer that is no job stays as it is."""
-    if not _is_accepted(polling, first):
-        return first
+def wait_for_job(
+    sender: Sender, polling: Polling, hop: Hop, answer: Answer
+) -> Flow[tuple[Hop, Answer, bool]]:
+    """The job's result, or its last state with a note; and whether to read further pages of it."""
+    if not _is_accepted(polling, Job(hop, answer)):
+        return hop, answer, True
+    hop, answer, is_running = yield from _poll(sender, polling, Job(hop, answer))
+    paging = hop.plan.definition.paging
+    if paging and paging.argument and not is_running:
+        # That argument is part of the request that submits the job.
+        return hop, answer.noting("no further pages of the job's result were read"), False
+    return hop, answer, not is_running
+
+
+def _poll(sender: Sender, polling: Polling, first: Job) -> Flow[Job]:
     job, target, latest = first, None, first.answer
     while True:
         try:

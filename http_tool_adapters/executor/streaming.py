@@ -65,17 +65,18 @@ class EventCollector(Collector):
         return self._is_stream and len(self._events) >= self._max_events
 
     def response(self) -> Response:
-        if not self._is_full and (self._is_stream or self._events):
+        if self._is_full:
+            return self._stream(f"reading stopped at event {self._max_events}")
+        if self._is_stream or self._events:
             # The last event may lack its line end. Only JSON shows that it is whole all the same.
             last = self._splitter.unfinished
             if last and read_event(last, self._splitter.format).is_json:
                 self._take(last)
             elif self._is_stream and (last or not self._unpacker.is_complete):
                 return self._stream("the stream broke off in mid-event")
-            return self._stream() if self._is_stream else super().response()
-        if self._is_full:
+        if len(self._events) > self._max_events:
             return self._stream(f"reading stopped at event {self._max_events}")
-        return super().response()
+        return self._stream() if self._is_stream else super().response()
 
     def so_far(self, error: HttpToolError) -> Response | None:
         # A break before any event is a failure like any other, and may be retried.
