@@ -72,7 +72,9 @@ def _run(transform: Transform, result: HttpResult, context: Any) -> Any:
 def _with_body(answer: Answer, body: Any, redactor: Redactor) -> Answer:
     if not isinstance(body, bytes):
         body = _with_same_numbers(body) if answer.has_odd_numbers else plain(body)
-    changed = replace(answer, body=body, text=None, is_json=not isinstance(body, str | bytes))
+    is_json = not isinstance(body, str | bytes)
+    received = answer.received if body is answer.body else None
+    changed = replace(answer, body=body, text=None, is_json=is_json, received=received)
     return masked_answer(changed, redactor.secrets)
 
 
