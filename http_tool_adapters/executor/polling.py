@@ -22,6 +22,7 @@ from http_tool_adapters.response.shaping import excerpt
 # In seconds, so that `Retry-After: 0` makes no busy loop.
 _MIN_WAIT = 0.1
 _TRY_LATER = (429, 503)
+_TOO_LATE = "not done within the timeout"
 
 
 class Job(NamedTuple):
@@ -79,14 +80,13 @@ def _poll(sender: Sender, polling: Polling, first: Job) -> Flow[Job]:
             return job.left_running("not polled, as it is at another origin", where)
         wait = _wait(polling, latest)
         if not sender.deadline.allows(wait):
-            return job.left_running("not done within the timeout", where)
+            return job.left_running(_TOO_LATE, where)
         yield Sleep(wait)
         try:
             response, hop = yield from follow(sender, target)
-        except DeadlineError:
-            return job.left_running("not done within the timeout", where)
         except HttpToolError as error:
-            return job.left_running(f"a poll failed ({error})", where)
+            why = _TOO_LATE if isinstance(error, DeadlineError) else f"a poll failed ({error})"
+            return job.left_running(why, where)
         latest = yield from compute(partial(read_response, response), response.is_large)
         if _is_result(polling, Job(hop, latest), was_redirected=hop.url != target.url):
             return Job(hop, latest)
