@@ -15,6 +15,7 @@ from http_tool_adapters.definition.model import Authentication, Definition, Tls,
 from http_tool_adapters.definition.names import TOOL_NAME
 from http_tool_adapters.definition.options import DEFAULTS, check_options
 from http_tool_adapters.definition.places import TEMPLATED, Places
+from http_tool_adapters.definition.polling import parse_polling
 from http_tool_adapters.definition.schema.parameters import Parameter, build_parameters
 from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.definition.shaping import (
@@ -23,6 +24,7 @@ from http_tool_adapters.definition.shaping import (
     parse_paging,
     parse_response_path,
 )
+from http_tool_adapters.definition.streaming import parse_max_events
 from http_tool_adapters.definition.templates.body import encoding_of, parse_body
 from http_tool_adapters.definition.templates.credentials import (
     CredentialFinder,
@@ -139,6 +141,8 @@ class _Compiler:
             else None
         )
         shaping = self._shaping()
+        polling = self.parse("poll", parse_polling)
+        max_events = self.parse("stream", partial(parse_max_events, has_pages=bool(paging)))
         if url and signature:
             self.faults += self._url_faults(url, method, signature, tls)
         if self.faults or url is None or signature is None:
@@ -189,6 +193,9 @@ class _Compiler:
             retries=settings["retries"],
             shaping=shaping,
             paging=paging,
+            polling=polling,
+            max_events=max_events,
+            transform=options.get("transform"),
         )
 
     def _fixed(self, parameters: list[Parameter]) -> Fixed | None:

@@ -8,6 +8,7 @@ import httpx
 
 from http_tool_adapters.definition.auth import OnRefresh
 from http_tool_adapters.definition.fixed import Fixed
+from http_tool_adapters.definition.polling import Polling
 from http_tool_adapters.definition.schema.files import encoded, map_argument_files
 from http_tool_adapters.definition.schema.parameters import Parameter
 from http_tool_adapters.definition.schema.signature import Signature
@@ -17,6 +18,7 @@ from http_tool_adapters.definition.templates.headers import Headers
 from http_tool_adapters.definition.templates.pairs import Pair
 from http_tool_adapters.definition.templates.text import Placeholder, Shown, Template, Values
 from http_tool_adapters.definition.templates.url import UrlTemplate
+from http_tool_adapters.definition.transform import Transform
 
 SAFE_METHODS = frozenset({"GET", "HEAD", "OPTIONS"})
 
@@ -95,9 +97,14 @@ class Definition:
     retries: int
     shaping: Shaping
     paging: Paging | None
+    polling: Polling | None
+    max_events: int | None  # None unless answers are read as streams
+    transform: Transform | None
 
     @property
     def reads_context(self) -> bool:
+        if self.transform is not None:
+            return True
         if self.auth.oauth2 and self.auth.oauth2.on_refresh:
             return True
         return any(placeholder.kind in ("context", "vault") for placeholder in self.references)

@@ -13,6 +13,7 @@ from pydantic_core import CoreSchema, core_schema
 
 from http_tool_adapters.definition import auth
 from http_tool_adapters.definition.names import respell
+from http_tool_adapters.definition.transform import Transform, check_transform
 from http_tool_adapters.definition.validation import validate
 from http_tool_adapters.definition.values import plain
 from http_tool_adapters.errors import DefinitionError, httpx2_hint, located
@@ -67,6 +68,23 @@ class PaginateOptions(TypedDict, total=False):
 
 
 DefaultHeader = Literal["accept", "accept-encoding", "content-type", "user-agent"]
+
+
+class PollOptions(TypedDict, total=False):
+    """The keys of `poll`."""
+
+    status: str
+    done: Sequence[Any]
+    url: str
+    every: Annotated[float, _within(0.001, _ONE_YEAR)]
+
+
+class StreamOptions(TypedDict, total=False):
+    """The keys of `stream`."""
+
+    max_events: Annotated[int, _within(1)]
+
+
 AuthOption = auth.AuthOptions | auth.Auth | httpx.Auth | None
 if TYPE_CHECKING:
     ApiKeysOption = Sequence[auth.AuthOptions | auth.ApiKey] | None
@@ -98,6 +116,9 @@ class CallOptions(TypedDict, total=False):
     max_response_chars: Annotated[int, _within(MIN_BUDGET)] | None
     retries: Annotated[int, _within(0)]
     paginate: PaginateOptions | None
+    poll: PollOptions | bool | None
+    stream: StreamOptions | bool | None
+    transform: Transform | None
     api: str | None
     tags: Sequence[str] | None
 
@@ -168,13 +189,18 @@ def _check_option(key: str, value: Any) -> Any:
         return _check_api_keys(value)
     if key == "auth" and isinstance(value, httpx.Auth):
         return value
+    if key == "transform":
+        return check_transform(value)
+    if key in _SWITCHES and isinstance(value, bool):
+        return value
     value = _auth_as_data(value) if key == "auth" else plain(value)
     if key not in _NESTED:
         return validate(DefinitionOptions, {key: value})[key]
     try:
         if not isinstance(value, dict):
             classes = ", or a Bearer, Basic, ApiKey or OAuth2" if key == "auth" else ""
-            raise DefinitionError(f"must be a mapping{classes}")
+            switch = "true, false or " if key in _SWITCHES else ""
+            raise DefinitionError(f"must be {switch}a mapping{classes}")
         return _NESTED[key](value)
     except DefinitionError as error:
         raise DefinitionError(*located(key, error)) from None
@@ -224,10 +250,13 @@ def _check_mapping(shape: Any, given: dict[str, Any]) -> Any:
 
 
 _MAY_BE_EMPTY = ("username", "password", "scopes")
+_SWITCHES = ("poll", "stream")
 _NESTED: dict[str, Callable[[dict[str, Any]], Any]] = {
     "auth": _check_auth,
     "tls": lambda given: _check_mapping(TlsOptions, given),
     "paginate": lambda given: _check_mapping(PaginateOptions, given),
+    "poll": lambda given: _check_mapping(PollOptions, given),
+    "stream": lambda given: _check_mapping(StreamOptions, given),
 }
 
 

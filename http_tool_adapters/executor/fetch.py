@@ -16,27 +16,38 @@ from http_tool_adapters.errors import RECOVERABLE, DeadlineError, DefinitionErro
 from http_tool_adapters.executor.engine import Call, Engine
 from http_tool_adapters.executor.next_page import Page, turned_to
 from http_tool_adapters.executor.paging import join_pages
+from http_tool_adapters.executor.polling import wait_for_job
 from http_tool_adapters.executor.redirects import explained, follow, shown_url
 from http_tool_adapters.executor.references import resolve_references
 from http_tool_adapters.executor.retries import Sender
+from http_tool_adapters.executor.transform import CheckRunnable, transformed
 from http_tool_adapters.executor.unauthorized import missing_credentials
 from http_tool_adapters.request.hop import Hop, first_hop
 from http_tool_adapters.request.plan import Plan, build_plan
-from http_tool_adapters.response.answer import Answer, Response, read_answer
+from http_tool_adapters.response.answer import Answer, Response
+from http_tool_adapters.response.events import read_response
 from http_tool_adapters.response.html import is_html, to_markdown
 from http_tool_adapters.response.masking import Redactor, masked_answer
 
 
 def fetch(call: Call, deadline: Deadline) -> Flow[Answer]:
     definition = call.definition
+    if definition.transform is not None:
+        yield CheckRunnable(definition.transform)
     sender, response, hop = yield from _first(call, deadline, call.engine.max_response_bytes)
-    answer = yield from compute(partial(read_answer, response), response.is_large)
-    if definition.paging:
+    answer = yield from compute(partial(read_response, response), response.is_large)
+    has_pages = True
+    if definition.polling:
+        hop, answer, has_pages = yield from wait_for_job(sender, definition.polling, hop, answer)
+    if definition.paging and has_pages:
         answer = yield from join_pages(sender, definition.paging, Page(hop, answer))
     redactor = sender.redactor
     answer = yield from compute(
         partial(masked_answer, answer, redactor.secrets), answer.is_large and bool(redactor)
     )
+    if definition.transform is not None:
+        shown = replace(answer, url=shown_url(sender, hop))
+        answer = yield from transformed(definition.transform, shown, call, redactor, deadline)
     if definition.shaping.html_to_markdown and is_html(answer):
         answer = yield from _as_markdown(answer, sender)
     notes = tuple(
@@ -71,7 +82,15 @@ def _first(call: Call, deadline: Deadline, limit: int) -> Flow[tuple[Sender, Res
     if progress:
         progress.redactor = redactor
     sender = Sender(
-        engine, deadline, limit, definition.retries, host, redactor, call.context, progress
+        engine,
+        deadline,
+        limit,
+        definition.retries,
+        host,
+        redactor,
+        call.context,
+        progress,
+        definition.max_events,
     )
     hop, paging = first_hop(plan), definition.paging
     if paging and paging.bookmark and paging.bookmark.mark is not None:

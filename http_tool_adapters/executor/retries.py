@@ -13,6 +13,7 @@ from http_tool_adapters.effects import Deadline, Flow, Sleep
 from http_tool_adapters.errors import RECOVERABLE, NetworkError
 from http_tool_adapters.executor.engine import Engine
 from http_tool_adapters.executor.progress import Progress
+from http_tool_adapters.executor.streaming import EventCollector
 from http_tool_adapters.network import Attempt, Collector
 from http_tool_adapters.request.url import Origin
 from http_tool_adapters.response.answer import Response
@@ -36,6 +37,7 @@ class Sender(NamedTuple):
     redactor: Redactor
     context: Any = None
     progress: Progress | None = None
+    max_events: int | None = None
 
     def send(
         self, request: httpx.Request, origin: Origin, *, trusted: bool, tls: Tls, safe: bool
@@ -44,7 +46,7 @@ class Sender(NamedTuple):
         network, tries, has_arrived = self.engine.network, 0, False
         while True:
             tries += 1
-            attempt = Attempt(request, self.deadline, self.redactor, Collector(self.limit))
+            attempt = Attempt(request, self.deadline, self.redactor, self._collector(safe))
             sending = network.send(attempt, origin, tls, trusted, self.configured_host)
             if limiter := self.engine.limiter:
                 sending = limiter.in_turn(origin, self.deadline, sending)
@@ -53,6 +55,8 @@ class Sender(NamedTuple):
             try:
                 got = yield from sending
             except RECOVERABLE as error:
+                if events := attempt.collector.so_far(error):
+                    return events
                 wait = _backoff(tries)
                 may_retry = _is_passing(error) and (
                     not attempt.may_have_arrived or _is_repeatable(request, safe)
@@ -73,6 +77,11 @@ class Sender(NamedTuple):
                     return got._replace(notes=(note,))
             has_arrived |= attempt.may_have_arrived
             yield Sleep(wait)
+
+    def _collector(self, safe: bool) -> Collector:
+        if self.max_events is None:
+            return Collector(self.limit)
+        return EventCollector(self.limit, self.max_events, safe)
 
 
 def _suits_status(request: httpx.Request, safe: bool, status: int) -> bool:

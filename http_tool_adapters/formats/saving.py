@@ -42,6 +42,10 @@ def native_tools(definitions: Iterable[Definition]) -> list[dict[str, Any]]:
             raise DefinitionError(
                 f"{definition.name}: auth: on_refresh cannot be saved; pass auth= when loading"
             )
+        if "transform" in options:
+            raise DefinitionError(
+                f"{definition.name}: transform: cannot be saved; pass transform= when loading"
+            )
         ordered = {key: options[key] for key in OPTION_NAMES if key in options}
         tools.append(
             replace_literals(ordered, definition.literals, partial(as_reference, definition))

@@ -42,6 +42,7 @@ class Hop(NamedTuple):
     same_origin: bool  # as the configured one
     keeps_body: bool = True
     referer: str = ""  # the address that redirected here
+    saw_other: bool = False  # whether a 303 was on the way here
 
     @property
     def is_safe(self) -> bool:
@@ -60,6 +61,7 @@ def redirected(hop: Hop, status: int, location: str) -> Hop:
     target = _at(hop, location)
     if hop.plan.definition.auto_referer and hop.same_origin:
         target = target._replace(referer=str(hop.url))
+    target = target._replace(saw_other=hop.saw_other or status == 303)
     return target._replace(method="GET", keeps_body=False) if becomes_get else target
 
 
