@@ -9,7 +9,14 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.prebuilt import ToolNode
 from langgraph.types import Command, interrupt
 
-from http_tool_adapters import ApiKey, DefinitionError, HttpExecutor, HttpToolError, OAuth2
+from http_tool_adapters import (
+    ApiKey,
+    DefinitionError,
+    HttpExecutor,
+    HttpToolError,
+    HttpToolkit,
+    OAuth2,
+)
 from tests.support.pauses import calling, invoke, node_graph
 from tests.support.servers import Response, eventually, redirect, silence
 
@@ -177,6 +184,18 @@ def test_a_configured_credential_in_an_argument_is_masked(audited, events):
     tool = audited("/${note}", auth=ApiKey("X-Key", "${context:key}"))
     tool.call({"note": f"is {SECRET}"}, {"key": SECRET})
     assert "s3cret" not in json.dumps(events)
+
+
+def test_a_file_is_summarised(audited, events):
+    tool = audited(body={"f": "${f}"}, parameters={"f": {"type": "string", "format": "byte"}})
+    tool.call({"f": b"\xff" * 1000})
+    assert events[0]["arguments"]["f"]["size"] == 1000
+
+
+def test_a_call_through_call_operation_is_reported_as_its_operation(ask, audited, events):
+    tools = HttpToolkit([audited("/${id}")]).searchable()
+    ask(tools["call_operation"], {"name": "t", "arguments": {"id": "7"}})
+    assert [(event["tool"], event["arguments"]) for event in events] == [("t", {"id": "7"})]
 
 
 def test_a_failing_hook_is_logged_and_changes_nothing(call, make, caplog):

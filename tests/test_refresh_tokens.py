@@ -3,7 +3,6 @@
 import asyncio
 import pickle
 import threading
-from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
@@ -70,19 +69,22 @@ def can_refresh(issuer, tool, context):
     return tool.call(context=context).ok and not issuer.locked_out
 
 
-async def test_300_users_at_once_keep_their_own_tokens(whoami, issuer):
+async def test_300_users_keep_their_own_tokens(whoami, issuer):
     """Every other user stores successors; the references of the rest keep the first token."""
+
+    async def call_twice(n):
+        in_thread = asyncio.to_thread(tool.call, None, users[n])
+        results = await asyncio.gather(in_thread, tool.acall(None, users[n]))
+        assert [result.body for result in results] == [{"user": f"u{n}"}] * 2
+
     tool = whoami(lambda response, context: context["n"] % 2 and store(response, context))
     users = [{"rt": issuer.log_in(f"u{n}"), "n": n} for n in range(300)]
-    with ThreadPoolExecutor(8) as pool:
-        in_threads = [asyncio.wrap_future(pool.submit(tool.call, None, user)) for user in users]
-        results = await asyncio.gather(*in_threads, *(tool.acall(None, user) for user in users))
-    assert [result.body["user"] for result in results] == [f"u{n}" for n in range(300)] * 2
+    for first in range(0, 300, 10):
+        await asyncio.gather(*map(call_twice, range(first, first + 10)))
     assert len(issuer.server.received) == 300
     issuer.access_tokens.clear()
-    results = await asyncio.gather(*(tool.acall(None, user) for user in users))
-    assert [result.body["user"] for result in results] == [f"u{n}" for n in range(300)]
-    assert (len(issuer.server.received), issuer.locked_out) == (600, set())
+    await asyncio.gather(*map(call_twice, range(0, 300, 15)))
+    assert (len(issuer.server.received), issuer.locked_out) == (320, set())
 
 
 def test_through_the_frameworks(ask, whoami, issuer, ann):

@@ -60,6 +60,16 @@ def approve(call: Call, ask: Ask) -> Flow[Call]:
     return call._replace(notes=(f"the approver edited the arguments, and these were sent: {sent}",))
 
 
+def shown_arguments(call: Call) -> dict[str, Any]:
+    """The checked arguments by name, with a summary of each file that came as bytes."""
+    return dict(_by_name(call, _values(call, _summary)))
+
+
+def _summary(value: Any, schema: dict[str, Any]) -> Any:
+    file = as_file(value, schema)
+    return value if file is None else file.summary()
+
+
 def _values(call: Call, show: Convert) -> Values:
     """The call's values, with something else shown in place of each file that came as bytes."""
     signature = call.definition.signature

@@ -11,6 +11,7 @@ from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.templates.credentials import masked
 from http_tool_adapters.effects import Flow, Invoke
 from http_tool_adapters.errors import HttpToolError
+from http_tool_adapters.executor.approval import shown_arguments
 from http_tool_adapters.executor.callbacks import Callback
 from http_tool_adapters.executor.engine import Call
 from http_tool_adapters.executor.event_masking import EventMask
@@ -60,12 +61,9 @@ def _event(
 ) -> dict[str, Any]:
     method = str(definition.method)
     url = masked(definition.redacted_options["url"], definition.literals)
-    arguments = given if isinstance(given, Mapping) else {}
+    arguments: Mapping[Any, Any] = given if isinstance(given, Mapping) else {}
     if call := progress.call:
-        parameters = definition.signature.parameters
-        arguments = {
-            p.name: call.values[key] for key, p in parameters.items() if key in call.values
-        }
+        arguments = shown_arguments(call)
         with suppress(HttpToolError):  # the arguments make no request
             request = preview(definition, call.values, call.from_model)
             method, url = request.method, str(request.url)

@@ -82,6 +82,8 @@ class EventMask:
 
 
 def _as_data(value: object) -> Any:
+    if isinstance(value, bytes | bytearray):
+        return f"<{len(value)} bytes>"
     try:
         return plain(value)
     except ValueError:
