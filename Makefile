@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test notebook notebook-outputs bench
+.PHONY: demo test test-browser notebook notebook-outputs bench
 
 demo: $(VENV)/has-package
 	$(BIN)/python -m http_tool_adapters.demo
@@ -14,6 +14,10 @@ test: $(VENV)/has-test
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/pytest -q -n 2 --dist worksteal
+
+# Needs chromium on PATH.
+test-browser: $(VENV)/has-browser
+	$(BIN)/pytest -q tests/browser
 
 notebook: $(VENV)/has-notebook
 	$(BIN)/jupyter lab notebooks

@@ -1,7 +1,6 @@
 """HttpTool: a definition bound to an executor."""
 
 from collections.abc import Mapping
-from functools import partial
 from inspect import Parameter, Signature
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
@@ -19,7 +18,7 @@ from http_tool_adapters.formats.curl import from_curl
 from http_tool_adapters.formats.entries import entries_of
 from http_tool_adapters.formats.merging import merge_options, refined
 from http_tool_adapters.formats.saving import native_tools
-from http_tool_adapters.notebook.display import tool_html
+from http_tool_adapters.notebook.tool_card import tool_html
 from http_tool_adapters.request.preview import preview
 from http_tool_adapters.request.step import Previous, step_arguments
 from http_tool_adapters.response.present import as_result, as_step_output
@@ -162,10 +161,10 @@ class HttpTool(AgentTool):
 
     def explore(self, context: Any = None) -> Any:
         """A notebook form made from the schema, with a live preview and a Send button."""
-        require_extra("notebook", "ipywidgets")
-        from http_tool_adapters.notebook.form import explorer
+        require_extra("notebook", "anywidget")
+        from http_tool_adapters.notebook.widgets import tool_explorer
 
-        return explorer(self._definition, self.preview, partial(self.call, context=context))
+        return tool_explorer(self, context)
 
     def replace(self, **options: Unpack[Options]) -> Self:
         """A copy with these options changed. None restores a default; `fixed` merges by name."""
@@ -194,4 +193,4 @@ class HttpTool(AgentTool):
         return f"HttpTool(name={self.name!r}, method={self.method!r}, url={self.url!r})"
 
     def _repr_html_(self) -> str:
-        return tool_html(self._definition)
+        return tool_html(self)

@@ -19,7 +19,7 @@ from http_tool_adapters.effects import drive
 from http_tool_adapters.errors import DefinitionError, require_extra
 from http_tool_adapters.formats.saving import save_file
 from http_tool_adapters.loading import REPEATED, Loaded, fixed_names, load_file, load_openapi
-from http_tool_adapters.notebook.display import toolkit_html
+from http_tool_adapters.notebook.toolkit_card import Matches, toolkit_html
 from http_tool_adapters.response.result import HttpResult
 from http_tool_adapters.search.entry import Entry
 from http_tool_adapters.search.index import Index
@@ -170,7 +170,14 @@ class HttpToolkit(Generic[T]):
     def search(self, query: str, limit: int = 5) -> list[T]:
         """The tools that best match a plain-language query, best first."""
         tools = list(self)
-        return [tools[position] for position in self._index.search(query, limit)]
+        return Matches(tools[position] for position in self._index.search(query, limit))
+
+    def explore(self, context: Any = None) -> Any:
+        """A notebook widget to search and filter the tools, and to try one in its form."""
+        require_extra("notebook", "anywidget")
+        from http_tool_adapters.notebook.widgets import toolkit_explorer
+
+        return toolkit_explorer(list(self), self.search, context)
 
     def searchable(self) -> "HttpToolkit[AgentTool]":
         """`find_operations`, `describe_operation` and `call_operation`, standing for all tools."""

@@ -10,6 +10,7 @@ from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.definition.templates.text import Values
 from http_tool_adapters.effects import Flow
 from http_tool_adapters.errors import ArgumentError
+from http_tool_adapters.notebook.tool_card import tool_html
 from http_tool_adapters.response.result import HttpResult
 
 
@@ -51,3 +52,6 @@ class LocalTool(AgentTool):
 
     def __repr__(self) -> str:
         return f"<{self.name}>"
+
+    def _repr_html_(self) -> str:
+        return tool_html(self)

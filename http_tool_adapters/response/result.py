@@ -5,15 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import httpx
-from pydantic_core import to_json
 
-from http_tool_adapters import markup
 from http_tool_adapters.definition.media import BINARY, media_type
 from http_tool_adapters.definition.values import clip, dump
+from http_tool_adapters.errors import require_extra
 from http_tool_adapters.response.numbers import dump_exactly
 from http_tool_adapters.response.view import View, model_text
-
-_MAX_DISPLAYED = 20_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -55,29 +52,17 @@ class HttpResult:
         note = f", note={self.note!r}" if self.note else ""
         return f"HttpResult(status={self.status}, body={_BRIEF.repr(self.body)}{note})"
 
+    def explore(self) -> Any:
+        """A notebook widget that pages through any place of the body."""
+        require_extra("notebook", "anywidget")
+        from http_tool_adapters.notebook.widgets import result_explorer
+
+        return result_explorer(self)
+
     def _repr_html_(self) -> str:
-        body, for_model = readable_body(self), self.for_model()
-        text = body if isinstance(body, str) else to_json(body, indent=2).decode()
-        return markup.card(
-            markup.heading(
-                markup.badge(
-                    f"{self.status} {httpx.codes.get_reason_phrase(self.status)}", good=self.ok
-                ),
-                markup.code(self.url),
-                markup.aside(f"{self.elapsed * 1000:.0f} ms"),
-            ),
-            markup.paragraph(self.note or ""),
-            markup.columns(
-                markup.fold(
-                    f"What the model reads ({len(for_model):,} characters)",
-                    markup.block(clip(for_model, _MAX_DISPLAYED)),
-                    is_open=True,
-                ),
-                markup.fold(
-                    f"Body ({len(text):,} characters)", markup.block(clip(text, _MAX_DISPLAYED))
-                ),
-            ),
-        )
+        from http_tool_adapters.notebook.result_card import result_html
+
+        return result_html(self)
 
 
 _BRIEF = reprlib.Repr()

@@ -1,0 +1,29 @@
+// Making elements. A string child is always text; only `markup`, from the kernel, is HTML.
+
+function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children.filter(Boolean));
+  return made;
+}
+
+function box(className, ...children) {
+  return element("div", { className }, ...children);
+}
+
+function markup(html) {
+  return element("div", { innerHTML: html });
+}
+
+function button(text, onclick) {
+  return element("button", { type: "button", onclick }, text);
+}
+
+// `choices` are pairs of a value and its label.
+function menu(ariaLabel, choices) {
+  const options = choices.map(([value, label]) => element("option", { value }, label));
+  return element("select", { ariaLabel }, ...options);
+}
+
+function uniqueId() {
+  return `hta-${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
+}

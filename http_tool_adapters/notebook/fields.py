@@ -1,0 +1,143 @@
+"""A form's fields: what the browser draws, and the arguments that its entries stand for.
+
+An entry is what one field showed: `{"text": ...}`, `{"json": ...}`, `{"files": [...]}` or
+`{"members": {...}}`. The browser converts nothing, so `1.10` and a 20-digit ID arrive as typed.
+"""
+
+import base64
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from http_tool_adapters.definition.values import as_text, clip, dump
+from http_tool_adapters.errors import ArgumentError
+from http_tool_adapters.notebook.members import Member
+
+Entry = Mapping[str, Any]
+
+# Deeper objects are written as JSON, or a large schema would make thousands of fields.
+_MAX_DEPTH = 3
+_MAX_FIELDS = 200
+_MAX_CHOICES = 500
+_QUOTED = 20
+
+
+def describe_fields(members: Sequence[Member]) -> list[dict[str, Any]]:
+    depth = next(d for d in range(_MAX_DEPTH, -1, -1) if not d or _count(members, d) <= _MAX_FIELDS)
+    return [
+        _describe(member, depth) | {"initial": _initial(member, _kind(member, depth))}
+        for member in members
+    ]
+
+
+def _count(members: Sequence[Member], depth: int) -> int:
+    return len(members) + sum(_count(member.members, depth - 1) for member in members if depth)
+
+
+def _describe(member: Member, depth: int) -> dict[str, Any]:
+    kind = _kind(member, depth)
+    field = {
+        "name": member.name,
+        "kind": kind,
+        "required": member.required,
+        "type": member.type_name,
+        "about": " ".join([member.description, *member.limits]).strip(),
+    }
+    if kind == "choice":
+        field["choices"] = [(dump(c), as_text(c) or dump(c)) for c in _choices(member)]
+    elif kind == "group":
+        field["members"] = [_describe(inner, depth - 1) for inner in member.members]
+    if kind in ("group", "json"):
+        field["example"] = clip(_example(member, 2), 300)
+    return field
+
+
+def _kind(member: Member, depth: int) -> str:
+    types = set(member.types) - {"null"}
+    if member.is_file or member.is_base64:
+        return "file"
+    if member.item and member.item.is_file:
+        return "files"
+    if 0 < len(_choices(member)) <= _MAX_CHOICES:
+        return "choice"
+    if depth and types == {"object"} and member.members:
+        return "group"
+    if types and types <= {"object", "array"}:
+        return "json"
+    return "number" if types and types <= {"integer", "number"} else "text"
+
+
+def _choices(member: Member) -> list[Any]:
+    if member.choices or set(member.types) - {"null"} != {"boolean"}:
+        return member.choices
+    return [True, False]
+
+
+def _initial(member: Member, kind: str) -> str:
+    default = member.schema.get("default")
+    if default is None or kind in ("group", "file", "files"):
+        return ""
+    return dump(default) if kind in ("choice", "json") else as_text(default)
+
+
+def _example(member: Member, depth: int) -> str:
+    """The shape of its JSON, such as `[{"id": integer}]`."""
+    if depth and member.item:
+        return f"[{_example(member.item, depth)}]"
+    if depth and member.members:
+        inner = (f"{dump(m.name)}: {_example(m, depth - 1)}" for m in member.members[:20])
+        return "{" + ", ".join(inner) + "}"
+    return member.type_name
+
+
+def read_entries(
+    members: Sequence[Member], entries: Entry, contents: Sequence[bytes], prefix: str = ""
+) -> dict[str, Any]:
+    """The values by name. A field that was left empty has no entry. Raises ArgumentError."""
+    return {
+        member.name: _read(member, entries[member.name], contents, prefix + member.name)
+        for member in members
+        if member.name in entries
+    }
+
+
+def _read(member: Member, entry: Entry, contents: Sequence[bytes], place: str) -> Any:
+    if "members" in entry:
+        return read_entries(member.members, entry["members"], contents, f"{place}.")
+    if "files" in entry:
+        files = [_file(member, file["name"], contents[file["index"]]) for file in entry["files"]]
+        return files if member.item else files[0]
+    if "json" in entry:
+        return _parse(entry["json"], place)
+    text, types = entry["text"], set(member.types)
+    may_be_structure = not types or not types.isdisjoint(("object", "array"))
+    if may_be_structure and text.lstrip().startswith(("{", "[")):
+        return _parse(text, place)
+    # The tool converts "5" to 5 where it wants a number, as it does for a model.
+    return text if types else _as_any_type(text)
+
+
+def _file(member: Member, name: str, content: bytes) -> Any:
+    encoded = base64.b64encode(content).decode()
+    return encoded if member.is_base64 else {"filename": name, "content_base64": encoded}
+
+
+def _as_any_type(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+
+
+def _parse(text: str, place: str) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        before = text[max(error.pos - _QUOTED, 0) : error.pos]
+        passage = " ".join(f"{before}▶{text[error.pos : error.pos + _QUOTED]}".split())
+        raise ArgumentError(
+            f"{place}: is not JSON at line {error.lineno}, column {error.colno} "
+            f"({error.msg.removesuffix(' at')}): {passage}"
+        ) from None
+    except (ValueError, RecursionError):
+        raise ArgumentError(f"{place}: is nested too deeply, or has too long a number") from None

@@ -1,0 +1,52 @@
+"""An answer that is an image, as one."""
+
+import base64
+import io
+import re
+
+from http_tool_adapters.definition.media import media_type
+from http_tool_adapters.notebook import markup
+from http_tool_adapters.response.result import HttpResult
+
+# A browser runs no script and loads nothing for an SVG that is the source of an <img>.
+_SHOWN = re.compile(r"image/(png|jpeg|gif|webp|avif|bmp|svg\+xml)")
+_MAX_SAVED = 150_000
+_REDUCED_SIZE = (640, 420)
+_MAX_PIXELS = 50_000_000
+
+
+def image_html(result: HttpResult, is_saved: bool) -> markup.Html:
+    """Nothing if it is no image. One that the notebook will save is reduced to fit."""
+    media = media_type(result.headers.get("content-type", ""))
+    data = result.body.encode() if isinstance(result.body, str) else result.body
+    if not (_SHOWN.fullmatch(media) and data and isinstance(data, bytes)):
+        return markup.Html()
+    if not is_saved or len(data) <= _MAX_SAVED:
+        return _image(media, data)
+    reduced = _reduced(data)
+    fact = "Reduced" if reduced else "Too large to save in the notebook"
+    remark = markup.paragraph(markup.aside(f"{fact}; .explore() shows the image in full."))
+    return markup.joined(_image("image/jpeg", reduced) if reduced else "", remark)
+
+
+def _image(media: str, data: bytes) -> markup.Html:
+    return markup.image(media, base64.b64encode(data).decode())
+
+
+def _reduced(data: bytes) -> bytes | None:
+    try:
+        from PIL import Image
+    except ImportError:
+        return None
+    out = io.BytesIO()
+    try:
+        with Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "GIF", "WEBP", "BMP")) as image:
+            if image.width * image.height > _MAX_PIXELS:
+                return None
+            image.thumbnail(_REDUCED_SIZE)
+            flat = Image.new("RGBA", image.size, "white")
+            flat.alpha_composite(image.convert("RGBA"))
+            flat.convert("RGB").save(out, "JPEG", quality=70)
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        return None
+    return out.getvalue() if out.tell() <= _MAX_SAVED else None

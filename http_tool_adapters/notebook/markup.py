@@ -1,0 +1,174 @@
+"""Building blocks for notebook display. Text is escaped unless it is already `Html`.
+
+Styles are inline, since notebook viewers strip style sheets, and take their colours from the
+page or are translucent, so that light and dark themes both read well.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+
+from pydantic_core import to_json
+
+_LINE = "1px solid rgba(128,128,128,.35)"
+_TINT = "rgba(128,128,128,.1)"
+_MONO = "font-family:var(--jp-code-font-family,monospace);font-size:12px"
+# Without these classes, Jupyter would typeset the text between two dollar signs as mathematics.
+_NO_MATH = "tex2jax_ignore mathjax_ignore"
+# A notebook file holds each line as a string of its own, indented.
+_BYTES_PER_LINE = 12
+
+
+class Html(str):
+    """Text that is already escaped."""
+
+    __slots__ = ()
+
+
+def joined(*children: str) -> Html:
+    return Html("".join(c if isinstance(c, Html) else escape(c, quote=False) for c in children))
+
+
+def _tag(name: str, style: str, *children: str, attributes: str = "") -> Html:
+    attributes += f" style='{style}'" if style else ""
+    return Html(f"<{name}{attributes}>{joined(*children)}</{name}>")
+
+
+def saved_size(text: str) -> int:
+    """The bytes that it adds to a notebook file."""
+    return len(to_json(joined(text))) + _BYTES_PER_LINE * text.count("\n")
+
+
+def within(pieces: Iterable[Html], room: int) -> Iterator[Html]:
+    """The first pieces, up to so many bytes of a notebook file."""
+    for piece in pieces:
+        room -= saved_size(piece)
+        if room < 0:
+            return
+        yield piece
+
+
+def start_of(text: str, room: int) -> str:
+    """The start of a text, up to so many bytes of a notebook file."""
+    text = text[:room]
+    while saved_size(text) > room:
+        text = text[: len(text) * 4 // 5]
+    return text
+
+
+def counted(number: int, unit: str) -> str:
+    return f"{number:,} {unit}" if number == 1 else f"{number:,} {unit}s"
+
+
+def byte_size(size: int) -> str:
+    if size < 1000:
+        return f"{size} B"
+    return f"{size / 1e3:.1f} kB" if size < 999_950 else f"{size / 1e6:.1f} MB"
+
+
+def plain(*children: str) -> Html:
+    style = "line-height:1.5;font-size:13px;width:100%;min-width:0"
+    return _tag("div", style, *children, attributes=f" class='{_NO_MATH}'")
+
+
+def card(*children: str) -> Html:
+    return plain(_tag("div", f"border:{_LINE};border-radius:6px;padding:10px 14px", *children))
+
+
+def heading(*children: str) -> Html:
+    style = "display:flex;flex-wrap:wrap;gap:4px 10px;align-items:baseline;overflow-wrap:anywhere"
+    # The spaces part them where a viewer strips the gap.
+    return _tag("div", style, *(joined(child, " ") for child in children))
+
+
+def title(text: str) -> Html:
+    return _tag("b", "font-size:15px", text)
+
+
+def strong(text: str) -> Html:
+    return _tag("b", "", text)
+
+
+def badge(text: str, good: bool) -> Html:
+    colour = "rgba(46,160,67,.28)" if good else "rgba(240,110,50,.32)"
+    style = f"background-color:{colour};border-radius:4px;padding:1px 7px;font-size:12px"
+    return _tag("b", style, text)
+
+
+def aside(text: str) -> Html:
+    return _tag("span", "opacity:.75", text)
+
+
+def paragraph(*children: str) -> Html:
+    style = "margin:6px 0;white-space:pre-wrap;overflow-wrap:anywhere"
+    return _tag("div", style, *children) if any(children) else Html()
+
+
+def code(text: str) -> Html:
+    return _tag("span", f"{_MONO};overflow-wrap:anywhere", text)
+
+
+def path(text: str) -> Html:
+    """One click selects it for copying or, where there is a kernel, opens it."""
+    return _tag("b", "user-select:all", text, attributes=" data-path")
+
+
+def block(text: str) -> Html:
+    style = (
+        f"{_MONO};background-color:{_TINT};color:inherit;margin:6px 0 0;padding:8px 10px;"
+        "border-radius:4px;white-space:pre-wrap;overflow-wrap:anywhere;max-height:260px;"
+        "word-break:normal;overflow:auto;line-height:1.45"
+    )
+    # A parser drops a line break that directly follows <pre>.
+    return _tag("pre", style, _tag("span", "", text))
+
+
+def image(media: str, encoded: str) -> Html:
+    source = escape(f"data:{media};base64,{encoded}")
+    style = "max-width:100%;max-height:420px;margin:6px 0"
+    return Html(f"<img src='{source}' alt='The image in the answer' style='{style}'>")
+
+
+def fold(summary: str, *children: str, is_open: bool = False) -> Html:
+    style = "flex:1 1 280px;min-width:0;margin-top:6px"
+    return _details(style, summary, joined(*children), is_open)
+
+
+def _details(style: str, summary: str, inside: Html, is_open: bool) -> Html:
+    label = _tag("summary", "cursor:pointer;display:list-item", summary)
+    return _tag("details", style, label, inside, attributes=" open" if is_open else "")
+
+
+def columns(*children: str) -> Html:
+    return _tag("div", "display:flex;flex-wrap:wrap;gap:0 16px", *children)
+
+
+def tree(root: Html) -> Html:
+    style = f"{_MONO};margin-top:6px;max-height:276px;overflow:auto;white-space:nowrap"
+    return _tag("div", style, root)
+
+
+def branch(label: Html, children: Iterable[Html], is_open: bool) -> Html:
+    return _details("", label, _tag("div", "margin-left:14px", *children), is_open)
+
+
+def leaf(*children: str) -> Html:
+    return _tag("div", "margin-left:13px", *children)
+
+
+def row(cells: Iterable[str]) -> Html:
+    return _tag("tr", "", *(_tag("td", "text-align:left", cell) for cell in cells))
+
+
+def table(header: Sequence[str], rows: Iterable[Html], wraps: bool = True) -> Html:
+    """It scrolls within a fixed height, under a header that stays in view."""
+    sticky = "text-align:left;position:sticky;top:0;background:var(--jp-layout-color0,Canvas)"
+    head = _tag("thead", "", _tag("tr", "", *(_tag("th", sticky, name) for name in header)))
+    style = "border-collapse:collapse;width:100%;table-layout:auto;margin:0;color:inherit"
+    grid = _tag("table", style, head, _tag("tbody", "", *rows))
+    # So that a narrow pane scrolls the table, and does not leave one word to a line.
+    inner = _tag("div", "min-width:480px" if wraps else "", grid)
+    return _tag("div", "max-height:360px;overflow:auto;margin:6px 0", inner)
+
+
+def unbroken(text: str) -> Html:
+    return _tag("span", "white-space:pre", text)

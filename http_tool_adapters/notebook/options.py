@@ -1,0 +1,31 @@
+"""The options that keep one place of a result, written to be pasted into a tool."""
+
+from collections.abc import Sequence
+
+from http_tool_adapters.definition.values import dump
+from http_tool_adapters.notebook import markup
+from http_tool_adapters.notebook.outline import extended
+from http_tool_adapters.response.result import HttpResult
+
+
+def options_block(result: HttpResult, path: str, fields: Sequence[str]) -> markup.Html:
+    whole_path = _from_whole_body(result, path)
+    if whole_path is None:
+        advice = "This body is a list of matches. For options, start the path with $[*]."
+        return markup.paragraph(markup.aside(advice))
+    options = [] if whole_path == "$" else [f"response_path={dump(whole_path)}"]
+    if fields:
+        options.append(f"response_fields=[{', '.join(map(dump, fields))}]")
+    return markup.block(", ".join(options)) if options else markup.Html()
+
+
+def _from_whole_body(result: HttpResult, path: str) -> str | None:
+    """A pasted path takes the place of the tool's own, so it must lead through that one."""
+    for earlier in reversed(result._view.picked_by):
+        steps = path.removeprefix("$") if path.startswith(("$", "[")) else f".{path}"
+        if steps and earlier.keys is None:
+            if not steps.startswith("[*]"):
+                return None
+            steps = steps.removeprefix("[*]")
+        path = extended(earlier.source.strip(), steps)
+    return path

@@ -1,0 +1,84 @@
+"""How a result looks in a notebook. It needs no kernel, and stays small whatever the body."""
+
+import httpx
+
+from http_tool_adapters.definition.values import clip
+from http_tool_adapters.notebook import markup
+from http_tool_adapters.notebook.excerpts import has_rows, rows_table, text_block
+from http_tool_adapters.notebook.images import image_html
+from http_tool_adapters.notebook.options import options_block
+from http_tool_adapters.notebook.outline import Place, outline
+from http_tool_adapters.notebook.outline_tree import outline_tree
+from http_tool_adapters.response.places import path_text
+from http_tool_adapters.response.result import HttpResult, readable_body
+
+_REST = ".explore() pages through all of it, and .body holds it."
+_MAX_FIELDS_TO_PASTE = 30
+
+
+def result_html(result: HttpResult) -> str:
+    body, places = readable_body(result), places_of(result)
+    image = image_html(result, is_saved=True)
+    if isinstance(result.body, str):
+        size = markup.counted(len(body), "character")
+    else:
+        size = markup.byte_size(places[0].size) if places else ""
+    whole = markup.fold(f"Body ({size})", text_block(body, _REST)) if size and not image else ""
+    main = main_list(places)
+    return markup.card(
+        overview(result, places, image),
+        _table_fold(main) if main else "",
+        _options_fold(result, main or places[0]) if places and result.ok else "",
+        whole,
+    )
+
+
+def places_of(result: HttpResult) -> list[Place]:
+    return outline([readable_body(result)]) if isinstance(result.body, dict | list) else []
+
+
+def main_list(places: list[Place]) -> Place | None:
+    """The largest list of objects that is not inside another list."""
+    lists = [place for place in places if "[*]" not in place.path and has_rows(place.values[0])]
+    return max(lists, key=lambda place: place.size, default=None)
+
+
+def overview(result: HttpResult, places: list[Place], image: markup.Html) -> markup.Html:
+    """The status, and the outline or the image beside what the model reads."""
+    for_model = result.for_model()
+    status = f"{result.status} {httpx.codes.get_reason_phrase(result.status)}"
+    return markup.joined(
+        markup.heading(
+            markup.badge(status, good=result.ok),
+            markup.code(clip(result.url, 500)),
+            markup.aside(f"{result.elapsed * 1000:.0f} ms" if result.elapsed else ""),
+        ),
+        markup.paragraph(clip(result.note or "", 2000)),
+        markup.columns(
+            markup.fold("Outline", outline_tree(places), is_open=True) if places else "",
+            markup.fold("Image", image, is_open=True) if image else "",
+            markup.fold(
+                f"What the model reads ({markup.counted(len(for_model), 'character')})",
+                text_block(for_model, ".for_model() gives all of it."),
+                is_open=True,
+            ),
+        ),
+    )
+
+
+def _table_fold(place: Place) -> markup.Html:
+    [items] = place.values
+    table, shown = rows_table(items, 0)
+    cut = f"The first {shown:,} rows. {_REST}" if shown < len(items) else ""
+    label = f"Table of {place.path} ({markup.counted(len(items), 'row')})"
+    return markup.fold(label, table, markup.aside(cut), is_open=True)
+
+
+def _options_fold(result: HttpResult, place: Place) -> markup.Html:
+    holder = place.inner[0] if place.inner and place.inner[0].key is None else place
+    fields = [path_text([inner.key]) for inner in holder.inner if inner.key]
+    options = options_block(result, place.path, fields[:_MAX_FIELDS_TO_PASTE])
+    advice = "Take out the fields that the model does not need. Any path of the outline works too."
+    if len(fields) > _MAX_FIELDS_TO_PASTE:
+        advice = f"These are the first {_MAX_FIELDS_TO_PASTE} fields. {advice}"
+    return options and markup.fold("Options to paste", options, markup.aside(advice))

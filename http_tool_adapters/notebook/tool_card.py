@@ -1,0 +1,102 @@
+"""How a tool looks in a notebook."""
+
+import json
+from collections.abc import Iterator
+from itertools import chain
+
+from http_tool_adapters.adapters.agent_tool import AgentTool
+from http_tool_adapters.definition.model import Definition
+from http_tool_adapters.definition.templates.credentials import masked
+from http_tool_adapters.definition.values import as_text, clip
+from http_tool_adapters.notebook import markup
+from http_tool_adapters.notebook.members import Member, members_of
+
+_MAX_TEXT = 5000
+_ROOM = 150_000
+
+
+def definition_of(tool: AgentTool) -> Definition | None:
+    """None for a tool that is not an endpoint."""
+    return getattr(tool, "_definition", None)
+
+
+def method_of(tool: AgentTool) -> str:
+    return getattr(tool, "method", "")
+
+
+def arguments_of(tool: AgentTool) -> list[Member]:
+    """As declared: in a strict schema, every argument looks required."""
+    definition = definition_of(tool)
+    if definition is None:
+        return members_of(tool.schema)
+    return [Member(p.name, p.schema, p.required) for p in definition.signature.parameters.values()]
+
+
+def tool_html(tool: AgentTool) -> str:
+    definition = definition_of(tool)
+    template = definition and markup.block(_template_text(definition))
+    return markup.card(
+        tool_heading(tool),
+        _arguments_table(arguments_of(tool)),
+        markup.fold("Request template", template, is_open=True) if template else "",
+    )
+
+
+def tool_heading(tool: AgentTool) -> markup.Html:
+    label = method_of(tool) if tool.safe else f"{method_of(tool)} · write".lstrip(" ·")
+    return markup.joined(
+        markup.heading(
+            markup.title(tool.name),
+            markup.badge(label, good=tool.safe) if label else "",
+            markup.aside(clip(", ".join(tool.tags), 200)),
+        ),
+        markup.paragraph(clip(tool.description, _MAX_TEXT)),
+    )
+
+
+def _arguments_table(arguments: list[Member]) -> markup.Html:
+    if not arguments:
+        return markup.aside("No arguments")
+    pending = (row for argument in arguments for row in _rows(argument, argument.name))
+    # The mark after the last row is reached only if they all fit.
+    rows = list(markup.within(chain(pending, [markup.Html()]), _ROOM))
+    is_cut = rows[-1:] != [""]
+    return markup.joined(
+        markup.table(("Argument", "Type", "Use", "Description"), rows),
+        markup.aside("Cut here; .schema has the rest.") if is_cut else "",
+    )
+
+
+def _rows(member: Member, name: str) -> Iterator[markup.Html]:
+    about = " ".join([member.description, *member.choices_in_words, *member.limits]).strip()
+    use = "required" if member.required else "optional"
+    yield markup.row((markup.strong(name), member.type_name, use, about))
+    yield from _inner_rows(member, name)
+
+
+def _inner_rows(member: Member, name: str) -> Iterator[markup.Html]:
+    for inner in member.members:
+        yield from _rows(inner, f"{name}.{inner.name}")
+    if member.item:
+        yield from _inner_rows(member.item, f"{name}[]")
+    for number, branch in enumerate(member.filled.branches, 1):
+        yield from _inner_rows(branch, f"{name} (form {number})")
+
+
+def _template_text(definition: Definition) -> str:
+    options = masked(dict(definition.redacted_options), definition.literals)
+    lines = [f"  ?{name}={as_text(value)}" for name, value in options.get("query", {}).items()]
+    lines += [f"{name}: {as_text(value)}" for name, value in options.get("headers", {}).items()]
+    if auth := options.get("auth"):
+        fields = auth if isinstance(auth, dict) else {"type": type(auth).__name__}
+        lines.append(
+            "auth: "
+            + ", ".join(f"{key} {as_text(value)}" for key, value in fields.items() if value)
+        )
+    body = options.get("body", "")
+    text = body if isinstance(body, str) else json.dumps(body, indent=2, ensure_ascii=False)
+    return message_text(f"{definition.method} {options['url']}", lines, text)
+
+
+def message_text(start: str, headers: list[str], body: str) -> str:
+    return clip("\n".join([start, *headers, "", body]).rstrip(), _MAX_TEXT)
