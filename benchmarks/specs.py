@@ -82,12 +82,36 @@ def request_faults(tool: HttpTool, reloaded: HttpTool) -> Iterator[str]:
             yield f"no request: {error}"
 
 
+def security_faults(path: Path, kit: HttpToolkit[HttpTool]) -> Iterator[str]:
+    """Each scheme's credential, alone, must reach its place in every tool that asks for it."""
+    for name, scheme in kit.security.items():
+        reference = "${env:THE_CREDENTIAL}"
+        try:
+            given = HttpToolkit.from_openapi(path, BASE_URL, credentials={name: reference})
+        except HttpToolError as error:
+            yield str(error)
+            continue
+        reached = {tool.name for tool in given if reference in _credential_in(tool, scheme)}
+        asking = {tool.name for tool in kit if name in tool.to_dict().get("security", ())}
+        if not reached or asking - reached:
+            yield f"the credential for {name} misses {sorted(asking - reached) or 'every tool'}"
+
+
+def _credential_in(tool: HttpTool, scheme: dict[str, Any]) -> str:
+    request = tool.preview(example(tool.schema, everything=False))
+    if scheme.get("in") == "query":
+        return str(request.url.params.get(scheme["name"], ""))
+    header = "Cookie" if scheme.get("in") == "cookie" else scheme.get("name", "Authorization")
+    return str(request.headers.get(header, ""))
+
+
 def check(path: Path) -> tuple[int, int]:
     kit = HttpToolkit.from_openapi(path, BASE_URL)
     with tempfile.TemporaryDirectory() as folder:
         kit.save(Path(folder, "saved.yaml"))
         reloaded = HttpToolkit.from_file(Path(folder, "saved.yaml"))
     faults = [f"{name}: skipped: {reason}" for name, reason in kit.skipped.items()]
+    faults += security_faults(path, kit)
     for tool in kit:
         faults += [
             f"{tool.name}: {fault}"
@@ -99,7 +123,8 @@ def check(path: Path) -> tuple[int, int]:
     load_time, megabytes = map(float, alone.stdout.split())
     largest = max(map(size_of, kit), default=0)
     print(
-        f"{path.name:<34}{len(kit):>6}{len(faults):>8}{largest:>9}{load_time:>8.2f}{megabytes:>6.0f}"
+        f"{path.name:<34}{len(kit):>6}{len(kit.security):>9}{len(faults):>8}{largest:>9}"
+        f"{load_time:>8.2f}{megabytes:>6.0f}"
     )
     for fault in faults:
         print(f"    {fault[:200]}")
@@ -113,7 +138,9 @@ def main() -> None:
     paths = sorted(
         path for path in arguments.folder.iterdir() if path.suffix in (".json", ".yaml", ".yml")
     )
-    print(f"{'file':<34}{'tools':>6}{'faults':>8}{'largest':>9}{'load s':>8}{'MB':>6}")
+    print(
+        f"{'file':<34}{'tools':>6}{'schemes':>9}{'faults':>8}{'largest':>9}{'load s':>8}{'MB':>6}"
+    )
     counts = [check(path) for path in paths]
     faults = sum(count[1] for count in counts)
     print(f"{len(paths)} files, {sum(count[0] for count in counts)} tools, {faults} faults")
