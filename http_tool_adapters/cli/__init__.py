@@ -1,0 +1,5 @@
+"""The `http-tools` command. It uses only the package's public names."""
+
+from http_tool_adapters.cli.running import main
+
+__all__ = ["main"]

@@ -1,0 +1,76 @@
+"""`call`: sends one request, or prints it."""
+
+import json
+import os
+import sys
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from http_tool_adapters import HttpResult, HttpToolkit
+from http_tool_adapters.cli.dry_run import print_request
+from http_tool_adapters.cli.json_text import print_json
+from http_tool_adapters.cli.messages import UsageError, say
+from http_tool_adapters.cli.progress import progress
+from http_tool_adapters.cli.source import tool_named
+from http_tool_adapters.cli.values import arguments_of
+
+
+def call_tool(kit: HttpToolkit, options: Namespace) -> int:
+    # The forms for providers would hide the types that `name=value` goes by.
+    tool = tool_named(kit, options.tool).replace(
+        max_response_chars=None, strict=False, portable=False
+    )
+    arguments = arguments_of(options.values, tool.schema)
+    if options.dry_run:
+        print_request(tool.preview(arguments))
+        return 0
+    if options.output is not None:
+        _check_writable(options.output)
+    with progress("waiting for the answer"):
+        result = tool.call(arguments)
+    if result.note:
+        say(f"note: {result.note}")
+    if options.output is None:
+        print_json(_as_json(result))
+        if isinstance(result.body, bytes):
+            say("note: the answer is binary; to keep it, add --output FILE")
+    elif result.ok:
+        _write(result, options.output)
+    elif options.output == "-":  # whatever reads stdout expects the file
+        say(f"error: {_as_json(result)}")
+    else:
+        print_json(_as_json(result))
+        say(f"error: the status is {result.status}, so the file was not written")
+    return 0 if result.ok else 1
+
+
+def _as_json(result: HttpResult) -> str:
+    """Unlike `body`, this text has every number with all its digits."""
+    return replace(result, note=None).for_model()
+
+
+def _check_writable(output: str) -> None:
+    """Before the call, which may not be one to repeat."""
+    path = Path(output)
+    if output == "-":
+        if sys.stdout.isatty():
+            raise UsageError("--output - would write to the terminal; pipe it, or name a file")
+    elif path.is_dir() or not path.parent.is_dir():
+        raise UsageError("--output must name a file, in a folder that exists")
+    elif not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise UsageError("--output cannot be written there; name another file")
+
+
+def _write(result: HttpResult, output: str) -> None:
+    content = result.body
+    if not isinstance(content, bytes | str):
+        content = _as_json(result).partition('"body":')[2].removesuffix("}") + "\n"
+    if isinstance(content, str):
+        content = content.encode(errors="backslashreplace")
+    if output == "-":
+        sys.stdout.buffer.write(content)
+        return
+    Path(output).write_bytes(content)
+    written = {"status": result.status, "body": f"[{len(content)} bytes, written to {output}]"}
+    print_json(json.dumps(written, separators=(",", ":")))

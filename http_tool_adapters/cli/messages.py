@@ -1,0 +1,57 @@
+"""What goes to stderr: one line for each warning or mistake."""
+
+import re
+import sys
+import warnings
+from functools import cache
+
+from http_tool_adapters import ArgumentError, DefinitionError, HttpToolError, SecretError
+from http_tool_adapters.cli.terminal import ERASE_LINE, is_terminal, one_line, shortened
+
+_MAX_FAULTS = 10
+_MAX_LENGTH = 1000
+# The library's remedies name its arguments, which here are flags.
+_FLAGS = {
+    r"\bbase_url\b=?": "--base-url",
+    r"\bcredentials=(\{[^}]*\})?": "--credential SCHEME=VALUE",
+    r"\bauth=": "--bearer",
+    r"\bread_only\b(=True)?": "--read-only",
+    r"as a file or a dict": "as a file",
+}
+
+
+class UsageError(HttpToolError):
+    """The command is wrong. Its text repeats no value that was typed, since any may be a token."""
+
+
+def say(text: str) -> None:
+    start = ERASE_LINE if is_terminal(sys.stderr) else ""  # progress may be on this line
+    line = shortened(one_line(text), _MAX_LENGTH)
+    print(f"{start}http-tools: {line}", file=sys.stderr, flush=True)
+
+
+def say_error(error: Exception) -> None:
+    faults = error.args if isinstance(error, DefinitionError) else [error]
+    for fault in faults[:_MAX_FAULTS]:
+        say(f"error: {_with_flags(str(fault))}")
+    if len(faults) > _MAX_FAULTS:
+        say(f"and {len(faults) - _MAX_FAULTS} more errors")
+
+
+def exit_code(error: Exception) -> int:
+    """2 if the command or its set-up must change; 1 if the service or the network failed."""
+    mistakes = (UsageError, ArgumentError, DefinitionError, SecretError, ImportError)
+    return 2 if isinstance(error, mistakes) else 1
+
+
+def warnings_as_lines() -> None:
+    say_once = cache(say)
+    warnings.simplefilter("ignore")
+    warnings.simplefilter("always", UserWarning)
+    warnings.showwarning = lambda message, *_: say_once(f"warning: {_with_flags(str(message))}")
+
+
+def _with_flags(text: str) -> str:
+    for argument, flag in _FLAGS.items():
+        text = re.sub(argument, flag, text)
+    return text

@@ -1,0 +1,64 @@
+"""Runs one command, and turns whatever stops it into a line and an exit code."""
+
+import io
+import os
+import sys
+import warnings
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+
+from http_tool_adapters import HttpToolError, HttpToolkit
+from http_tool_adapters.cli.calling import call_tool
+from http_tool_adapters.cli.listing import list_tools
+from http_tool_adapters.cli.messages import exit_code, say, say_error, warnings_as_lines
+from http_tool_adapters.cli.parser import parse
+from http_tool_adapters.cli.progress import progress
+from http_tool_adapters.cli.saving import save_tools
+from http_tool_adapters.cli.serving import serve_tools
+from http_tool_adapters.cli.showing import show_tool
+from http_tool_adapters.cli.source import load
+
+_COMMANDS: dict[str, Callable[[HttpToolkit, Namespace], int]] = {
+    "list": list_tools,
+    "show": show_tool,
+    "call": call_tool,
+    "save": save_tools,
+    "serve": serve_tools,
+}
+# What a shell reports for SIGINT and SIGPIPE.
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run `http-tools` with these arguments, and give its exit code."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        with warnings.catch_warnings():
+            warnings_as_lines()
+            code = _run(sys.argv[1:] if argv is None else argv)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        say("interrupted")
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes once more as it exits, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    except (HttpToolError, ImportError) as error:
+        say_error(error)
+        return exit_code(error)
+    except OSError as error:
+        say(f"error: {error.strerror or type(error).__name__}")
+        return 1
+    return code
+
+
+def _run(argv: Sequence[str]) -> int:
+    try:
+        options = parse(argv)
+    except SystemExit:  # argparse has printed the help
+        return 0
+    with progress("reading the tools"):
+        kit = load(options)
+    return _COMMANDS[options.command](kit, options)

@@ -1,0 +1,70 @@
+"""Makes a toolkit of SOURCE and the options that every command takes."""
+
+from argparse import Namespace
+from typing import Any
+
+from http_tool_adapters import Bearer, DefinitionError, HttpTool, HttpToolkit
+from http_tool_adapters.cli.messages import UsageError, say
+
+_NO_SPEC = "is not a Swagger 2.0 or OpenAPI 3 description"
+_MAX_SKIPPED = 5
+
+
+def load(options: Namespace) -> HttpToolkit:
+    """A spec is tried first: it may be large, and is then parsed only once."""
+    given = {
+        "auth": options.bearer and Bearer(options.bearer),
+        "headers": dict(options.header),
+        "fixed": dict(options.fixed),
+        "timeout": options.timeout,
+    }
+    shared: dict[str, Any] = {key: value for key, value in given.items() if value not in (None, {})}
+    choice = {
+        "include": options.include or None,
+        "exclude": options.exclude or None,
+        "read_only": options.read_only,
+    }
+    try:
+        kit = HttpToolkit.from_openapi(
+            options.source,
+            options.base_url,
+            credentials=dict(options.credential) or None,
+            **choice,
+            **shared,
+        )
+    except DefinitionError as error:
+        is_url = options.source.lower().startswith(("http://", "https://"))
+        if is_url or not str(error).endswith(_NO_SPEC):
+            raise
+        kit = _tool_file(options, shared).filter(**choice)
+    if options.command not in ("show", "call") or not kit:
+        _mention_skipped(kit.skipped)
+    if not kit:
+        remedy = "loosen --include, --exclude or --read-only" if any(choice.values()) else ""
+        raise UsageError(f"there are no tools; {remedy or 'check SOURCE'}")
+    return kit
+
+
+def tool_named(kit: HttpToolkit, name: str) -> HttpTool:
+    if "=" in name:
+        raise UsageError("the tool's name must come before name=value; see http-tools list SOURCE")
+    try:
+        return kit[name]
+    except KeyError as error:
+        raise UsageError(f"{error.args[0]}; see http-tools list SOURCE") from None
+
+
+def _tool_file(options: Namespace, shared: dict[str, Any]) -> HttpToolkit:
+    kit = HttpToolkit.from_file(options.source, **shared)
+    if options.base_url:
+        raise UsageError("--base-url is for a spec; in a tool file, change each tool's url")
+    if options.credential:
+        raise UsageError("--credential is for a spec; with a tool file, use --bearer or --header")
+    return kit
+
+
+def _mention_skipped(skipped: dict[str, str]) -> None:
+    for name, reason in list(skipped.items())[:_MAX_SKIPPED]:
+        say(f"warning: skipped {name}: {reason}")
+    if len(skipped) > _MAX_SKIPPED:
+        say(f"warning: skipped {len(skipped) - _MAX_SKIPPED} more; narrow down with --include")
