@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from http_tool_adapters.adapters.langchain_retriever import LangChainRetriever
     from http_tool_adapters.adapters.llamaindex import FunctionTool
     from http_tool_adapters.adapters.llamaindex_retriever import LlamaIndexRetriever
+    from http_tool_adapters.adapters.mcp import Server
     from http_tool_adapters.agent.scripts.limits import CodeLimits
     from http_tool_adapters.agent.service import Service
     from http_tool_adapters.agent.store import ByteStore
@@ -152,6 +153,13 @@ class HttpToolkit(Generic[T]):
 
     def to_llamaindex(self, context: Any = None) -> list["FunctionTool"]:
         return [tool.to_llamaindex(context) for tool in self]
+
+    def to_mcp(self, context: Any = None) -> "Server[Any]":
+        """The MCP SDK's low-level server. `context` may be a function of each request."""
+        require_extra("mcp", "mcp")
+        from http_tool_adapters.adapters.mcp import mcp_server
+
+        return mcp_server(self, context)
 
     def to_langchain_retriever(self) -> "LangChainRetriever":
         """`search`, for LangChain's `ToolSearchMiddleware(retriever=)`."""
