@@ -47,7 +47,7 @@ def unclosed(form: Schema) -> Schema:
 def _members(schema: Schema, strict: bool, depth: int) -> Schema:
     known, required = schema.get("properties", {}), schema.get("required", ())
     properties = {
-        name: _form(member, strict, depth + 1, optional=name not in required)
+        name: _member(member, strict, depth + 1, name not in required)
         for name, member in known.items()
     }
     if strict:
@@ -55,23 +55,29 @@ def _members(schema: Schema, strict: bool, depth: int) -> Schema:
     return {"properties": properties, "required": [name for name in known if name in required]}
 
 
-def _form(full: Any, strict: bool, depth: int, optional: bool = False) -> Schema:
+def _member(full: Any, strict: bool, depth: int, optional: bool) -> Schema:
+    if not (strict and (optional or allows_null(full))):
+        return _form(full, strict, depth, says_null=True)
+    form = _form(full, strict, depth, says_null=False)
+    described = {"description": form.pop("description")} if "description" in form else {}
+    return {"anyOf": [form, {"type": "null"}]} | described
+
+
+def _form(full: Any, strict: bool, depth: int, says_null: bool) -> Schema:
     schema = _without_null(full)
     kind = _kind(schema, depth)
     form: Schema = {"type": "string" if kind == _TEXT else kind}
     if kind == "string" and (choices := _plain_choices(schema)):
         form["enum"] = choices
     elif kind == "array":
-        form["items"] = _form(schema.get("items"), strict, depth + 1)
+        # Never anyOf: in items, LangChain's converter for Gemini keeps only its type.
+        form["items"] = _form(schema.get("items"), strict, depth + 1, says_null=True)
     elif kind == "object":
         form |= _members(schema, strict, depth)
-    takes_null = kind != _TEXT and allows_null(full)
     sentences = list(_sentences(schema, kind, "enum" in form, depth))
     if kind == _TEXT:
         sentences.append(f"JSON text of: {outline(full, detailed=True)}")
-    if strict and (optional or takes_null):
-        form = {"anyOf": [form, {"type": "null"}]}
-    elif takes_null:
+    elif says_null and allows_null(full):
         sentences.append("May be null.")
     return form | {"description": " ".join(sentences)} if sentences else form
 
