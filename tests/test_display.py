@@ -17,6 +17,7 @@ from http_tool_adapters import Bearer, HttpExecutor, HttpResult, HttpTool, HttpT
 from tests.support.servers import Response
 
 HOSTILE = "<img src=x onerror=\"alert('x')\"></pre><script>"
+MULTIPART = {"Content-Type": "multipart/form-data"}
 SHOP = {"data": {"items": [{"id": 1, "by": {"name": "a"}}, {"id": 2, "a.b": 3}]}, "total": 2}
 
 
@@ -77,7 +78,7 @@ def test_a_tool_shows_nested_members_and_that_it_writes(make):
     line = {"properties": {"n": {"minimum": 1}, "size": {"enum": ["S", "L"]}}, "required": ["n"]}
     parameters = {"lines": {"items": line, "maxItems": 3}, "scan": {"format": "binary"}}
     body = {"lines": "${lines}", "scan": "${scan}"}
-    page = card(make(body=body, body_encoding="multipart", parameters=parameters))
+    page = card(make(body=body, headers=MULTIPART, parameters=parameters))
     assert "POST · write" in page.text
     assert rows(page) == [
         ["lines", "array of object", "required", "Items: at most 3."],

@@ -75,7 +75,8 @@ def _divide(place: Place) -> None:
     for key, column in columns.items():
         place.inner.append(Place(extended(place.path, path_step(key)), column, key))
     if items := list(chain.from_iterable(place.of_type(list))):
-        place.inner.append(Place(extended(place.path, "[*]"), items))
+        step = "[:]" if dict in place.types else "[*]"  # which would match members too
+        place.inner.append(Place(extended(place.path, step), items))
     place.is_divided = True
 
 
