@@ -3,7 +3,7 @@
 Only the model is scripted. The agents, the tools and the HTTP calls around it are real.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 from langchain_core.language_models import BaseChatModel
@@ -14,8 +14,8 @@ from llama_index.core.llms.mock import MockFunctionCallingLLM
 
 # A tool's name and its arguments.
 Call = tuple[str, dict[str, Any]]
-# A turn is one call, or a list of calls made at once.
-Script = Sequence[Call | list[Call]]
+# A turn is one call, a list of calls made at once, or a function from the last result to a call.
+Script = Sequence[Call | list[Call] | Callable[[str], Call]]
 
 
 class _ScriptedChatModel(BaseChatModel):
@@ -31,7 +31,7 @@ class _ScriptedChatModel(BaseChatModel):
         return self
 
     def _generate(self, messages: list[BaseMessage], *_: Any, **__: Any) -> ChatResult:
-        calls = _next_calls(self.script, sum(message.type == "tool" for message in messages))
+        calls = _next_calls(self.script, [m.text for m in messages if m.type == "tool"])
         reply = AIMessage(
             "" if calls else _closing(messages[-1].text),
             tool_calls=[{"id": key, "name": name, "args": args} for key, (name, args) in calls],
@@ -45,7 +45,7 @@ def scripted_langchain_model(script: Script) -> BaseChatModel:
 
 def scripted_llamaindex_model(script: Script) -> MockFunctionCallingLLM:
     def respond(messages: Sequence[ChatMessage], **_: Any) -> ChatMessage:
-        calls = _next_calls(script, sum(message.role == "tool" for message in messages))
+        calls = _next_calls(script, [m.content or "" for m in messages if m.role == "tool"])
         if not calls:
             return ChatMessage(role="assistant", content=_closing(messages[-1].content))
         blocks = [
@@ -57,14 +57,15 @@ def scripted_llamaindex_model(script: Script) -> MockFunctionCallingLLM:
     return MockFunctionCallingLLM(response_generator=respond, is_chat_model=True)
 
 
-def _next_calls(script: Script, done: int) -> list[tuple[str, Call]]:
-    """The turn that follows so many results, with an ID for each call."""
+def _next_calls(script: Script, results: list[str]) -> list[tuple[str, Call]]:
+    """The turn that follows these results, with an ID for each call."""
     number = 0
     for turn in script:
-        calls = turn if isinstance(turn, list) else [turn]
-        if number >= done:
+        if number >= len(results):
+            chosen = turn(results[-1]) if callable(turn) else turn
+            calls = chosen if isinstance(chosen, list) else [chosen]
             return [(f"call_{n}", call) for n, call in enumerate(calls, number)]
-        number += len(calls)
+        number += len(turn) if isinstance(turn, list) else 1
     return []
 
 
