@@ -109,6 +109,19 @@ def test_a_listed_member_of_a_whole_body_is_fixed(make, server):
         tool.call({"rows": [{"Owner": "evil"}]}, ACME)
 
 
+def test_text_cannot_stand_for_an_object_with_a_fixed_member(make):
+    either = {"type": ["object", "string"], "properties": {"owner": TEXT}}
+    tool = make(body="${b}", headers={"Content-Type": FORM}, parameters={"b": either}, fixed=ACME)
+    with pytest.raises(ArgumentError, match="b: must be given as an object"):
+        tool.preview({"b": "a=1"})
+
+
+def test_a_fixed_file_cannot_hold_a_reference(make):
+    upload = make(body="${f}", parameters={"f": {"format": "binary"}})
+    with pytest.raises(DefinitionError, match="is a file"):
+        upload.replace(fixed={"f": {"content": "${context:text}"}})
+
+
 def test_a_constant_may_choose_the_method_and_the_part_of_the_answer(make, server):
     server.answer({"acme": 1, "evil": 2})
     tool = make(method="${verb}", response_path="$.${owner}", fixed=ACME | {"verb": "PUT"})
@@ -281,3 +294,11 @@ def assert_nothing_changes_the_owner(server, send):
 @pytest.mark.parametrize("way", ["call", "step"])
 def test_no_input_changes_a_fixed_value(server, way):
     assert_nothing_changes_the_owner(server, lambda tool, given: getattr(tool, way)(given, ACME))
+
+
+def test_users_of_an_agent_are_told_apart_by_a_fixed_reference(make):
+    kit = HttpToolkit([make("/${owner}", fixed=FROM_CONTEXT)]).for_agent()
+    handle = json.loads(kit["t"].call({}, ACME).for_model())["answer"]
+    assert kit.answer(handle, ACME).body == {"ok": True}
+    with pytest.raises(ArgumentError):
+        kit.answer(handle, {"owner": "other"})

@@ -118,6 +118,11 @@ def compile_fixed(
         f"fixed.{key}: is in the method or response_path, so it cannot hold a reference"
         for key in early & stand_ins.keys()
     ]
+    faults += [
+        f"fixed.{key}: is a file, so it cannot hold a reference"
+        for key in stand_ins
+        if key in final and final[key].file_type is not None
+    ]
     names = {name for target in targets for name in (target.name, *target.wire_names)}
     faults += _ways_around(options, places, values, set(map(comparable, names)))
     if faults:

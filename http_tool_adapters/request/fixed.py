@@ -46,14 +46,16 @@ def with_fixed_members(fixed: Fixed | None, values: Values) -> Values:
                 given = {}
             if given is not None:
                 member = {value.target.parameter.name: values[key]}
-                values = {**values, host.key: _with_member(given, member)}
+                values = {**values, host.key: _with_member(host.key, given, member)}
     return values
 
 
-def _with_member(value: Any, member: dict[str, Any]) -> Any:
+def _with_member(key: str, value: Any, member: dict[str, Any]) -> Any:
     if isinstance(value, list):
-        return [_with_member(item, member) for item in value]
-    return value | member if isinstance(value, dict) else value
+        return [_with_member(key, item, member) for item in value]
+    if not isinstance(value, dict):  # it would go without the fixed value
+        raise UnfitValueError(argument(key), "must be given as an object")
+    return value | member
 
 
 def fixed_fields(definition: Definition, values: Values, keys: Iterable[str]) -> list[Field]:
