@@ -186,6 +186,21 @@ def test_a_configured_credential_in_an_argument_is_masked(audited, events):
     assert "s3cret" not in json.dumps(events)
 
 
+def test_polls_and_streams_are_counted(call, audited, server, events):
+    accepted = Response(b"", 202, {"Location": "/job", "Retry-After": "0"})
+    stream = Response(b"data: 1\n\n", headers={"Content-Type": "text/event-stream"})
+    server.answer_in_turn(accepted, accepted, Response(b"done"), stream)
+    call(audited(method="POST", poll={"every": 0.1})), call(audited(stream=True))
+    assert [(e["requests"], e["bytes"]) for e in events] == [(3, 4), (1, 9)]
+
+
+def test_a_fixed_reference_stays_unresolved(audited, server, events):
+    tool = audited("/${tenant}/${id}", fixed={"tenant": "${context:tenant}"})
+    tool.call({"id": "7"}, {"tenant": "acme"})
+    [event] = events
+    assert (event["arguments"], event["url"]) == ({"id": "7"}, server.url + "/${context:tenant}/7")
+
+
 def test_a_file_is_summarised(audited, events):
     tool = audited(body={"f": "${f}"}, parameters={"f": {"type": "string", "format": "byte"}})
     tool.call({"f": b"\xff" * 1000})

@@ -43,17 +43,12 @@ class Sender(NamedTuple):
         self, request: httpx.Request, origin: Origin, *, trusted: bool, tls: Tls, safe: bool
     ) -> Flow[Response]:
         """The first response that is not worth a retry, or the last that there was time for."""
-        network, tries, has_arrived = self.engine.network, 0, False
+        tries, has_arrived = 0, False
         while True:
             tries += 1
             attempt = Attempt(request, self.deadline, self.redactor, self._collector(safe))
-            sending = network.send(attempt, origin, tls, trusted, self.configured_host)
-            if limiter := self.engine.limiter:
-                sending = limiter.in_turn(origin, self.deadline, sending)
-            if self.progress:
-                sending = self.progress.counting(attempt, sending)
             try:
-                got = yield from sending
+                got = yield from self._once(attempt, origin, tls, trusted)
             except RECOVERABLE as error:
                 if events := attempt.collector.so_far(error):
                     return events
@@ -77,6 +72,12 @@ class Sender(NamedTuple):
                     return got._replace(notes=(note,))
             has_arrived |= attempt.may_have_arrived
             yield Sleep(wait)
+
+    def _once(self, attempt: Attempt, origin: Origin, tls: Tls, trusted: bool) -> Flow[Response]:
+        sending = self.engine.network.send(attempt, origin, tls, trusted, self.configured_host)
+        if limiter := self.engine.limiter:
+            sending = limiter.in_turn(origin, self.deadline, sending)
+        return self.progress.counting(attempt, sending) if self.progress else sending
 
     def _collector(self, safe: bool) -> Collector:
         if self.max_events is None:
