@@ -6,13 +6,15 @@ import sys
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from http_tool_adapters import HttpResult, HttpToolkit
+from http_tool_adapters import ArgumentError, HttpResult, HttpTool, HttpToolkit
 from http_tool_adapters.cli.dry_run import print_request
 from http_tool_adapters.cli.json_text import print_json
 from http_tool_adapters.cli.messages import UsageError, say
 from http_tool_adapters.cli.progress import progress
 from http_tool_adapters.cli.source import tool_named
+from http_tool_adapters.cli.typed_secrets import mask_for
 from http_tool_adapters.cli.values import arguments_of
 
 
@@ -22,9 +24,17 @@ def call_tool(kit: HttpToolkit, options: Namespace) -> int:
         max_response_chars=None, strict=False, portable=False
     )
     arguments = arguments_of(options.values, tool.schema)
-    if options.dry_run:
-        print_request(tool.preview(arguments))
-        return 0
+    try:
+        if not options.dry_run:
+            return _send(tool, arguments, options)
+        print_request(tool.preview(arguments), mask_for(arguments))
+    except ArgumentError as error:
+        fault = mask_for(arguments)(str(error))
+        raise UsageError(f"{fault}; see http-tools show SOURCE {tool.name}") from None
+    return 0
+
+
+def _send(tool: HttpTool, arguments: dict[str, Any], options: Namespace) -> int:
     if options.output is not None:
         _check_writable(options.output)
     with progress("waiting for the answer"):

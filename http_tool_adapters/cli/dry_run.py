@@ -5,20 +5,22 @@ import re
 import httpx
 
 from http_tool_adapters.cli.terminal import BLUE, BOLD, one_line, styled
+from http_tool_adapters.cli.typed_secrets import Mask
 
 _NOT_TEXT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\udc80-\udcff]")
 
 
-def print_request(request: httpx.Request) -> None:
-    print(styled(f"{request.method} {one_line(str(request.url))}", BOLD))
+def print_request(request: httpx.Request, mask: Mask) -> None:
+    print(styled(f"{request.method} {one_line(mask(str(request.url)))}", BOLD))
     for name, value in request.headers.raw:
-        print(f"{styled(name.decode(), BLUE)}: {one_line(value.decode(errors='replace'))}")
+        print(f"{styled(name.decode(), BLUE)}: {one_line(mask(value.decode(errors='replace')))}")
     if content := request.read():
         # Each part of a multipart body is judged alone, so that its fields stay readable.
         boundary = re.search(r'boundary="?([^";]+)', request.headers.get("content-type", ""))
         marks = rb"(\r\n--" + re.escape(boundary[1].encode()) + rb")" if boundary else None
         parts = re.split(marks, content) if marks else [content]
-        print("\n" + "".join(_readable(part, has_head=bool(marks)) for part in parts).rstrip("\n"))
+        body = "".join(_readable(part, has_head=bool(marks)) for part in parts)
+        print("\n" + mask(body).rstrip("\n"))
 
 
 def _readable(part: bytes, has_head: bool) -> str:

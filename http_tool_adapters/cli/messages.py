@@ -14,8 +14,9 @@ _MAX_LENGTH = 1000
 _FLAGS = {
     r"\bbase_url\b=?": "--base-url",
     r"\bcredentials=(\{[^}]*\})?": "--credential SCHEME=VALUE",
-    r"\bauth=": "--bearer",
-    r"\bread_only\b(=True)?": "--read-only",
+    r"\bauth=|an auth that needs no context": "--bearer or --header",
+    r"include, exclude and read_only": "--include, --exclude and --read-only",
+    r"with tool\.replace\(name=\)": "in the file that http-tools save writes",
     r"as a file or a dict": "as a file",
 }
 

@@ -1,6 +1,8 @@
 """Makes a toolkit of SOURCE and the options that every command takes."""
 
+import re
 from argparse import Namespace
+from pathlib import Path
 from typing import Any
 
 from http_tool_adapters import Bearer, DefinitionError, HttpTool, HttpToolkit
@@ -12,6 +14,9 @@ _MAX_SKIPPED = 5
 
 def load(options: Namespace) -> HttpToolkit:
     """A spec is tried first: it may be large, and is then parsed only once."""
+    is_url = options.source.lower().startswith(("http://", "https://"))
+    if not is_url:
+        _check_path(options.source)
     given = {
         "auth": options.bearer and Bearer(options.bearer),
         "headers": dict(options.header),
@@ -33,7 +38,6 @@ def load(options: Namespace) -> HttpToolkit:
             **shared,
         )
     except DefinitionError as error:
-        is_url = options.source.lower().startswith(("http://", "https://"))
         if is_url or not str(error).endswith(_NO_SPEC):
             raise
         kit = _tool_file(options, shared).filter(**choice)
@@ -52,6 +56,16 @@ def tool_named(kit: HttpToolkit, name: str) -> HttpTool:
         return kit[name]
     except KeyError as error:
         raise UsageError(f"{error.args[0]}; see http-tools list SOURCE") from None
+
+
+def _check_path(source: str) -> None:
+    path = Path(source)
+    if source == "-" or path.is_fifo():
+        raise UsageError("SOURCE cannot be a pipe; write it to a file first")
+    if not path.exists():
+        # What was meant as a URL may hold a credential.
+        name = "SOURCE" if re.search(r"[?@=]|^$", source) else source
+        raise UsageError(f"{name}: no such file; a URL must start with https:// or http://")
 
 
 def _tool_file(options: Namespace, shared: dict[str, Any]) -> HttpToolkit:

@@ -42,7 +42,9 @@ def _object(words: Sequence[_Word], schema: Schema) -> dict[str, Any]:
     for word in words:
         # A dot may be part of a name, as in "page.size".
         starts = [name for name in known if f"{word.rest}.".startswith(f"{name}.")]
-        key = max(starts, key=len, default=word.rest.partition(".")[0])
+        is_argument = word.rest == word.name  # which the tool may know by another spelling
+        unknown = word.rest if is_argument else word.rest.partition(".")[0]
+        key = max(starts, key=len, default=unknown)
         groups.setdefault(key, []).append(word._replace(rest=word.rest[len(key) + 1 :]))
     return {key: _member(group, known.get(key, {})) for key, group in groups.items()}
 
