@@ -1,0 +1,1 @@
+"""Everyday tasks on a real Gitea: `make tasks`."""
