@@ -9,6 +9,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -87,13 +88,15 @@ def security_faults(path: Path, kit: HttpToolkit[HttpTool]) -> Iterator[str]:
     for name, scheme in kit.security.items():
         reference = "${env:THE_CREDENTIAL}"
         try:
-            given = HttpToolkit.from_openapi(path, BASE_URL, credentials={name: reference})
+            with warnings.catch_warnings(record=True, action="always") as caught:
+                given = HttpToolkit.from_openapi(path, BASE_URL, credentials={name: reference})
         except HttpToolError as error:
             yield str(error)
             continue
         reached = {tool.name for tool in given if reference in _credential_in(tool, scheme)}
         asking = {tool.name for tool in kit if name in tool.to_dict().get("security", ())}
-        if not reached or asking - reached:
+        is_named = any(name in str(warning.message) for warning in caught)
+        if not (reached or is_named) or asking - reached:
             yield f"the credential for {name} misses {sorted(asking - reached) or 'every tool'}"
 
 

@@ -42,6 +42,15 @@ def test_only_an_open_body_has_extra_members(convert, more, names):
     assert list(convert(body(members(extra_members=TEXT) | more)).schema["properties"]) == names
 
 
+def test_an_extra_member_cannot_be_a_fixed_one(convert, server):
+    operation = body(members(a=TEXT) | {"additionalProperties": True})
+    operation["parameters"] = [parameter("owner", "path")]
+    tool = convert(operation, "/{owner}", fixed={"owner": "acme"})
+    with pytest.raises(ArgumentError, match="extra_members"):
+        tool.call({"extra_members": {"Owner": "other"}})
+    assert server.received == []
+
+
 def test_an_anchor(convert, server):
     tool = convert(
         body(members(n={"$ref": "#count"})), schemas={"N": INTEGER | {"$anchor": "count"}}

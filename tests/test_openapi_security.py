@@ -82,6 +82,7 @@ def test_each_kind_of_scheme(load, server, scheme, value, expected):
         (needs("query"), "query", {"auth": ApiKey("app", "own", "query")}, ["?app=query"]),
         (needs("bearer other", "query"), "bearer other query", {}, ["?app=query"]),
         (None, "query", {}, ["?app=query"]),
+        ([], "query", {}, ["?app=query"]),
     ],
 )
 def test_the_first_choice_that_can_be_met(load, server, security, given, options, expected):
@@ -152,6 +153,11 @@ def test_a_token_url_elsewhere_must_be_given(load, server, other):
 def test_a_credential_that_cannot_serve_is_named(load, credentials, fault):
     with pytest.raises(DefinitionError, match=f"credentials: {fault}"):
         load(needs("oidc"), credentials)
+
+
+def test_a_credential_that_no_operation_asks_for_is_named(load):
+    with pytest.warns(UserWarning, match="no operation asks for basic"):
+        load(needs("bearer"), {"basic": "a:b"})
 
 
 def test_two_schemes_for_one_header_are_named(load):

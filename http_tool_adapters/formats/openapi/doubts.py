@@ -35,6 +35,11 @@ def about_names(ids: Mapping[str, str]) -> Iterator[str]:
         )
 
 
+def about_credentials(unused: Sequence[str]) -> Iterator[str]:
+    if unused:
+        yield f"credentials: no operation asks for {_some(unused)}; to send it anyway, pass auth="
+
+
 def about_authorization(names: Sequence[str]) -> Iterator[str]:
     if names:
         yield (

@@ -92,6 +92,7 @@ def import_operations(
     for doubt in (
         *doubts.about_choice(spec, choice, operations, bool(tools or skipped)),
         *doubts.about_names({name: operations[name].id for name in tools}),
+        *doubts.about_credentials(security.unused),
         *doubts.about_authorization(importer.unauthorized),
         *(doubts.about_arguments(shared.options, importer.arguments) if tools else ()),
     ):

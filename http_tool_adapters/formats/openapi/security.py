@@ -1,6 +1,6 @@
 """Places the developer's credentials as the spec's security requirements say."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -62,7 +62,7 @@ class Security:
         given: Mapping[str, Any] | None,
         options: Mapping[str, Any],
         supplied: Iterable[Place],
-        operations: Iterable[Operation],
+        operations: Collection[Operation],
     ) -> None:
         """`options` are the developer's others, and `supplied` the places that they fill."""
         self.schemes, self._root = schemes_of(spec), spec.root
@@ -74,6 +74,8 @@ class Security:
             raise CredentialsError("credentials: must be a mapping from scheme name to value")
         self._given = {name: self._credential(name, value) for name, value in (given or {}).items()}
         self._by_default = self._never_required(operations)
+        has_room = self._by_default and None in map(self._choices, operations)
+        self.unused = [] if has_room else self._by_default
 
     def _credential(self, name: str, value: Any) -> Credential:
         if name not in self.schemes:
@@ -112,7 +114,7 @@ class Security:
     def _choices(self, operation: Operation) -> list[_Requirement] | None:
         given = operation.fields.get("security")
         if given is None:
-            given = self._root.get("security")
+            given = self._root.get("security") or None  # here, an empty list exempts nothing
         if given is None:
             return None
         return [
