@@ -134,6 +134,13 @@ def test_a_spec_is_read_from_a_url(cli, server):
     assert len(server.received) == 1
 
 
+def test_a_spec_without_a_server_can_be_read_but_not_called(cli, tmp_path):
+    (tmp_path / "spec").write_text(json.dumps({"openapi": "3.0.3", "paths": PATHS}))
+    assert names(cli("list spec --read-only")) == ["get_pet"]
+    run = cli("call spec get_pet id=1")
+    assert (run.code, run.err.endswith("pass --base-url\n")) == (2, True)
+
+
 def test_a_terminal_gets_a_table_and_indented_json(cli, server, terminal):
     terminal(sys.stdout)
     assert cli("list spec").out.splitlines()[:2] == [

@@ -2,6 +2,7 @@
 
 import re
 from argparse import Namespace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,8 @@ from http_tool_adapters import Bearer, DefinitionError, HttpTool, HttpToolkit
 from http_tool_adapters.cli.messages import UsageError, say
 
 _NO_SPEC = "is not a Swagger 2.0 or OpenAPI 3 description"
+_NO_SERVER = "; pass base_url="
+_STAND_IN = "https://base-url.invalid"  # only ever printed
 _MAX_SKIPPED = 5
 
 
@@ -24,23 +27,23 @@ def load(options: Namespace) -> HttpToolkit:
         "timeout": options.timeout,
     }
     shared: dict[str, Any] = {key: value for key, value in given.items() if value not in (None, {})}
-    choice = {
+    choice: dict[str, Any] = {
         "include": options.include or None,
         "exclude": options.exclude or None,
         "read_only": options.read_only,
     }
+    credentials = dict(options.credential) or None
+    spec = partial(HttpToolkit.from_openapi, credentials=credentials, **choice, **shared)
     try:
-        kit = HttpToolkit.from_openapi(
-            options.source,
-            options.base_url,
-            credentials=dict(options.credential) or None,
-            **choice,
-            **shared,
-        )
+        kit = spec(options.source, options.base_url)
     except DefinitionError as error:
-        if is_url or not str(error).endswith(_NO_SPEC):
+        if _NO_SERVER in str(error) and options.command in ("list", "show"):
+            kit = spec(options.source, _STAND_IN)
+            say("warning: the spec has no usable server URL; to call its tools, pass --base-url")
+        elif str(error).endswith(_NO_SPEC) and not is_url:
+            kit = _tool_file(options, shared).filter(**choice)
+        else:
             raise
-        kit = _tool_file(options, shared).filter(**choice)
     if options.command not in ("show", "call") or not kit:
         _mention_skipped(kit.skipped)
     if not kit:
