@@ -33,12 +33,14 @@ def load(options: Namespace) -> HttpToolkit:
         "read_only": options.read_only,
     }
     credentials = dict(options.credential) or None
-    spec = partial(HttpToolkit.from_openapi, credentials=credentials, **choice, **shared)
+    spec = partial(
+        HttpToolkit.from_openapi, options.source, credentials=credentials, **choice, **shared
+    )
     try:
-        kit = spec(options.source, options.base_url)
+        kit = spec(base_url=options.base_url)
     except DefinitionError as error:
         if _NO_SERVER in str(error) and options.command in ("list", "show"):
-            kit = spec(options.source, _STAND_IN)
+            kit = spec(base_url=_STAND_IN)
             say("warning: the spec has no usable server URL; to call its tools, pass --base-url")
         elif str(error).endswith(_NO_SPEC) and not is_url:
             kit = _tool_file(options, shared).filter(**choice)
