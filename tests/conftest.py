@@ -1,6 +1,8 @@
 import os
 import socket
 import ssl
+import subprocess
+import sys
 from contextlib import ExitStack, closing
 from ipaddress import ip_address
 
@@ -10,6 +12,7 @@ from hypothesis import HealthCheck, settings
 
 from http_tool_adapters import HttpTool, HttpToolkit
 from tests.support import ways
+from tests.support.agents import Agent
 from tests.support.servers import Server
 from tests.support.specs import spec
 
@@ -134,3 +137,26 @@ def convert(server, tmp_path):
         return reloaded
 
     return convert
+
+
+@pytest.fixture
+def read(make, server):
+    """What a model reads of a body. `more_pages` says that the service has a further page."""
+
+    def read(body, max_chars=8000, *, status=200, more_pages=False, **reading):
+        headers = {"Link": '</next>; rel="next"'} if more_pages else {}
+        if isinstance(body, str):
+            body, headers = body.encode(), headers | {"Content-Type": "text/plain"}
+        server.answer(body, status, headers)
+        reply = Agent(make(), max_chars=max_chars).call(**reading)
+        assert len(reply.text) <= max_chars
+        return reply
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def other_process():
+    command = [sys.executable, "-m", "tests.support.pauses"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        yield process

@@ -4,8 +4,6 @@ import asyncio
 import itertools
 import json
 import os
-import subprocess
-import sys
 
 import pytest
 from langchain_core.tools import tool as langchain_tool
@@ -32,13 +30,6 @@ from tests.support.servers import Response, reset
 
 # For each set-up; docs/approval.md has the command for more.
 RUNS = int(os.environ.get("PAUSE_RUNS", "20"))
-
-
-@pytest.fixture(scope="module")
-def other_process():
-    command = [sys.executable, "-m", "tests.support.pauses"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-        yield process
 
 
 @pytest.fixture

@@ -6,10 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support import reading
 from tests.support.reading import file_of, issue, rows_of
 
-read = reading.read
 ISSUES = [issue(number) for number in range(1, 101)]
 SOURCE = "".join(f"value_{number} = compute({number})\r\n" for number in range(1, 2001))
 FILES = {

@@ -81,7 +81,7 @@ def _more_pages(kept: Kept) -> str | None:
         exist = "may exist" if type(answer.next_page) is int else "exist"
         return f"More pages {exist}: add pages={min(max(10, 2 * source.pages), MAX_PAGES)}"
     if answer.next_page is not None or seems_partial(answer):
-        return "More rows exist: page with the operation's arguments"
+        return "More pages exist: use the operation's paging arguments"
     return None
 
 

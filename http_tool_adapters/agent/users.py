@@ -50,7 +50,7 @@ class Users:
     def check(self, endpoint: Endpoint, context: Any) -> None:
         """A function that is handed the context may tell users apart in ways that we cannot."""
         definition = endpoint.definition
-        asks_a_function = definition.options.get("transform") or any(
+        asks_a_function = definition.transform or any(
             callable(_vault(endpoint, reference)) for reference in definition.references
         )
         if self._name is None and context is not None and asks_a_function:

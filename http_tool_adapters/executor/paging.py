@@ -78,7 +78,7 @@ def _joined(sender: Sender, paging: Paging, pages: list[Page], last_whole: Page)
             answer, body=body, text=None, size=size, pages=len(pages), has_odd_numbers=is_odd
         )
     for number, page in enumerate(pages[1:], 2):
-        if reported_errors(page.answer.body):
+        if reported_errors(page.answer.body) and _may_quote(page):
             errors = reported_errors(masked_answer(page.answer, sender.redactor.secrets).body)
             answer = answer.noting(*(f"on page {number}, {text}" for _, text in errors))
     return answer
@@ -137,8 +137,14 @@ def _read(sender: Sender, paging: Paging, hop: Hop) -> Flow[Page]:
     if page.items(paging) is None and not _is_past_the_end(paging, page.answer):
         lack = f", but no list at {paging.items.source}" if page.answer.ok else ""
         body = masked_answer(page.answer, sender.redactor.secrets).body
-        raise NetworkError(f"status {response.status}{lack}: {excerpt(body)}")
+        quoted = f": {excerpt(body)}" if _may_quote(page) else ""
+        raise NetworkError(f"status {response.status}{lack}{quoted}")
     return page
+
+
+def _may_quote(page: Page) -> bool:
+    """A note must not show what a transform would have removed."""
+    return page.hop.plan.definition.transform is None
 
 
 def _is_past_the_end(paging: Paging, answer: Answer) -> bool:

@@ -24,6 +24,7 @@ from llama_index.core.workflow import Context, HumanResponseEvent, InputRequired
 
 from http_tool_adapters import HttpExecutor, HttpTool, HttpToolkit, llamaindex_approval
 from http_tool_adapters.demo.scripted import scripted_langchain_model, scripted_llamaindex_model
+from tests.support.agents import DictStore
 from tests.support.ways import run
 
 CONFIG = {"configurable": {"thread_id": "1"}}
@@ -129,6 +130,22 @@ class Run:
 
     def _is_waiting(self, results):
         return len(self.questions) + len(results) == len(self.calls)
+
+
+@dataclass
+class ScriptRun(Run):
+    """One script, with a store that goes along to the other process."""
+
+    code: str = ""
+    store: DictStore = field(default_factory=DictStore)
+
+    @property
+    def calls(self):
+        return [("run_code", {"code": self.code})]
+
+    def kit(self, approve):
+        rows = HttpTool(name="rows", url=self.url + "/rows")
+        return HttpToolkit([rows, *super().kit(approve)]).for_agent(code="write", store=self.store)
 
 
 async def settled(handler):

@@ -1,46 +1,6 @@
-"""Reads a body as a model would, and builds bodies like those of real services."""
+"""Builds bodies like those of real services."""
 
 import base64
-import json
-
-import pytest
-
-from http_tool_adapters.agent.reading import Reading, reply_text
-from http_tool_adapters.errors import ArgumentError
-
-
-class Reply(dict):
-    """A parsed reply that remembers its text."""
-
-    text = ""
-
-
-@pytest.fixture
-def read():
-    """`status` is the service's, and `more_pages` says that it has a further page."""
-
-    def read(body, max_chars=8000, *, status=200, more_pages=False, **reading):
-        if "fields" in reading:
-            reading["fields"] = tuple(reading["fields"])
-        try:
-            text = reply_text(
-                status,
-                body,
-                Reading(**reading),
-                max_chars,
-                handle="k3v9x2mq7c4d",
-                headers={},
-                notes=(),
-                more_pages="More pages exist; pages=2 reads on." if more_pages else None,
-            )
-        except ArgumentError as error:
-            return {"error": str(error)}
-        assert len(text) <= max_chars
-        reply = Reply(json.loads(text))
-        reply.text = text
-        return reply
-
-    return read
 
 
 def rows_of(shown):
