@@ -296,6 +296,20 @@ def test_no_input_changes_a_fixed_value(server, way):
     assert_nothing_changes_the_owner(server, lambda tool, given: getattr(tool, way)(given, ACME))
 
 
+@pytest.mark.parametrize("way", ["t", "call_operation", "run_code"])
+def test_no_input_to_the_tools_of_for_agent_changes_a_fixed_value(server, way):
+    def send(tool, given):
+        kit = HttpToolkit([tool]).for_agent(code="write", searchable=way != "t")
+        arguments = {
+            "t": given,
+            "call_operation": {"name": "t", "arguments": json.dumps(given)},
+            "run_code": {"code": f"call('t', {given!r})"},
+        }
+        kit[way].call(arguments[way], ACME)
+
+    assert_nothing_changes_the_owner(server, send)
+
+
 def test_users_of_an_agent_are_told_apart_by_a_fixed_reference(make):
     kit = HttpToolkit([make("/${owner}", fixed=FROM_CONTEXT)]).for_agent()
     handle = json.loads(kit["t"].call({}, ACME).for_model())["answer"]

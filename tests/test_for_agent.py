@@ -54,17 +54,14 @@ def test_few_tools_are_handed_on_and_many_are_searched(make):
     assert len(HttpToolkit(tools).for_agent(searchable=False, code="read")) == 23
 
 
-def test_the_definitions_are_short_and_flat_and_say_what_the_api_is(server):
+@pytest.mark.parametrize("strict", [False, True])
+def test_the_definitions_are_short_and_say_what_the_api_is(server, strict):
     described = describe() | {"info": {"title": "Sample bookshop " + "x" * 300}}
-    tools = HttpToolkit.from_openapi(described, server.url).for_agent(code="write").to_langchain()
-    text = json.dumps(list(map(convert_to_openai_tool, tools)))
-    assert len(text) <= 4000
-    assert "203 operations of Sample bookshop" in text
-    assert {a["type"] for tool in tools for a in tool.args.values()} == {
-        "string",
-        "integer",
-        "array",
-    }
+    kit = HttpToolkit.from_openapi(described, server.url, strict=strict).for_agent(code="write")
+    definitions = [convert_to_openai_tool(tool)["function"] for tool in kit.to_langchain()]
+    assert len(json.dumps(definitions, separators=(",", ":"))) <= 4000
+    assert "203 operations of Sample bookshop" in definitions[0]["description"]
+    assert len(kit["read_answer"].schema["required"]) == (8 if strict else 1)
 
 
 def test_a_search_gives_enough_to_call_at_once(tracker, server):

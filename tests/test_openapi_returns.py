@@ -73,7 +73,7 @@ def test_a_faulty_answer_skips_nothing(schema):
 def test_what_was_learned_is_saved(tmp_path, file):
     answer = {"200": as_json(schema=ref("Person"))}
     operation = {"operationId": LOST, "tags": ["Sky", 7], "responses": answer}
-    with pytest.warns(UserWarning, match=r"'getПогода' is get; .* tool\.replace\(name=\)"):
+    with pytest.warns(UserWarning, match=r"'getПогода' is get; .* tool\.replace\(name=\)"):  # noqa: RUF001
         load(operation, info={"title": "Weather"}).save(tmp_path / file)
     kit = HttpToolkit.from_file(tmp_path / file)
     kept = {"api": "Weather", "tags": ["Sky", "7"], "operation_id": LOST, "returns": FIELDS}

@@ -95,7 +95,7 @@ def test_a_failure_names_its_line_and_the_writes_made(tools, server):
         ("while True:\n    pass", "computed for over 0.2 seconds"),
         ("'a' * 10**10", "MemoryError"),
         (
-            "for n in range(9):\n    try:\n        call('issues')\n    except Exception:\n        pass",
+            "while True:\n    try: call('issues')\n    except Exception: pass",
             "may make 3 calls",
         ),
         ("[b'\\xff']", "not JSON data"),
@@ -141,14 +141,17 @@ def test_a_killed_worker(tools, server):
 async def test_cancelling_ends_the_worker(tools, server):
     tool = HttpToolkit(tools).for_agent(code="read", code_limits={"cpu_seconds": 600})["run_code"]
     task = asyncio.create_task(tool.acall({"code": "call('issues')\nwhile True: pass"}))
+    assert await asyncio.to_thread(eventually, lambda: server.received)
+    used = {worker: worker.cpu_times().user for worker in workers()}
 
-    def is_computing():
-        return any(worker.status() == psutil.STATUS_RUNNING for worker in workers())
+    def computing():
+        return [worker for worker in used if worker.cpu_times().user > used[worker] + 0.1]
 
-    assert await asyncio.to_thread(eventually, lambda: server.received and is_computing())
+    assert await asyncio.to_thread(eventually, computing)
+    [worker] = computing()
     task.cancel()
     await asyncio.wait([task])
-    assert eventually(lambda: not is_computing())
+    assert eventually(lambda: not worker.is_running())
 
 
 async def test_64_users_at_once(make, server):
@@ -251,19 +254,8 @@ def test_without_its_record_a_script_sends_nothing_more(pausing, server):
 
 def test_a_script_that_differs_from_its_record_stops(pausing, server):
     graph, store = pausing
-    invoke(
-        graph,
-        calling(
-            [
-                (
-                    "run_code",
-                    {
-                        "code": "call('close', {'id': call('issues')['ok']})\ncall('close', {'id': 2})"
-                    },
-                )
-            ]
-        ),
-    )
+    code = "call('close', {'id': call('issues')['ok']})\ncall('close', {'id': 2})"
+    invoke(graph, calling([("run_code", {"code": code})]))
     invoke(graph, Command(resume=True))
     store.update(
         {key: value.replace(b'ok\\": true', b'ok\\": 7777') for key, value in store.items()}
@@ -280,3 +272,11 @@ def test_a_finished_script_is_not_repeated_when_another_call_pauses_its_node(pau
         state = invoke(graph, Command(resume=True))
     assert sorted(request.path for request in server.received) == ["/a", "/a", "/b"]
     assert [m.status for m in state["messages"] if not isinstance(m, AIMessage)] == ["success"] * 3
+
+
+def test_each_call_of_a_script_is_logged_once_for_its_user(tools, server):
+    events = []
+    executor = HttpExecutor(on_call=lambda event, context: events.append((event["tool"], context)))
+    agent = Agent(*(t.replace(executor=executor) for t in tools), code="write", context="ada")
+    agent.run("call('issues')\ncall_each('close', [{'id': 1}, {}])")
+    assert events == [("issues", "ada"), ("close", "ada"), ("close", "ada")]

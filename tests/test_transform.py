@@ -61,3 +61,11 @@ def test_it_is_checked_and_cannot_be_saved(make):
             make(transform=wrong)
     with pytest.raises(DefinitionError, match="transform: cannot be saved"):
         make(transform=lambda result, context: 1).to_dict()
+
+
+@pytest.mark.parametrize("status", [200, 500])
+def test_a_note_on_a_later_page_quotes_nothing_that_it_could_remove(make, server, status):
+    later = Response({"data": [2], "errors": ["private"]}, status)
+    server.answer_in_turn(Response({"data": [1]}, headers={"Link": "</2>; rel=next"}), later)
+    tool = make(paginate={"items": "data"}, transform=lambda result, _: result.body["data"])
+    assert "private" not in tool.call().for_model()

@@ -93,7 +93,8 @@ def reading_tools(service: Service) -> list[AgentTool]:
 def _own(
     service: Service, name: str, description: str, parameters: list[Parameter], **more: Any
 ) -> AgentTool:
-    signature = Signature(parameters, portable=True)
+    strict = any(e.definition.options.get("strict") for e in service.endpoints.values())
+    signature = Signature(parameters, strict, portable=True)
     function = getattr(service, name)
     return LocalTool(
         name, description, signature, function, max_chars=service.max_chars, bind=_checked, **more

@@ -13,7 +13,7 @@ from http_tool_adapters.effects import Flow, Sleep, compute
 from http_tool_adapters.errors import DeadlineError, HttpToolError
 from http_tool_adapters.executor.redirects import follow
 from http_tool_adapters.executor.retries import Sender, retry_after
-from http_tool_adapters.request.hop import REDIRECTS, Hop, moved
+from http_tool_adapters.request.hop import REDIRECTS, Hop, hop_to
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.events import read_response
 from http_tool_adapters.response.masking import masked_answer
@@ -113,7 +113,7 @@ def _target(polling: Polling, job: Job, earlier: Hop | None) -> Hop | None:
     """The next poll. Only a 202 moves it: the address in any other state may be the result's."""
     hop, location = job.hop, job.location(polling)
     if location and (earlier is None or job.answer.status == 202):
-        return moved(hop, location)._replace(method="GET", keeps_body=False, saw_other=False)
+        return hop_to(hop, location)._replace(method="GET", keeps_body=False, saw_other=False)
     if earlier is None and hop.method == "GET" and hop.is_safe:
         return hop._replace(saw_other=False)
     return earlier

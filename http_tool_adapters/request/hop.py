@@ -58,7 +58,7 @@ def redirected(hop: Hop, status: int, location: str) -> Hop:
     becomes_get = (status == 303 and hop.method != "HEAD") or (
         status in (301, 302) and hop.method == "POST"
     )
-    target = _at(hop, location)
+    target = hop_to(hop, location)
     if hop.plan.definition.auto_referer and hop.same_origin:
         target = target._replace(referer=str(hop.url))
     target = target._replace(saw_other=hop.saw_other or status == 303)
@@ -67,13 +67,14 @@ def redirected(hop: Hop, status: int, location: str) -> Hop:
 
 def moved(hop: Hop, location: str) -> Hop:
     """The same request at an address that an answer links to, such as the next page's."""
-    target = _at(hop, location)
+    target = hop_to(hop, location)
     if hop.plan.definition.fixed and swaps_a_segment(hop.plan, target.url):
         raise BlockedError("the service pointed to an address with another value for a fixed one")
     return target
 
 
-def _at(hop: Hop, location: str) -> Hop:
+def hop_to(hop: Hop, location: str) -> Hop:
+    """The same request at an address that the service chose."""
     try:
         url = hop.url.join(location).copy_with(userinfo=b"", fragment=None)
     except (httpx.InvalidURL, ValueError):
