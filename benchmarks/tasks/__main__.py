@@ -44,13 +44,16 @@ def _send(port: int, command: str, arguments: dict[str, str]) -> int:
 
 def _with_gitea(command: str | None, port: int) -> int:
     # Imported late, so that a player's commands start quickly.
-    from benchmarks.tasks import play
+    from benchmarks.tasks import play, scripted
     from benchmarks.tasks.gitea import running_gitea
     from benchmarks.tasks.seeding import seed
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers end too
     with suppress(KeyboardInterrupt), running_gitea() as gitea:
+        print("Seeding Gitea", flush=True)
         seed(gitea)
+        if command != "play":
+            return scripted.run_all(gitea)
         play.serve(gitea, port)
     return 130
 

@@ -10,6 +10,10 @@ from http_tool_adapters import HttpToolkit
 Send = Callable[[str, dict[str, Any]], str]  # a tool's name and arguments, to the model's text
 
 
+class CannotError(Exception):
+    """The tools do not show what the task needs."""
+
+
 @dataclass
 class Conversation:
     """Passes calls on, and notes each tool's name with its reply."""
@@ -31,6 +35,9 @@ class Conversation:
     @property
     def characters(self) -> int:
         return sum(len(text) for _, text in self.replies)
+
+
+Solution = Callable[[Conversation], object]  # gives the final answer
 
 
 def through_langchain(kit: HttpToolkit) -> Send:

@@ -33,6 +33,11 @@ class Issue(NamedTuple):
     comments: tuple[tuple[str, str], ...] = ()
 
 
+def address(repo: str) -> dict[str, str]:
+    """The arguments that name a repository."""
+    return dict(zip(("owner", "repo"), repo.split("/"), strict=True))
+
+
 def _shop_issue(number: int) -> Issue:
     pick = random.Random(number)
     title = f"{pick.choice(_PARTS)} {pick.choice(_FAULTS)} {pick.choice(_PLACES)}"
