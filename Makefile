@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-browser notebook notebook-outputs bench
+.PHONY: demo test test-browser notebook notebook-outputs bench tasks
 
 demo: $(VENV)/has-package
 	$(BIN)/python -m http_tool_adapters.demo
@@ -27,6 +27,10 @@ notebook-outputs: $(VENV)/has-test
 
 bench: $(VENV)/has-bench
 	$(BIN)/python -m benchmarks
+
+# Needs git, and gitea and redis-server on PATH or else micromamba to install them.
+tasks: $(VENV)/has-tasks
+	$(BIN)/python -m benchmarks.tasks
 
 # uv, because it installs both frameworks in seconds.
 $(BIN)/uv:
