@@ -76,7 +76,7 @@ if hasattr(os, "register_at_fork"):
 
 def load(store: ByteStore | None, keys: list[str]) -> Flow[Sequence[bytes | None]]:
     """None for each value that is not there, or that the store fails to give."""
-    if store is None:
+    if store is None or not keys:
         return _of_process.mget(keys)
     try:
         return list((yield Invoke(partial(store.mget, keys), Deadline(_PATIENCE))))

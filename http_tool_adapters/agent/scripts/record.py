@@ -1,18 +1,20 @@
 """The results of a script's calls, kept so that a resumed script makes none of them again.
 
-The node's journal holds only the record's ID. The record is saved before a person is asked, and
-after each write, in parts: one for each save, and a head that counts them.
+The results go to the store in parts: before a person is asked, and after each write. The node's
+journal holds the parts' keys, so a part that is missing is noticed.
 """
 
 import secrets
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 from pydantic_core import from_json, to_json
 
 from http_tool_adapters.agent.answers import Answers
 from http_tool_adapters.agent.store import load, save
+from http_tool_adapters.definition.values import dump
 from http_tool_adapters.effects import Deadline, Flow
 from http_tool_adapters.errors import HttpToolError
 from http_tool_adapters.executor.journal import Journal
@@ -30,28 +32,25 @@ class Record:
     def __init__(self, journal: Journal, answers: Answers, code: str) -> None:
         self.journal, self.key = journal, journal.key("run_code", code)
         self.now, self.seed = time.time(), secrets.randbits(32)
-        self._answers, self._id = answers, secrets.token_hex()
+        self._answers = answers
         self._earlier: dict[str, list[str]] = {}  # the call's digest, and its outcome
         self._unsaved: dict[str, tuple[str, Callable[[], str]]] = {}
-        self._parts: list[str] = []
-        self._is_known = False  # to the journal
+        self._is_begun = False
 
     def load(self) -> Flow[None]:
         yield from self.journal.load()
-        if self.key not in self.journal.outcomes:
+        outcomes = self.journal.outcomes
+        if self.key not in outcomes:
             return
-        self._id, self._is_known = self.journal.outcomes[self.key], True
-        [head] = yield from load(self._answers.store, [self._answers.key(self._id)])
-        if head and f"{self.key}-lost" not in self.journal.outcomes:
-            self.now, self.seed, self._parts = from_json(head)
-            parts = yield from load(self._answers.store, self._parts)
-            if all(parts):
-                self._earlier = {k: v for part in parts for k, v in from_json(part or b"").items()}
-                return
-        raise StoppedError(
-            "The script cannot resume, because the record of its earlier calls is gone (it needs "
-            "the same user and store=). Nothing more was sent; check which writes were made"
-        )
+        (self.now, self.seed), self._is_begun = from_json(outcomes[self.key]), True
+        keys = [self._answers.key(key) for key in outcomes if key.startswith(f"{self.key}/")]
+        for part in (yield from load(self._answers.store, keys)):
+            if part is None:
+                raise StoppedError(
+                    "The script cannot resume: the record of its earlier calls is gone. "
+                    "Nothing more was sent; check which writes were made"
+                )
+            self._earlier |= from_json(part)
 
     def earlier(self, position: int, call: str) -> str | None:
         """The outcome of this call in an earlier run."""
@@ -69,20 +68,15 @@ class Record:
             self._unsaved[str(position)] = call, outcome
 
     def save(self) -> Flow[None]:
-        if not self.journal.may_pause:
-            return
-        if not self._is_known:
-            self._is_known = True
-            self.journal.record(self.key, lambda: self._id)
+        if not self._is_begun:
+            self._is_begun = True
+            self.journal.record(self.key, partial(dump, [self.now, self.seed]))
         # Calls that run side by side may add to it meanwhile.
         taken = [(position, self._unsaved.pop(position, None)) for position in list(self._unsaved)]
-        entries = {position: [entry[0], entry[1]()] for position, entry in taken if entry}
-        part = self._answers.key(secrets.token_hex())
-        self._parts.append(part)
-        head = to_json([self.now, self.seed, self._parts])
-        pairs = [(part, to_json(entries)), (self._answers.key(self._id), head)]
-        if not (yield from save(self._answers.store, pairs)):
-            self.journal.record(f"{self.key}-lost", str)
+        if entries := {position: [entry[0], entry[1]()] for position, entry in taken if entry}:
+            part = f"{self.key}/{secrets.token_hex(16)}"
+            self.journal.record(part, str)
+            yield from save(self._answers.store, [(self._answers.key(part), to_json(entries))])
 
 
 class CallJournal(Journal):
