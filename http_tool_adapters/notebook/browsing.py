@@ -1,6 +1,5 @@
 """Any place of a result, a page at a time, for a widget that has a kernel to ask."""
 
-from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
@@ -10,7 +9,7 @@ from http_tool_adapters.errors import HttpToolError
 from http_tool_adapters.notebook import markup
 from http_tool_adapters.notebook.excerpts import ROWS_PER_PAGE, has_rows, rows_table, text_block
 from http_tool_adapters.notebook.images import image_html
-from http_tool_adapters.notebook.options import options_block
+from http_tool_adapters.notebook.options import options_block, takes_options
 from http_tool_adapters.notebook.result_card import main_list, overview, places_of
 from http_tool_adapters.response.places import names_in, nearest, path_text
 from http_tool_adapters.response.result import HttpResult, readable_body
@@ -49,15 +48,13 @@ def page(result: HttpResult, path: str, start: int) -> Reply:
     return {
         "path": path,
         "html": markup.plain(html),
-        "position": f"{unit} {start + 1:,} to {start + count:,} of {total:,}" if count else "",
+        "position": f"{unit} {start + 1:,} to {start + count:,} of {total:,}"
+        if count < total
+        else "",
         "next": start + count if start + count < total else None,
-        "fields": _field_names(value),
-        "options": options(result, path, ()),
+        "fields": _field_names(value) if takes_options(result) else [],
+        "options": options_block(result, path, ()) if takes_options(result) else "",
     }
-
-
-def options(result: HttpResult, path: str, fields: Sequence[str]) -> str:
-    return options_block(result, path, fields) if result.ok else ""
 
 
 def _part(value: Any, start: int) -> tuple[markup.Html, str, int]:

@@ -35,7 +35,7 @@ def rows_table(items: list[Any], start: int) -> tuple[markup.Html, int]:
     pending = (markup.row([str(n), *_cells(row, columns)]) for n, row in enumerate(page, start))
     rows = list(markup.within(pending, _ROOM_FOR_ROWS))
     header = ["#", *(clip(name, _CELL_LENGTH) for name in columns)]
-    table = markup.table(header, rows, wraps=False)
+    table = markup.table(header, rows)
     if len(names) > len(columns):
         cut = markup.aside(f"The first {len(columns)} of {len(names):,} fields.")
         table = markup.joined(table, markup.paragraph(cut))

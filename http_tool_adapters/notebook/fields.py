@@ -4,11 +4,11 @@ An entry is what one field showed: `{"text": ...}`, `{"json": ...}`, `{"files": 
 `{"members": {...}}`. The browser converts nothing, so `1.10` and a 20-digit ID arrive as typed.
 """
 
-import base64
 import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from http_tool_adapters.definition.schema.files import File, encoded
 from http_tool_adapters.definition.values import as_text, clip, dump
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.notebook.members import Member
@@ -54,8 +54,10 @@ def _describe(member: Member, depth: int) -> dict[str, Any]:
 
 def _kind(member: Member, depth: int) -> str:
     types = set(member.types) - {"null"}
-    if member.is_file or member.is_base64:
+    if member.is_file:
         return "file"
+    if member.is_base64:
+        return "base64"
     if member.item and member.item.is_file:
         return "files"
     if 0 < len(_choices(member)) <= _MAX_CHOICES:
@@ -105,7 +107,8 @@ def _read(member: Member, entry: Entry, contents: Sequence[bytes], place: str) -
     if "members" in entry:
         return read_entries(member.members, entry["members"], contents, f"{place}.")
     if "files" in entry:
-        files = [_file(member, file["name"], contents[file["index"]]) for file in entry["files"]]
+        schema = (member.item or member).filled.schema
+        files = [encoded(File(contents[f["index"]], f["name"]), schema) for f in entry["files"]]
         return files if member.item else files[0]
     if "json" in entry:
         return _parse(entry["json"], place)
@@ -115,11 +118,6 @@ def _read(member: Member, entry: Entry, contents: Sequence[bytes], place: str) -
         return _parse(text, place)
     # The tool converts "5" to 5 where it wants a number, as it does for a model.
     return text if types else _as_any_type(text)
-
-
-def _file(member: Member, name: str, content: bytes) -> Any:
-    encoded = base64.b64encode(content).decode()
-    return encoded if member.is_base64 else {"filename": name, "content_base64": encoded}
 
 
 def _as_any_type(text: str) -> Any:

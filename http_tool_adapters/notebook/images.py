@@ -18,7 +18,7 @@ _MAX_PIXELS = 50_000_000
 def image_html(result: HttpResult, is_saved: bool) -> markup.Html:
     """Nothing if it is no image. One that the notebook will save is reduced to fit."""
     media = media_type(result.headers.get("content-type", ""))
-    data = result.body.encode() if isinstance(result.body, str) else result.body
+    data = result.body.encode() if _is_svg(media, result.body) else result.body
     if not (_SHOWN.fullmatch(media) and data and isinstance(data, bytes)):
         return markup.Html()
     if not is_saved or len(data) <= _MAX_SAVED:
@@ -27,6 +27,10 @@ def image_html(result: HttpResult, is_saved: bool) -> markup.Html:
     fact = "Reduced" if reduced else "Too large to save in the notebook"
     remark = markup.paragraph(markup.aside(f"{fact}; .explore() shows the image in full."))
     return markup.joined(_image("image/jpeg", reduced) if reduced else "", remark)
+
+
+def _is_svg(media: str, body: object) -> bool:
+    return media == "image/svg+xml" and isinstance(body, str) and body.lstrip().startswith("<")
 
 
 def _image(media: str, data: bytes) -> markup.Html:

@@ -143,7 +143,7 @@ def columns(*children: str) -> Html:
 
 
 def tree(root: Html) -> Html:
-    style = f"{_MONO};margin-top:6px;max-height:276px;overflow:auto;white-space:nowrap"
+    style = f"{_MONO};margin-top:6px;max-height:276px;overflow:auto;overflow-wrap:anywhere"
     return _tag("div", style, root)
 
 
@@ -159,15 +159,13 @@ def row(cells: Iterable[str]) -> Html:
     return _tag("tr", "", *(_tag("td", "text-align:left", cell) for cell in cells))
 
 
-def table(header: Sequence[str], rows: Iterable[Html], wraps: bool = True) -> Html:
+def table(header: Sequence[str], rows: Iterable[Html]) -> Html:
     """It scrolls within a fixed height, under a header that stays in view."""
     sticky = "text-align:left;position:sticky;top:0;background:var(--jp-layout-color0,Canvas)"
     head = _tag("thead", "", _tag("tr", "", *(_tag("th", sticky, name) for name in header)))
     style = "border-collapse:collapse;width:100%;table-layout:auto;margin:0;color:inherit"
     grid = _tag("table", style, head, _tag("tbody", "", *rows))
-    # So that a narrow pane scrolls the table, and does not leave one word to a line.
-    inner = _tag("div", "min-width:480px" if wraps else "", grid)
-    return _tag("div", "max-height:360px;overflow:auto;margin:6px 0", inner)
+    return _tag("div", "max-height:360px;overflow:auto;margin:6px 0", grid)
 
 
 def unbroken(text: str) -> Html:

@@ -1,8 +1,8 @@
 """An argument or one of its members, read from its schema in the terms that people use."""
 
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from http_tool_adapters.definition.schema.files import is_base64, is_upload
 from http_tool_adapters.definition.schema.json_schema import Schema, branches_of, types_of
 from http_tool_adapters.definition.values import as_text, clip, dump
 
@@ -58,16 +58,20 @@ class Member(NamedTuple):
 
     @property
     def members(self) -> list["Member"]:
-        return [] if self.is_file else members_of(self.filled.schema)
+        schema = {} if self.is_file else self.filled.schema
+        required = set(schema.get("required", ()))
+        return [
+            Member(name, _as_object(inner), name in required)
+            for name, inner in schema.get("properties", {}).items()
+        ]
 
     @property
     def is_file(self) -> bool:
-        return "content_base64" in self.filled.schema.get("properties", ())
+        return is_upload(self.filled.schema)
 
     @property
     def is_base64(self) -> bool:
-        schema = self.filled.schema
-        return schema.get("format") == "byte" or schema.get("contentEncoding") == "base64"
+        return is_base64(self.filled.schema)
 
     @property
     def choices(self) -> list[Any]:
@@ -100,14 +104,6 @@ class Member(NamedTuple):
     def choices_in_words(self) -> list[str]:
         words = ", ".join(as_text(choice) or dump(choice) for choice in self.choices)
         return [f"One of {clip(words, _MAX_TEXT)}."] if words else []
-
-
-def members_of(schema: Mapping[str, Any]) -> list[Member]:
-    required = set(schema.get("required", ()))
-    return [
-        Member(name, _as_object(inner), name in required)
-        for name, inner in schema.get("properties", {}).items()
-    ]
 
 
 def _as_object(schema: Any) -> Schema:

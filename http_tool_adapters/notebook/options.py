@@ -8,6 +8,11 @@ from http_tool_adapters.notebook.outline import extended
 from http_tool_adapters.response.result import HttpResult
 
 
+def takes_options(result: HttpResult) -> bool:
+    """Whether it is an endpoint's success. The tools of an agent give views of their own."""
+    return result.ok and type(result) is HttpResult and bool(result.url)
+
+
 def options_block(result: HttpResult, path: str, fields: Sequence[str]) -> markup.Html:
     whole_path = _from_whole_body(result, path)
     if whole_path is None:

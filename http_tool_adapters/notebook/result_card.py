@@ -6,7 +6,7 @@ from http_tool_adapters.definition.values import clip
 from http_tool_adapters.notebook import markup
 from http_tool_adapters.notebook.excerpts import has_rows, rows_table, text_block
 from http_tool_adapters.notebook.images import image_html
-from http_tool_adapters.notebook.options import options_block
+from http_tool_adapters.notebook.options import options_block, takes_options
 from http_tool_adapters.notebook.outline import Place, outline
 from http_tool_adapters.notebook.outline_tree import outline_tree
 from http_tool_adapters.response.places import path_text
@@ -28,7 +28,7 @@ def result_html(result: HttpResult) -> str:
     return markup.card(
         overview(result, places, image),
         _table_fold(main) if main else "",
-        _options_fold(result, main or places[0]) if places and result.ok else "",
+        _options_fold(result, main or places[0]) if places and takes_options(result) else "",
         whole,
     )
 

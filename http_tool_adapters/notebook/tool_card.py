@@ -3,13 +3,15 @@
 import json
 from collections.abc import Iterator
 from itertools import chain
+from operator import attrgetter
 
 from http_tool_adapters.adapters.agent_tool import AgentTool
 from http_tool_adapters.definition.model import Definition
+from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.definition.templates.credentials import masked
 from http_tool_adapters.definition.values import as_text, clip
 from http_tool_adapters.notebook import markup
-from http_tool_adapters.notebook.members import Member, members_of
+from http_tool_adapters.notebook.members import Member
 
 _MAX_TEXT = 5000
 _ROOM = 150_000
@@ -25,11 +27,9 @@ def method_of(tool: AgentTool) -> str:
 
 
 def arguments_of(tool: AgentTool) -> list[Member]:
-    """As declared: in a strict schema, every argument looks required."""
-    definition = definition_of(tool)
-    if definition is None:
-        return members_of(tool.schema)
-    return [Member(p.name, p.schema, p.required) for p in definition.signature.parameters.values()]
+    """As declared, since a strict or portable `schema` says less. Every tool has a signature."""
+    signature: Signature = attrgetter("signature")(definition_of(tool) or tool)
+    return [Member(p.name, p.schema, p.required) for p in signature.parameters.values()]
 
 
 def tool_html(tool: AgentTool) -> str:

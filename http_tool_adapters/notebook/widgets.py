@@ -15,6 +15,7 @@ from http_tool_adapters.notebook import browsing
 from http_tool_adapters.notebook.browsing import Reply
 from http_tool_adapters.notebook.catalogue import Catalogue, Search
 from http_tool_adapters.notebook.form import Form, failure_html
+from http_tool_adapters.notebook.options import options_block
 from http_tool_adapters.notebook.tool_card import tool_html
 from http_tool_adapters.notebook.toolkit_card import toolkit_html
 from http_tool_adapters.response.result import HttpResult
@@ -87,7 +88,7 @@ class Explorer(anywidget.AnyWidget):
         if ask == "result":
             return browsing.opening(self.result)
         if ask == "options":
-            return {"html": browsing.options(self.result, given["path"], given["fields"])}
+            return {"html": options_block(self.result, given["path"], given["fields"])}
         return browsing.page(self.result, given["path"], given["start"])
 
 

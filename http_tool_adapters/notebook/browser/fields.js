@@ -68,6 +68,19 @@ function fileControl(multiple) {
   return { node, read };
 }
 
+// Text that is already Base64, or a file to encode.
+function base64Control(spec, place) {
+  const text = textControl("text", spec);
+  const file = fileControl(false);
+  text.node.ariaLabel = `${place} as text`;
+  file.node.ariaLabel = `${place} from a file`;
+  file.node.onchange = () => (text.node.hidden = file.node.files.length > 0);
+  return {
+    node: box("hta-control", text.node, file.node),
+    read: (files) => file.read(files) ?? text.read(),
+  };
+}
+
 function groupControl(spec, place) {
   const list = fieldList(spec.members, `${place}.`);
   const summary = element("summary", {}, spec.members.map(({ name }) => name).join(", "));
@@ -86,5 +99,6 @@ const CONTROLS = {
   choice: choiceControl,
   file: () => fileControl(false),
   files: () => fileControl(true),
+  base64: base64Control,
   group: groupControl,
 };
