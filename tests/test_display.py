@@ -100,6 +100,7 @@ def test_the_tools_of_an_agent_have_cards(make):
     marks = {name: mark for name, mark, _ in rows(card(kit))}
     assert (marks["call_operation"], marks["find_operations"]) == ("write", "")
     assert rows(card(kit["find_operations"]))[0][:3] == ["query", "string", "required"]
+    assert "Options" not in card(kit["call_operation"].call({"name": "t"})).text
 
 
 def test_the_outline_takes_the_items_of_a_list_together():

@@ -10,10 +10,10 @@ from tests.support.notebooks import NOTEBOOKS, executed
 
 
 def texts(notebook):
-    """What each cell prints or returns, less the sample API's port."""
+    """What each cell prints or returns, less the sample API's port and the answers' handles."""
     outputs = (cell.get("outputs", []) for cell in notebook.cells)
     joined = ("".join(o.get("text") or o.data["text/plain"] for o in cell) for cell in outputs)
-    return [re.sub(r"127\.0\.0\.1:\d+", "", text) for text in joined]
+    return [re.sub(r"127\.0\.0\.1:\d+|answer.: ?.\w{12}\b", "", text) for text in joined]
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
