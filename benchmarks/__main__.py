@@ -7,7 +7,10 @@ from pathlib import Path
 
 from benchmarks.nginx import nginx
 
-PARTS = ("calls", "scaling", "soak", "answers", "import", "building")
+PARTS = (
+    "calls", "scaling", "soak", "answers", "kept", "masking", "growth", "import", "building",
+    "import_growth",
+)  # fmt: skip
 
 
 def main() -> None:
@@ -17,13 +20,17 @@ def main() -> None:
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
     with nginx() as server:
         # Only now, because aiohttp reads SSL_CERT_FILE when it is imported.
-        from benchmarks import calls, chart, costs, load
+        from benchmarks import calls, chart, costs, growth, import_growth, kept, load, masking
 
         parts = {
             "calls": lambda: chart.draw(calls.run(server.urls), Path("docs/performance.png")),
             "scaling": lambda: load.scaling(server.urls["https"]),
             "soak": lambda: load.soak(server.urls["https"]),
             "answers": lambda: costs.large_answers(server.serve),
+            "kept": lambda: kept.run(server.serve),
+            "masking": masking.run,
+            "growth": growth.run,
+            "import_growth": import_growth.run,
             "import": costs.importing,
             "building": costs.building,
         }

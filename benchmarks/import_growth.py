@@ -82,7 +82,8 @@ def _cpu_seconds(source: Any) -> float:
     return time.process_time() - start
 
 
-def main() -> None:
+def run() -> bool:
+    """Whether every dimension is within the target."""
     with tempfile.TemporaryDirectory() as folder:
         dimensions: dict[str, tuple[Callable[[int], Any], int]] = {
             "levels of allOf diamonds": (diamonds, 18),
@@ -99,8 +100,8 @@ def main() -> None:
             growths.append(ratio(times, "large", "usual"))
             what = f"{usual * 10:,} {name} ({min(times['large']):.2f} s) / {usual:,}"
             report(what, growths[-1], AT_MOST)
-    sys.exit(max(growths) > AT_MOST)
+    return max(growths) <= AT_MOST
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(not run())

@@ -77,8 +77,10 @@ def load_openapi(
 
     executor = options.pop("executor", None)
     shared = {"auth": auth, "headers": headers, **options}
-    given = {key: value for key, value in shared.items() if value is not None}
-    settings = {key: given[key] for key in ("tls", "timeout", "retries") if key in given}
+    given: dict[str, Any] = {key: value for key, value in shared.items() if value is not None}
+    settings: dict[str, Any] = {
+        key: given[key] for key in ("tls", "timeout", "retries") if key in given
+    }
     sign_in = {key: given[key] for key in ("auth", "headers", "query") if key in given}
     anonymous, signed_in = (
         partial(download, engine_of(executor), used, MAX_BYTES)

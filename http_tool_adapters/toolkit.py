@@ -140,7 +140,7 @@ class HttpToolkit(Generic[T]):
         return self._earlier_fixed.union(*(fixed_names(t) for t in self if isinstance(t, HttpTool)))
 
     def _http_tools(self, done: str) -> list[HttpTool]:
-        tools = [tool for tool in self if isinstance(tool, HttpTool)]
+        tools: list[HttpTool] = [tool for tool in self if isinstance(tool, HttpTool)]
         if len(tools) != len(self):
             raise DefinitionError(
                 f"a searchable toolkit cannot be {done}, nor one from for_agent(); "
@@ -219,11 +219,7 @@ class HttpToolkit(Generic[T]):
         # Imported late: a program of single calls never needs it.
         from http_tool_adapters.agent.assembly import assemble
 
-        endpoints = {tool.name: tool._endpoint for tool in self if isinstance(tool, HttpTool)}
-        if len(endpoints) != len(self):
-            raise DefinitionError(
-                "for_agent needs the toolkit of HttpTools that this was made from"
-            )
+        endpoints = {tool.name: tool._endpoint for tool in self._http_tools("given to for_agent")}
         return AgentToolkit(
             *assemble(
                 endpoints, self.search, code=code, code_limits=code_limits, max_chars=max_chars,

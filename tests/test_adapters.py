@@ -243,6 +243,6 @@ def test_the_demo_runs_both_agents(capsys, monkeypatch):
     printed = capsys.readouterr().out
     assert "scripted" in printed
     assert [
-        printed.count(f'-> {{"{start}')
-        for start in ('status":200', 'status":404', 'error"', 'status":201')
-    ] == [4, 2, 2, 2]
+        printed.count(text)
+        for text in ('-> {"status":200', '-> {"error"', '"price":30', "3 alerts_create done")
+    ] == [6, 2, 2, 2]

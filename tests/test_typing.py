@@ -1,5 +1,6 @@
 """Users' code type-checks, its mistakes do not, and help() lists the options."""
 
+import os
 import pydoc
 import re
 
@@ -7,6 +8,8 @@ from mypy import api
 
 from http_tool_adapters import HttpTool, HttpToolOptions
 
+# Other packages are left out, since reading them would take a minute.
+OPTIONS = "--config-file= --strict --follow-imports=silent --no-site-packages"
 SAMPLE = """
 from pathlib import Path
 from http_tool_adapters import AgentTool, Bearer, HttpTool, HttpToolkit, HttpToolOptions
@@ -27,7 +30,7 @@ tool.replace(paginate={"max_pages": "2"})  # wrong
 
 
 def test_mypy_rejects_exactly_the_wrong_lines():
-    report, *_ = api.run(["-c", SAMPLE, "--config-file=", "--strict", "--follow-imports=silent"])
+    report, *_ = api.run(["-c", SAMPLE, *OPTIONS.split(), f"--cache-dir={os.devnull}"])
     rejected = {int(number) for number in re.findall(r"^<string>:(\d+): error", report, re.M)}
     lines = enumerate(SAMPLE.split("\n"), 1)
     assert rejected == {number for number, line in lines if line.endswith("# wrong")}, report

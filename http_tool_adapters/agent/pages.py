@@ -56,8 +56,10 @@ def joined(kept: Answer, more: Answer, paging: Paging | None) -> Answer | None:
     """Both answers' rows, among the other members of the later. None if that has no rows."""
     is_unshaped = paging and _rows(kept.body, paging.items) is not None
     path = paging.items if paging and is_unshaped else _rows_path(kept.body)
-    old, new = (path and _rows(answer.body, path) for answer in (kept, more))
-    if path is None or old is None or new is None or not more.ok:
+    if path is None or not more.ok:
+        return None
+    old, new = _rows(kept.body, path), _rows(more.body, path)
+    if old is None or new is None:
         return None
     if new and old[-len(new) :] == new:
         # Asked for a page past the end, some services repeat the last.

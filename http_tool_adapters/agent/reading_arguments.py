@@ -37,7 +37,8 @@ def tidied(given: Values) -> Values:
 def reading_of(values: Values) -> tuple[int | None, Reading]:
     """The number of pages, and the rest. What is wrong for any answer is refused here."""
     given: dict[str, Any] = {key: values.get(key) or None for key in Reading._fields}
-    reading = Reading(**given | {"fields": tuple(filter(None, given["fields"] or ())) or None})
+    given["fields"] = tuple(filter(None, given["fields"] or ())) or None
+    reading = Reading(**given)
     check(reading)
     return checked_pages(values.get("pages")), reading
 

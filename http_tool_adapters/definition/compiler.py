@@ -1,17 +1,14 @@
 """Options in, a Definition out, or one error that names every fault."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
-from urllib.parse import quote
 
-import httpx
-
+from http_tool_adapters.definition.authentication import parse_auth, with_api_keys
 from http_tool_adapters.definition.fixed import Fixed, compile_fixed
 from http_tool_adapters.definition.fixed_names import Target, find_targets
 from http_tool_adapters.definition.mistakes import likely_mistakes
-from http_tool_adapters.definition.model import Authentication, Definition, Tls, TokenClient
+from http_tool_adapters.definition.model import Authentication, Definition, Tls
 from http_tool_adapters.definition.names import TOOL_NAME
 from http_tool_adapters.definition.options import DEFAULTS, check_options
 from http_tool_adapters.definition.places import TEMPLATED, Places
@@ -33,11 +30,10 @@ from http_tool_adapters.definition.templates.credentials import (
 )
 from http_tool_adapters.definition.templates.headers import (
     TOKEN,
-    Headers,
     check_headers,
     parse_headers,
 )
-from http_tool_adapters.definition.templates.pairs import Pair, pairs_from_mapping
+from http_tool_adapters.definition.templates.pairs import query_pairs
 from http_tool_adapters.definition.templates.text import (
     MASK,
     Placeholder,
@@ -51,8 +47,6 @@ from http_tool_adapters.definition.templates.url import UrlTemplate, parse_url
 from http_tool_adapters.errors import DefinitionError, located, warn
 
 _TEMPLATED = (*TEMPLATED, "fixed")
-# OData and JSON:API services expect `$filter` and `page[size]` as they are written.
-_quote_in_query = partial(quote, safe="$[]:/,@")
 T = TypeVar("T")
 
 
@@ -125,8 +119,8 @@ class _Compiler:
         )
         url = self.parse("url", parse_url)
         body = self.parse("body", lambda _: parse_body(self.redacted, self.encoding))
-        auth = self.parse("auth", _parse_auth) or Authentication()
-        auth = self.parse("api_keys", partial(_with_api_keys, auth)) or auth
+        auth = self.parse("auth", parse_auth) or Authentication()
+        auth = self.parse("api_keys", partial(with_api_keys, auth)) or auth
         tls = self.parse("tls", _parse_tls) or Tls()
         takes_files = self.encoding == "multipart" or bool(
             body and body.whole and self.encoding != "json"
@@ -164,7 +158,7 @@ class _Compiler:
             fixed=fixed,
             method=method,
             url=url,
-            query=_query_pairs(self.redacted.get("query", {})),
+            query=query_pairs(self.redacted.get("query", {})),
             headers=parse_headers(self.redacted.get("headers", {})),
             omit_headers=tuple(options.get("omit_headers", ())),
             body=body,
@@ -313,61 +307,3 @@ def _parse_tls(given: Mapping[str, Any]) -> Tls:
             "certs: only one can be presented; give one file, or one ID of a (cert, key) pair"
         )
     return tls
-
-
-def _query_pairs(query: Mapping[str, Any]) -> tuple[Pair, ...]:
-    return pairs_from_mapping(query, _quote_in_query)
-
-
-def _with_api_keys(auth: Authentication, keys: list[Mapping[str, Any]]) -> Authentication:
-    for key in map(_parse_auth, keys):
-        fields, cookies = auth.headers.fields, auth.headers.cookies
-        headers = Headers(fields + key.headers.fields, cookies + key.headers.cookies)
-        auth = replace(auth, headers=headers, query=auth.query + key.query)
-    return auth
-
-
-def _parse_auth(auth: Mapping[str, Any] | httpx.Auth) -> Authentication:
-    if isinstance(auth, httpx.Auth):
-        return Authentication(custom=auth)
-    if auth["type"] == "basic":
-        return Authentication(
-            basic=(Template.parse(auth["username"]), Template.parse(auth["password"]))
-        )
-    if auth["type"] == "oauth2":
-        return Authentication(oauth2=_token_client(auth))
-    if auth["type"] == "bearer":
-        return Authentication(parse_headers({"Authorization": f"Bearer {auth['token']}"}))
-    if auth["in"] == "query":
-        return Authentication(query=_query_pairs({auth["name"]: auth["value"]}))
-    check_headers({auth["name"]: ""})
-    if auth["in"] == "cookie":
-        return Authentication(parse_headers({"Cookie": f"{auth['name']}={auth['value']}"}))
-    return Authentication(parse_headers({auth["name"]: auth["value"]}))
-
-
-def _token_client(auth: Mapping[str, Any]) -> TokenClient:
-    try:
-        if any(
-            placeholder.is_argument
-            for placeholder in Template.parse(auth["token_url"]).placeholders
-        ):
-            raise DefinitionError("receives the client secret, so it cannot hold an argument")
-        url = parse_url(auth["token_url"])
-    except DefinitionError as error:
-        raise DefinitionError(*located("token_url", error)) from None
-    scope = auth["scopes"] if isinstance(auth["scopes"], str) else " ".join(auth["scopes"])
-    return TokenClient(
-        url,
-        client_id=Template.parse(auth["client_id"]),
-        client_secret=Template.parse(auth["client_secret"]) if "client_secret" in auth else None,
-        scope=Template.parse(scope),
-        params=tuple(
-            (name, Template.parse(text))
-            for name, value in auth.get("params", {}).items()
-            for text in ([value] if isinstance(value, str) else value)
-        ),
-        refresh_token=Template.parse(auth["refresh_token"]) if "refresh_token" in auth else None,
-        on_refresh=auth.get("on_refresh"),
-        secret_in_body=auth["client_auth"] == "body",
-    )

@@ -1,10 +1,10 @@
-"""Two real agents use the same tools against a sample API on loopback."""
+"""A sample API's spec becomes the tools of two real agents, on loopback."""
 
 import argparse
 import asyncio
 from typing import Any
 
-from http_tool_adapters import Bearer, HttpTool, HttpToolkit
+from http_tool_adapters import AgentTool, HttpToolkit
 from http_tool_adapters.demo import SampleApi
 
 try:
@@ -19,48 +19,29 @@ try:
 except ImportError as error:
     raise SystemExit(f'{error}. The demo needs: pip install "http-tool-adapters[all]"') from None
 
-QUESTION = "How warm is it in Paris and in Atlantis? Find a book on comets, and order two copies."
+QUESTION = (
+    "Which book on comets costs the most? Add an alert for the first three that are sold out."
+)
+ALERTS = """\
+books = call("search_books", {"q": "comets"})["items"]
+sold_out = [book["id"] for book in books if book["stock"] == 0][:3]
+[call("alerts_create", {"name": f"reorder {number}"})["id"] for number in sold_out]"""
+TOP_PRICE = {"sort": "-price", "limit": 1}
 SCRIPT: Script = [
-    ("get_weather", {"city": "Paris"}),
-    ("get_weather", {"city": "Atlantis"}),
-    ("search_books", {"words": "comets"}),
-    ("order_book", {"book_id": 1, "copies": "a couple"}),
-    ("order_book", {"book_id": 1, "copies": 2}),
+    ("find_operations", {"query": "search books by title"}),
+    ("call_operation", {"name": "search_books", "arguments": '{"title":"comets"}', **TOP_PRICE}),
+    ("call_operation", {"name": "search_books", "arguments": '{"q":"comets"}', **TOP_PRICE}),
+    ("run_code", {"code": ALERTS}),
 ]
-CONTEXT = {"token": "token-for-north"}
-
-
-def shop_tools(url: str) -> HttpToolkit:
-    weather = HttpTool(
-        name="get_weather",
-        description="Current temperature in a city",
-        url=url + "/weather?city=${city}",
-        response_path="current.temp",
-    )
-    search = HttpTool(
-        name="search_books",
-        description="Search books by title",
-        url=url + "/books?q=${words}",
-        max_response_chars=220,
-    )
-    order = HttpTool(
-        name="order_book",
-        description="Order copies of a book",
-        url=url + "/orders",
-        body={"book": "${book_id}", "copies": "${copies}"},
-        parameters={"book_id": {"type": "integer"}, "copies": {"type": "integer", "minimum": 1}},
-        auth=Bearer("${context:token}"),
-    )
-    return HttpToolkit([weather, search, order])
 
 
 def show(name: str, arguments: dict[str, Any], result: str) -> None:
     print(f"  {name}({arguments})\n    -> {result}")
 
 
-def run_langchain(tools: HttpToolkit, model: Any) -> None:
+def run_langchain(tools: HttpToolkit[AgentTool], model: Any) -> None:
     print("\nLangChain (create_agent)")
-    agent = create_agent(model, tools.to_langchain(CONTEXT))
+    agent = create_agent(model, tools.to_langchain())
     messages = agent.invoke({"messages": [{"role": "user", "content": QUESTION}]})["messages"]
     calls = {
         call["id"]: call for message in messages for call in getattr(message, "tool_calls", ())
@@ -71,9 +52,9 @@ def run_langchain(tools: HttpToolkit, model: Any) -> None:
     print(f"  {messages[-1].text}")
 
 
-async def run_llamaindex(tools: HttpToolkit, model: Any) -> None:
+async def run_llamaindex(tools: HttpToolkit[AgentTool], model: Any) -> None:
     print("\nLlamaIndex (FunctionAgent)")
-    run = FunctionAgent(tools=[*tools.to_llamaindex(CONTEXT)], llm=model).run(user_msg=QUESTION)
+    run = FunctionAgent(tools=[*tools.to_llamaindex()], llm=model).run(user_msg=QUESTION)
     async for event in run.stream_events():
         if isinstance(event, ToolCallResult):
             show(event.tool_name, event.tool_kwargs, event.tool_output.content)
@@ -100,7 +81,9 @@ def main() -> None:
     langchain_model, llamaindex_model = models(parser.parse_args().openai)
     with SampleApi() as api:
         print(f"Sample API: {api.url}\nQuestion: {QUESTION}")
-        tools = shop_tools(api.url)
+        shop = HttpToolkit.from_openapi(api.url + "/openapi.json")
+        tools = shop.for_agent(code="write")
+        print(f"Its spec has {len(shop)} operations. The model gets {tools}")
         run_langchain(tools, langchain_model)
         asyncio.run(run_llamaindex(tools, llamaindex_model))
 

@@ -1,11 +1,15 @@
 """Name and value pairs, as in a query, a form or a Cookie header."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from http_tool_adapters.definition.templates.text import Template
 from http_tool_adapters.definition.values import as_text
+
+# OData and JSON:API services expect `$filter` and `page[size]` as they are written.
+_quote_in_query = partial(quote, safe="$[]:/,@")
 
 
 class Pair(NamedTuple):
@@ -21,6 +25,10 @@ class Pair(NamedTuple):
 
 def pairs_from_text(text: Template, separator: str = "&") -> tuple[Pair, ...]:
     return tuple(Pair(*piece.partition("=")) for piece in text.split(separator) if piece.parts)
+
+
+def query_pairs(query: Mapping[str, Any]) -> tuple[Pair, ...]:
+    return pairs_from_mapping(query, _quote_in_query)
 
 
 def pairs_from_mapping(
