@@ -20,6 +20,7 @@ from benchmarks.tasks.scripts import SCRIPTS, Script
 from benchmarks.tasks.trials import Trials
 
 _ROUNDS = 5
+_MATCHES = 8  # as in our search; left to itself, its search gives far more
 _ROW = "{:<15}{:>18}{:>18}{:>18}{:>18}{:>8}"
 # Our two functions in its terms, so that it also reads pages and makes calls side by side.
 _PRELUDE = """
@@ -56,6 +57,11 @@ def compare(trials: Trials) -> None:
                 "CodeMode": (to_theirs, partial(_run_script, script)),
             }
             _compare_one(trials, name, contenders)
+        print(f"CodeMode's search had limit={_MATCHES}. With its default, its look-ups alone take:")
+        for name, script in SCRIPTS.items():
+            talk = Conversation(to_theirs)
+            looking_up.in_code_mode(talk, *script.operations)
+            print(f"{name:<15}{talk.calls:>3} calls{talk.characters:>8,} characters")
 
 
 def _compare_one(trials: Trials, task: str, contenders: dict[str, tuple[Send, Solution]]) -> None:
@@ -102,6 +108,6 @@ def _server(gitea: Gitea) -> fastmcp.FastMCP:
 
 
 def _run_script(script: Script, talk: Conversation) -> str:
-    looking_up.in_code_mode(talk, *script.operations)
+    looking_up.in_code_mode(talk, *script.operations, limit=_MATCHES)
     *steps, result = re.sub(r"\bcall(_each)?\(", r"await \g<0>", script.code).splitlines()
     return talk.text("execute", {"code": "\n".join([_PRELUDE, *steps, f"return {result}"])})

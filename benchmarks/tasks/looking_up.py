@@ -39,10 +39,9 @@ def in_searchable(talk: Conversation, *operations: str) -> None:
         talk.ask("describe_operation", name=name)
 
 
-def in_code_mode(talk: Conversation, *operations: str) -> None:
-    """Its search lists every match unless told otherwise, so it is asked for as many as ours."""
+def in_code_mode(talk: Conversation, *operations: str, **options: int) -> None:
     for name in operations:
-        _search(talk, name, "search", limit=8)
+        _search(talk, name, "search", **options)
     talk.text("get_schema", {"tools": list(operations)})
 
 
