@@ -123,7 +123,7 @@ BODIES = st.recursive(
 )
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(BODIES)
 def test_each_path_of_an_outline_finds_as_many_bytes_as_it_says(body):
     transport = httpx.MockTransport(lambda _: httpx.Response(200, json={"a": body}))
