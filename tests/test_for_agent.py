@@ -82,6 +82,13 @@ def test_a_search_gives_enough_to_call_at_once(tracker, server):
     assert server.received == []
 
 
+def test_each_action_of_a_query_gets_its_share(server):
+    agent = Agent(*HttpToolkit.from_openapi(describe(), server.url))
+    found = agent.find_operations(query="list loans, delete a shelf, weather in a city")["body"]
+    best = [line.partition("(")[0] for line in found[:3]]
+    assert (best[0], best[1].endswith("_delete"), best[2]) == ("loans_list", True, "get_weather")
+
+
 @pytest.mark.parametrize("max_chars", [200, 700, 8000])
 def test_no_text_is_longer_than_max_chars(make, server, max_chars):
     query = {f"argument_{n}": f"${{argument_{n}}}" for n in range(300)}

@@ -1,9 +1,12 @@
 """What a model reads about the API: the matches of a search, and one operation in full."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import zip_longest
 from typing import Any
 
+from http_tool_adapters.adapters.agent_tool import AgentTool
 from http_tool_adapters.agent.files import FILE_FORMS, takes_text_file
 from http_tool_adapters.agent.signatures import signature_of
 from http_tool_adapters.definition.model import Definition
@@ -15,8 +18,9 @@ from http_tool_adapters.definition.values import clip, dump
 MATCHES = 8
 MAX_FOUND = 3000
 # The characters that each match may take: the best are the likeliest to be called at once.
-_ROOMS = (700, 450, 350, *[200] * (MATCHES - 3))
+_ROOMS = (650, 420, 380, *[150] * (MATCHES - 3))
 _MAX_ABOUT = 160
+_MAX_ACTIONS = 4
 _BY_HANDLE = {
     "answer": {"type": "string", "description": "Or the handle of an answer that is the file."},
     "select": {"type": "string", "description": "With answer: the path of the file in it."},
@@ -37,16 +41,29 @@ def _commonest(names: Iterable[str | None]) -> list[str]:
     return [name for name, _ in Counter(filter(None, names)).most_common(8)]
 
 
-def found(matches: Sequence[Definition], room: int) -> tuple[list[str], str | None]:
+def matches(search: Callable[[str, int], Sequence[AgentTool]], query: str) -> list[str]:
+    """The best names. Models list several actions in one query, and each gets its share."""
+    actions = [action for action in re.split(r"[,;]", query) if " " in action.strip()][
+        :_MAX_ACTIONS
+    ]
+    rankings = [search(action, MATCHES) for action in (actions if actions[1:] else [query])]
+    in_turn = (tool for rank in zip_longest(*rankings) for tool in rank if tool)
+    current_first = sorted(
+        in_turn, key=lambda tool: tool.name != query and tool.description.startswith("Deprecated")
+    )
+    return list(dict.fromkeys(tool.name for tool in current_first))[:MATCHES]
+
+
+def found(definitions: Sequence[Definition], room: int) -> tuple[list[str], str | None]:
     """The signatures that fit, and a note on how to read them."""
-    if not matches:
+    if not definitions:
         return [], "Nothing matches; try other words."
     notes = {
         "…": "describe_operation gives what … leaves out.",
-        ":file": f"A file is {FILE_FORMS}.",
+        ":file": f"A file is {FILE_FORMS}; it is encoded for you.",
     }
     lines: list[str] = []
-    for definition, own_room in zip(matches, _ROOMS, strict=False):
+    for definition, own_room in zip(definitions, _ROOMS, strict=False):
         longer = [*lines, signature_of(definition, min(own_room, room // 2))]
         note = " ".join(text for sign, text in notes.items() if sign in "".join(longer))
         if len(dump({"status": 200, "body": longer, "note": note})) > room:

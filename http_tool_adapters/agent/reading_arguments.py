@@ -15,7 +15,9 @@ DESCRIBED = [
     parameter("sort", "string", "A field; -field for descending."),
     parameter("start", "integer", "First row or line, from 1; negative counts from the end."),
     parameter("limit", "integer", "How many to show; total gives the count."),
-    parameter("fields", "array", 'Dotted names; ["*"] for whole rows.', items={"type": "string"}),
+    parameter(
+        "fields", "array", 'Such as user.name; ["*"] for whole rows.', items={"type": "string"}
+    ),
 ]
 # They are described once, since every character of a definition is read on every turn.
 BARE = [

@@ -45,8 +45,8 @@ class Service:
 
     def find_operations(self, given: Values, _: Any) -> Flow[HttpResult]:
         # The first search builds the index, which takes seconds for a large API.
-        matches = yield from compute(lambda: self.search(given["query"], catalogue.MATCHES), True)
-        definitions = [self.endpoints[tool.name].definition for tool in matches]
+        names = yield from compute(lambda: catalogue.matches(self.search, given["query"]), True)
+        definitions = [self.endpoints[name].definition for name in names]
         lines, note = catalogue.found(definitions, min(self.max_chars, catalogue.MAX_FOUND))
         return HttpResult(200, lines, note=note)
 

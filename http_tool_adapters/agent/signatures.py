@@ -1,5 +1,6 @@
 """An operation in one line: enough for a model to call it."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -28,8 +29,9 @@ def signature_of(definition: Definition, room: int) -> str:
         return f"{definition.name}({listed}){_returns(definition, fields)} # {_summary(definition)}"
 
     everything = len(parameters)
-    forms = [(3, everything, 10), (2, everything, 8), (1, everything, 6)]
-    forms += [(1, count, 4) for count in range(min(everything, needed + 40) - 1, needed - 1, -1)]
+    # The names of arguments are given up last, since a model cannot guess them.
+    forms = [(3, everything, 10), (2, everything, 8), (1, everything, 4), (1, everything, 0)]
+    forms += [(1, count, 0) for count in range(min(everything, needed + 40) - 1, needed - 1, -1)]
     lines = (line(*form) for form in forms)
     return next((text for text in lines if len(text) <= room), clip(line(0, needed, 0), room))
 
@@ -75,7 +77,9 @@ def _returns(definition: Definition, count: int) -> str:
     """Fields that are in the same list are written together: `items[]{id,name}`."""
     groups: dict[str, list[str]] = {}
     is_shaped = definition.shaping.path or definition.shaping.fields
-    for field in () if is_shaped else definition.options.get("returns", ())[:count]:
+    fields = () if is_shaped else definition.options.get("returns", ())
+    # A list inside a row says less about the row than its own fields do.
+    for field in sorted(fields, key=lambda field: field.count("[]") > 1)[:count]:
         holder, mark, name = field.partition("[].")
         groups.setdefault(holder + "[]" if mark else "", []).append(name or holder)
     written = [f"{holder}{{{','.join(names)}}}" for holder, names in groups.items()]
@@ -83,6 +87,6 @@ def _returns(definition: Definition, count: int) -> str:
 
 
 def _summary(definition: Definition) -> str:
-    summary = clip(definition.description.partition("\n")[0], _MAX_SUMMARY)
+    summary = clip(re.split(r"\n|(?<=\w{4})\. ", definition.description)[0], _MAX_SUMMARY)
     method = str(definition.method)
     return summary if summary.startswith(method) else f"{method}: {summary}"

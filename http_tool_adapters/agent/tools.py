@@ -21,7 +21,8 @@ _DESCRIBE = (
 )
 _CALL = (
     "Call an operation. Gives status, body (an overview if long) and answer, a handle for "
-    "read_answer, whose options also work here, on the reply. To save turns, give them at once."
+    "read_answer. pages, select, search, sort, start, limit and fields work as there: give them "
+    "at once to save turns."
 )
 _READ = (
     "Read a kept answer again, without repeating its request. Options apply in the order listed, "
@@ -60,7 +61,12 @@ def _call(service: Service, name: str, arguments: Values, context: Any) -> Flow[
 
 def search_tools(service: Service) -> list[AgentTool]:
     definitions = [endpoint.definition for endpoint in service.endpoints.values()]
-    query = parameter("query", "string", "What to do, in a few words.", required=True)
+    query = parameter(
+        "query",
+        "string",
+        "An action in a few words, or several with commas between.",
+        required=True,
+    )
     arguments = parameter("arguments", "string", "The operation's arguments, as a JSON object.")
     find = _FIND.format(count=len(definitions), api=about(definitions))
     return [
