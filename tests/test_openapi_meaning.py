@@ -65,24 +65,22 @@ def test_an_anchor_that_is_not_unique_is_named():
     assert "anchor 'a'" in HttpToolkit.from_openapi(root, "http://a.test").skipped["post_x"]
 
 
-def test_a_required_parameter_with_a_default_sends_it(convert, server):
+def test_only_a_required_header_sends_its_default(convert, server):
     def required(name, place, schema, default):
         return parameter(name, place, schema | {"default": default}, required=True)
 
     parameters = [
         required("id", "path", TEXT, "1"),
-        required("Version", "header", TEXT, "2024-01"),
-        required("v", "query", INTEGER, "2"),
-        required("unfit", "query", INTEGER, "many"),
-        required("api_key", "query", TEXT, "YOUR_KEY"),
+        required("Version", "header", INTEGER, "2"),
+        required("scope", "query", TEXT, "all"),
+        required("shop", "cookie", TEXT, "main"),
+        required("Unfit", "header", INTEGER, "many"),
+        required("api_key", "header", TEXT, "YOUR_KEY"),
     ]
     tool = convert({"parameters": parameters}, "/{id}")
-    assert tool.schema["required"] == ["id", "unfit", "api_key"]
-    tool.call({"id": "a", "unfit": 3, "api_key": "k"})
-    assert (server.last.headers["version"], server.last.target) == (
-        "2024-01",
-        "/a?v=2&unfit=3&api_key=k",
-    )
+    assert tool.schema["required"] == ["id", "scope", "shop", "Unfit", "api_key"]
+    tool.call({"id": "a", "scope": "mine", "shop": "s", "Unfit": 3, "api_key": "k"})
+    assert server.last.headers["version"] == "2"
 
 
 def test_a_required_authorization_header_warns_once(server):

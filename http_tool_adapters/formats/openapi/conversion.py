@@ -147,8 +147,8 @@ class Conversion:
         )
         wanted = Wanted(node, prose(parameter.get("description")), in_json)
         is_required = parameter["required"] is True
-        # The service insists on a value, and the spec knows one. A path has to be spelled out.
-        default = _usable_default(name, node) if is_required and place != "path" else None
+        # A header's default is a version or a format. Elsewhere it may choose what is acted on.
+        default = _usable_default(name, node) if is_required and place == "header" else None
         is_required = is_required and default is None
         return self._argument(name, place, wanted, is_required, default=default, **encoding)
 
