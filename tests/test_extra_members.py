@@ -53,3 +53,14 @@ def test_a_body_may_hold_nothing_else(open_body, content_type):
 def test_they_need_a_body_with_members(make, options):
     with pytest.raises(DefinitionError, match="extra_members"):
         make(parameters=EXTRA, **options)
+
+
+@pytest.mark.parametrize("content_type", TYPES)
+def test_they_cannot_set_what_the_spec_calls_read_only(convert, content_type):
+    properties = {"title": {"type": "string"}, "owner": {"type": "string", "readOnly": True}}
+    schema = {"type": "object", "properties": properties, "additionalProperties": True}
+    tool = convert({"requestBody": {"content": {content_type: {"schema": schema}}}})
+    assert b"blue" in tool.preview({"extra_members": {"colour": "blue"}}).content
+    assert "owner" not in str(tool.schema)
+    with pytest.raises(ArgumentError, match="cannot set owner"):
+        tool.preview({"extra_members": {"Owner": "me"}})

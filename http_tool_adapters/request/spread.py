@@ -31,7 +31,8 @@ def with_extra_members(
         return body, values, parameters
     if not (extra := values.get(spread.key)):
         return body, {key: values[key] for key in values if key != spread.key}, parameters
-    _check_names(body, spread, extra, values)
+    taken = [*_listed_names(body, values), *parameters[spread.key].forbidden]
+    _check_names(body, spread, extra, ReservedNames(taken))
     if body.encoding == "form":
         # One exploded object, so that its fields are not each compared with all the others.
         pair = Pair(Template.of(["..."]), Template.of([spread]))
@@ -54,12 +55,17 @@ def _root(body: Body) -> Container:
     return next(node for node in body.documents if isinstance(node, Container))
 
 
-def _check_names(body: Body, spread: Placeholder, extra: dict[str, Any], values: Values) -> None:
+def _listed_names(body: Body, values: Values) -> list[str]:
     if body.encoding == "json":
-        clash = ReservedNames(member.name.fill(values) for member in _root(body).members).member
-    else:
-        decode = unquote_plus if body.encoding == "form" else str
-        clash = ReservedNames(p.name.map_literals(decode).fill(values) for p in body.pairs).field
+        return [member.name.fill(values) for member in _root(body).members]
+    decode = unquote_plus if body.encoding == "form" else str
+    return [pair.name.map_literals(decode).fill(values) for pair in body.pairs]
+
+
+def _check_names(
+    body: Body, spread: Placeholder, extra: dict[str, Any], taken: ReservedNames
+) -> None:
+    clash = taken.member if body.encoding == "json" else taken.field
     for name in extra:
         if (listed := clash(name)) is not None:
             raise UnfitValueError(spread, f"cannot set {listed}, which is not an extra member")

@@ -53,6 +53,7 @@ class Parameter(NamedTuple):
     is_built_in: bool = False  # an override, or select
     part_type: str = ""  # its Content-Type as a part of a multipart body
     allows_reserved: bool = False
+    forbidden: tuple[str, ...] = ()  # members that a spread argument cannot set
 
     @property
     def accepts(self) -> Schema:
@@ -124,6 +125,9 @@ def _parameter(key: str, declared: Any, is_used: bool, takes_files: bool) -> Par
         raise DefinitionError("explode must be true or false, and alias must be text")
     if not isinstance(allows_reserved := schema.pop("allowReserved", False), bool):
         raise DefinitionError("allowReserved must be true or false")
+    forbidden = schema.pop("forbidden", []) if spread else []
+    if not isinstance(forbidden, list) or not all(isinstance(name, str) for name in forbidden):
+        raise DefinitionError("forbidden must be a list of names")
     schema = inlined({"type": "object"} | schema if spread else schema)
     if spread and (is_used or "object" not in types_of(schema)):
         raise DefinitionError("with spread, it must be an object that no placeholder uses")
@@ -145,6 +149,7 @@ def _parameter(key: str, declared: Any, is_used: bool, takes_files: bool) -> Par
         file_type,
         part_type=part_type,
         allows_reserved=allows_reserved,
+        forbidden=tuple(forbidden),
     )
 
 

@@ -187,8 +187,8 @@ class Conversion:
 
     def _add_members(self, content: Content, may_be_absent: bool) -> None:
         body = self._options["body"] = {}
-        in_json = is_json(content.media)
-        for name, (member, encoding) in (content.members or {}).items():
+        in_json, members = is_json(content.media), content.members or {}
+        for name, (member, encoding) in members.items():
             wanted = Wanted(member, "", in_json)
             is_required = name in content.whole.required and not may_be_absent
             body[as_literal(name)] = self._argument(name, "body", wanted, is_required, **encoding)
@@ -196,7 +196,10 @@ class Conversion:
             values = content.whole.more_members or True
             extra = self._graph.of({"type": "object", "additionalProperties": values})
             wanted = Wanted(extra, "Any further members of the body.", in_json)
-            self._argument("extra_members", "body", wanted, False, spread=True)
+            read_only = [str(name) for name in content.whole.properties if str(name) not in members]
+            self._argument(
+                "extra_members", "body", wanted, False, spread=True, forbidden=read_only or None
+            )
 
 
 def _is_argument(parameter: dict[str, Any], supplied: Container[tuple[str, str]]) -> bool:
