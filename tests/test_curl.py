@@ -136,3 +136,16 @@ def test_an_automatic_referer_stays_at_the_origin(server, other):
     HttpTool.from_curl(f"curl -L -e ';auto' {server.url}/a").call()
     assert server.last.headers["referer"] == f"{server.url}/a"
     assert "referer" not in other.last.headers
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "# Add one\ncurl http://a.test \\\n  -H 'A: b' \\\n  -d 'x\ny'\n",
+        "curl http://a.test --data-binary @- <<EOF\nx\nEOF",
+    ],
+)
+def test_lines_may_end_in_a_carriage_return_alone(command):
+    clean = HttpTool.from_curl(command).to_dict()
+    assert HttpTool.from_curl(command.replace("\n", "\r")).to_dict() == clean
+    assert HttpTool.from_curl("curl http://a.test -d 'x\ry'").preview().content == b"x\ry"

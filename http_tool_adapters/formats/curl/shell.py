@@ -30,6 +30,7 @@ _IN_HERE_DOCUMENT = re.compile(
     rf"(?P<continuation>\\\n) | \\(?P<escaped>[\\$`]) | {_EXPANSION}", re.X
 )
 _NOT_COMMANDS = re.compile(r"""(?<!\S)#[^\n]*|\\.|'[^']*'|"(?:[^"\\]|\\.)*+\"""", re.S)
+_QUOTED = re.compile(r"""'[^']*'|"(?:[^"\\]|\\.)*+\"""", re.S)
 _ANSI_ESCAPE = re.compile(
     r"""(?:\\x[0-9a-fA-F]{2}|\\[0-3]?[0-7]{1,2})+"""
     r"""|\\u[0-9a-fA-F]{4}|\\U000[0-9a-fA-F]{5}|\\[abfnrtv\\'"]"""
@@ -110,8 +111,11 @@ def _check_rest(rest: str) -> None:
 
 def _as_typed(pasted: str) -> str:
     """The command without what an editor or a terminal adds to it."""
-    command = _COMMENT_LINE.sub("", pasted.removeprefix("\ufeff").replace("\r\n", "\n"))
-    command = command.strip().rstrip(";")
+    command = pasted.removeprefix("\ufeff").replace("\r\n", "\n")
+    # A carriage return that stands only inside quotes is data.
+    if "\n" not in command.strip() and "\r" in _QUOTED.sub("", command.strip()):
+        command = command.replace("\r", "\n")
+    command = _COMMENT_LINE.sub("", command).strip().rstrip(";")
     if re.search(r'\s[\^`]\n|\s\^"', command) and "'" not in command.partition("\n")[0]:
         raise DefinitionError("is written for cmd or PowerShell; copy it in its bash form")
     prompt = r"(?<=\\\n)> " if command.startswith("$ ") else r"(?<=\\\n)> +(?=-)"
