@@ -4,7 +4,13 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
-from http_tool_adapters.definition.names import MAX_LENGTH, TOOL_NAME, unique_name
+from http_tool_adapters.definition.names import (
+    MAX_LENGTH,
+    TOOL_NAME,
+    UniqueNames,
+    unique_name,
+    valid_name,
+)
 from http_tool_adapters.definition.schema.parameters import paging_arguments
 from http_tool_adapters.definition.templates.text import Template, all_text, placeholders_in
 from http_tool_adapters.errors import DefinitionError, warn
@@ -17,21 +23,14 @@ Globs = Sequence[str] | None
 V = TypeVar("V")
 
 _VARIABLE = re.compile(r"\$?\{[^{}]*\}")
-_PUNCTUATION = re.compile(r"[^A-Za-z0-9*?\[\]!]+")
-# Starts like an operation ID, and not like "GET /path".
-_ID_GLOB = re.compile(r"\w(?!.* [/*])")
 
 
 def prefixed_names(prefix: str, names: Sequence[str]) -> dict[str, str]:
     if not isinstance(prefix, str) or not TOOL_NAME.fullmatch(prefix):
         raise DefinitionError("prefix: must be a letter, then letters, digits, _ or -")
     start = prefix if prefix.endswith(("_", "-")) else f"{prefix}_"
-    renamed: dict[str, str] = {}
-    taken: set[str] = set()
-    for name in dict.fromkeys(names):
-        renamed[name] = unique_name((start + name)[:MAX_LENGTH], taken)
-        taken.add(renamed[name])
-    return renamed
+    unique = UniqueNames()
+    return {name: unique.take((start + name)[:MAX_LENGTH]) for name in dict.fromkeys(names)}
 
 
 def renamed(tool: HttpTool, name: str) -> HttpTool:
@@ -44,15 +43,9 @@ def chosen(tools: Sequence[HttpTool], include: Globs, exclude: Globs) -> list[Ht
     if include is None and not exclude:
         return list(tools)
     labels = [_labels(tool) for tool in tools]
-    every_label = [label for own in labels for label in own]
-    idle = set(Choice(include, exclude, False).idle_globs(every_label))
-    # A name stands for an ID such as `repos/get`, of which it has lost only the punctuation.
-    as_names = {glob: _PUNCTUATION.sub("_", glob) for glob in idle if _ID_GLOB.match(glob)}
-    choice = Choice(_respelled(include, as_names), _respelled(exclude, as_names), False)
-    if unmatched := choice.idle_globs(every_label):
-        typed = {spelled: glob for glob, spelled in as_names.items()}
-        globs = [typed.get(glob, glob) for glob in unmatched]
-        warn(f'no tool matches {globs}; a glob is for a name, an ID, a tag or "METHOD /path"')
+    choice = Choice(include, exclude, False)
+    if idle := choice.idle_globs([label for own in labels for label in own]):
+        warn(f'no tool matches {idle}; a glob is for a name, an ID, a tag or "METHOD /path"')
     return [tool for tool, own in zip(tools, labels, strict=True) if choice.takes("", own)]
 
 
@@ -74,15 +67,12 @@ def united(first: Mapping[str, V], second: Mapping[str, V]) -> dict[str, V]:
     return both
 
 
-def _respelled(globs: Globs, spellings: Mapping[str, str]) -> Globs:
-    if globs is None:
-        return None
-    return [spellings.get(glob, glob) for glob in ([globs] if isinstance(globs, str) else globs)]
-
-
 def _labels(tool: HttpTool) -> list[str]:
-    operation_id = tool._definition.options.get("operation_id")
-    return [tool.name, _address(tool), *tool.tags, *filter(None, [operation_id])]
+    labels = [tool.name, _address(tool), *tool.tags]
+    if operation_id := tool._definition.options.get("operation_id"):
+        # The second is the name that the tool had before any prefix.
+        labels += [operation_id, valid_name(operation_id, TOOL_NAME, "op")]
+    return labels
 
 
 def _address(tool: HttpTool) -> str:

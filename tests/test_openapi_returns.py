@@ -84,7 +84,7 @@ def test_what_was_learned_is_saved(tmp_path, file):
 
 
 def test_an_id_that_the_name_holds_is_not_repeated():
-    assert "operation_id" not in load({"operationId": "people/list"})["people_list"].to_dict()
+    assert "operation_id" not in load({"operationId": "people_list"})["people_list"].to_dict()
 
 
 def test_tags_are_a_list():

@@ -115,3 +115,13 @@ def test_refine_amends_one_argument(kit):
     }
     with pytest.raises(DefinitionError, match="did you mean limit"):
         tool.refine("limt", maximum=5)
+
+
+def test_filter_tells_apart_ids_that_differ_only_in_punctuation():
+    ids = ["repos/get", "repos.get", "repos_get", "repos/get-all", "repos-archive/list"]
+    root = spec({f"/{n}": {"get": {"operationId": given}} for n, given in enumerate(ids)})
+    kit = HttpToolkit.from_openapi(root, "http://a.test")
+    for glob in (*ids[:2], "repos/*"):
+        loaded = HttpToolkit.from_openapi(root, "http://a.test", include=[glob])
+        for whole in (kit, kit.prefixed("git")):
+            assert [t.url for t in whole.filter(include=[glob])] == [t.url for t in loaded]

@@ -30,7 +30,6 @@ MAX_TOOL_SIZE = 20_000
 _ROOMS = (16_000, 12_000, 8_000, 4_000, 0)
 _SURELY_FITS = 2_000
 _MAX_TITLE = 80
-_NOT_LETTERS = re.compile(r"[\W_]+")
 
 
 class _Tool(Protocol):
@@ -106,13 +105,6 @@ def _name(operation: Operation) -> str:
     return name_from_address(operation.method, operation.path)
 
 
-def _is_lost(operation_id: str, name: str) -> bool:
-    """Whether the name lacks more of the ID than its punctuation."""
-    return operation_id != name and (
-        _NOT_LETTERS.sub("", operation_id) not in _NOT_LETTERS.sub("", name)
-    )
-
-
 def _as_unicode(text: str) -> str:
     """JSON can hold half a surrogate pair, which an option cannot."""
     return text.encode(errors="replace").decode()
@@ -162,7 +154,7 @@ class _Importer(Generic[T]):
             "name": name,
             "api": self.title,
             "tags": [tag for tag in map(_as_unicode, operation.tags) if tag],
-            "operation_id": _as_unicode(operation.id) if _is_lost(operation.id, name) else None,
+            "operation_id": _as_unicode(operation.id) if operation.id != name else None,
             "returns": self.returns.of(operation),
         }
         return {key: value for key, value in options.items() if value}
