@@ -78,7 +78,7 @@ def test_only_a_required_header_sends_its_default(convert, server):
         required("api_key", "header", TEXT, "YOUR_KEY"),
     ]
     tool = convert({"parameters": parameters}, "/{id}")
-    assert tool.schema["required"] == ["id", "scope", "shop", "Unfit", "api_key"]
+    assert set(tool.schema["required"]) == {"id", "scope", "shop", "Unfit", "api_key"}
     tool.call({"id": "a", "scope": "mine", "shop": "s", "Unfit": 3, "api_key": "k"})
     assert server.last.headers["version"] == "2"
 

@@ -125,9 +125,7 @@ def _parameter(key: str, declared: Any, is_used: bool, takes_files: bool) -> Par
         raise DefinitionError("explode must be true or false, and alias must be text")
     if not isinstance(allows_reserved := schema.pop("allowReserved", False), bool):
         raise DefinitionError("allowReserved must be true or false")
-    forbidden = schema.pop("forbidden", []) if spread else []
-    if not isinstance(forbidden, list) or not all(isinstance(name, str) for name in forbidden):
-        raise DefinitionError("forbidden must be a list of names")
+    forbidden = _forbidden(schema.pop("forbidden", [])) if spread else ()
     schema = inlined({"type": "object"} | schema if spread else schema)
     if spread and (is_used or "object" not in types_of(schema)):
         raise DefinitionError("with spread, it must be an object that no placeholder uses")
@@ -149,8 +147,14 @@ def _parameter(key: str, declared: Any, is_used: bool, takes_files: bool) -> Par
         file_type,
         part_type=part_type,
         allows_reserved=allows_reserved,
-        forbidden=tuple(forbidden),
+        forbidden=forbidden,
     )
+
+
+def _forbidden(names: Any) -> tuple[str, ...]:
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise DefinitionError("forbidden must be a list of names")
+    return tuple(names)
 
 
 def _implied_type(schema: Schema) -> str:
