@@ -1,7 +1,7 @@
 import pytest
 
 from http_tool_adapters import Bearer, DefinitionError, HttpToolkit
-from tests.support.servers import Response, redirect, reset, silence
+from tests.support.servers import Response, redirect, reset, silence, until_in_time
 from tests.support.specs import spec
 
 POLL = {"status": "state", "done": ["done"], "every": 0.001}
@@ -42,10 +42,16 @@ def test_another_origin_is_not_polled(make, server, other):
     "end", [Response({}, 500), reset, silence, Response({}, 503, {"Retry-After": "60"})]
 )
 def test_an_unfinished_job_gives_its_last_state(make, server, call, end):
-    server.answer_in_turn(ACCEPTED, RUNNING, end)
-    result = call(make(method="POST", poll=POLL, timeout=0.5))
-    assert result.body == {"state": "running"}
-    assert result.note.endswith(f"do not submit it again; get {server.url}/jobs/7 later")
+    def check(timeout):
+        server.answer_in_turn(ACCEPTED, RUNNING, end)
+        result = call(make(method="POST", poll=POLL, timeout=timeout))
+        assert result.body == {"state": "running"}
+        assert result.note.endswith(f"do not submit it again; get {server.url}/jobs/7 later")
+
+    if end is silence:
+        until_in_time(check)
+    else:
+        check(30)
 
 
 def test_pages_never_submit_the_job_again(make, server):

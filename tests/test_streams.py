@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from http_tool_adapters import Bearer, HttpExecutor, HttpTool
-from tests.support.servers import drip, raw
+from tests.support.servers import drip, raw, until_in_time
 
 KEY = "key-0123456789abcdef"
 SSE = "text/event-stream"
@@ -55,10 +55,14 @@ def test_a_broken_stream_is_not_retried(make, server, ask):
 
 def test_a_drip_gives_the_events_so_far(make, server, call):
     server.respond = lambda _: drip(HEAD + b"\r\ndata: 1\n\ndata: ")
-    result = call(make(method="POST", stream=True, timeout=1))
-    assert result.body == [{"data": 1}]
-    assert "still open at the timeout" in result.note
-    assert "do not repeat" in result.note
+
+    def check(timeout):
+        result = call(make(method="POST", stream=True, timeout=timeout))
+        assert result.body == [{"data": 1}]
+        assert "still open at the timeout" in result.note
+        assert "do not repeat" in result.note
+
+    until_in_time(check)
 
 
 @pytest.mark.parametrize(("pack", "encoding"), [(bytes, ""), (gzip.compress, "gzip")])

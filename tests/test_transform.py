@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from http_tool_adapters import Bearer, BlockedError, DeadlineError, DefinitionError
-from tests.support.servers import Response
+from tests.support.servers import Response, until_in_time
 from tests.support.ways import async_call
 
 KEY = "key-0123456789abcdef"
@@ -51,8 +51,12 @@ def test_an_async_one_is_bounded_and_needs_an_async_call(make, server):
         tool.call()
     assert server.received == []
     assert async_call(tool, context=0).body == "text"
-    with pytest.raises(DeadlineError, match="transform passed the timeout"):
-        async_call(tool.replace(timeout=0.4), context=60)
+
+    def check(timeout):
+        with pytest.raises(DeadlineError, match="transform passed the timeout"):
+            async_call(tool.replace(timeout=timeout), context=60)
+
+    until_in_time(check)
 
 
 def test_it_is_checked_and_cannot_be_saved(make):

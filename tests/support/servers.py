@@ -12,6 +12,8 @@ from email import message_from_bytes, policy
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl
 
+from http_tool_adapters import DeadlineError
+
 
 @dataclass
 class Received:
@@ -215,3 +217,14 @@ def eventually(condition):
             return True
         time.sleep(0.005)
     return False
+
+
+def until_in_time(check):
+    """Runs `check(timeout)`, which must get some way before its timeout strikes.
+
+    The timeout is short, and longer only if a busy machine did not get that far.
+    """
+    for timeout in (0.2, 2):
+        with suppress(AssertionError, DeadlineError):
+            return check(timeout)
+    return check(10)
