@@ -1,4 +1,4 @@
-"""The sample API's OpenAPI description. Its back office makes it too large for any prompt."""
+"""The sample API's OpenAPI descriptions."""
 
 from typing import Any
 
@@ -37,6 +37,7 @@ def _operation(name: str, summary: str, tag: str, **more: Any) -> dict[str, Any]
 
 
 def describe() -> dict[str, Any]:
+    """The shop, whose back office makes it too large for any prompt."""
     city = {"name": "city", "in": "query", "required": True, "schema": _TEXT}
     words = {"name": "q", "in": "query", "description": "Words of the title.", "schema": _TEXT}
     paths: dict[str, Any] = {
@@ -71,4 +72,23 @@ def describe() -> dict[str, Any]:
         "servers": [{"url": "/"}],
         "paths": paths,
         "components": {"schemas": {"Record": _RECORD}},
+    }
+
+
+def describe_branches() -> dict[str, Any]:
+    """The part in which each branch is a tenant, with a token of its own."""
+    order = {"type": "object", "properties": {"book": {"type": "integer"}}, "required": ["book"]}
+    body = {"required": True, "content": {"application/json": {"schema": order}}}
+    orders = {
+        "parameters": [{"name": "branch", "in": "path", "required": True, "schema": _TEXT}],
+        "get": _operation("list_orders", "List a branch's orders", "orders"),
+        "post": _operation("order_book", "Order a book for a branch", "orders", requestBody=body),
+    }
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "Sample bookshop's branches", "version": "1"},
+        "servers": [{"url": "/"}],
+        "security": [{"token": []}],
+        "paths": {"/branches/{branch}/orders": orders},
+        "components": {"securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
     }

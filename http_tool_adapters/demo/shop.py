@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from http_tool_adapters.demo.description import RECORDS, describe
+from http_tool_adapters.demo.description import RECORDS, describe, describe_branches
 
 Reply = tuple[int, Any]
 
@@ -51,7 +51,10 @@ class Shop:
             ("POST", "login"): self._login,
             ("GET", "me"): self._me,
             ("POST", "orders"): self._order,
+            ("GET", "branches"): self._branch_orders,
+            ("POST", "branches"): self._branch_orders,
             ("GET", "openapi.json"): lambda _: (200, describe()),
+            ("GET", "branches.json"): lambda _: (200, describe_branches()),
         }
         handler = handlers.get((request.method, collection))
         return handler(request) if handler else (404, {"error": "no such endpoint"})
@@ -92,6 +95,16 @@ class Shop:
             return status, account
         self.orders.append({**request.body, **account, "order": len(self.orders) + 1})
         return 201, self.orders[-1]
+
+    def _branch_orders(self, request: Request) -> Reply:
+        status, account = self._me(request)
+        if status != 200:
+            return status, account
+        if request.path != f"/branches/{account['branch']}/orders":
+            return 403, {"error": "the token is only for the orders of its own branch"}
+        if request.method == "POST":
+            return self._order(request)
+        return 200, [order for order in self.orders if order["branch"] == account["branch"]]
 
     def _record(self, request: Request, records: dict[int, Any], number: int) -> Reply:
         if not number and request.method == "POST":
