@@ -57,10 +57,10 @@ def compare(trials: Trials) -> None:
                 "CodeMode": (to_theirs, partial(_run_script, script)),
             }
             _compare_one(trials, name, contenders)
-        print(f"CodeMode's search had limit={_MATCHES}. With its default, its look-ups alone take:")
+        print(f"If the model gives CodeMode's search limit={_MATCHES}, its look-ups alone take:")
         for name, script in SCRIPTS.items():
             talk = Conversation(to_theirs)
-            looking_up.in_code_mode(talk, *script.operations)
+            looking_up.in_code_mode(talk, *script.operations, limit=_MATCHES)
             print(f"{name:<15}{talk.calls:>3} calls{talk.characters:>8,} characters")
 
 
@@ -108,6 +108,6 @@ def _server(gitea: Gitea) -> fastmcp.FastMCP:
 
 
 def _run_script(script: Script, talk: Conversation) -> str:
-    looking_up.in_code_mode(talk, *script.operations, limit=_MATCHES)
+    looking_up.in_code_mode(talk, *script.operations)
     *steps, result = re.sub(r"\bcall(_each)?\(", r"await \g<0>", script.code).splitlines()
     return talk.text("execute", {"code": "\n".join([_PRELUDE, *steps, f"return {result}"])})

@@ -24,7 +24,8 @@ _QUERIES = {
 
 
 def in_for_agent(talk: Conversation, *operations: str) -> None:
-    """A signature is enough, unless it was shortened."""
+    """Its search takes several actions at once. A signature is enough, unless it was shortened."""
+    talk.text("find_operations", {"query": ", ".join(_QUERIES[name][0] for name in operations)})
     for name in operations:
         _search(talk, name, "find_operations")
         signatures = re.findall(rf"\b{name}\((.*?)\)(?: ->| #)", _all_read(talk))

@@ -18,7 +18,7 @@ from http_tool_adapters.definition.values import clip, dump
 MATCHES = 8
 MAX_FOUND = 3000
 # The characters that each match may take: the best are the likeliest to be called at once.
-_ROOMS = (650, 420, 380, *[150] * (MATCHES - 3))
+_ROOMS = (650, 420, 380, *[100] * (MATCHES - 3))
 _MAX_ABOUT = 160
 _MAX_ACTIONS = 4
 _BY_HANDLE = {

@@ -33,7 +33,8 @@ def signature_of(definition: Definition, room: int) -> str:
     forms = [(3, everything, 10), (2, everything, 8), (1, everything, 4), (1, everything, 0)]
     forms += [(1, count, 0) for count in range(min(everything, needed + 40) - 1, needed - 1, -1)]
     lines = (line(*form) for form in forms)
-    return next((text for text in lines if len(text) <= room), clip(line(0, needed, 0), room))
+    fitting = next((text for text in lines if len(text) <= room), None)
+    return fitting or clip(line(0, needed, 0), room)
 
 
 def _member(name: str, schema: Any, is_required: bool, depth: int) -> str:
