@@ -286,3 +286,32 @@ def test_an_approver_sees_facts_and_an_edit_keeps_the_file(files, server, name):
     assert asked[0]["arguments"] == placed(name, facts)
     assert digest in asked[0]["body"]
     assert SENT[name](server.last) == PNG
+
+
+def test_shaped_rows_that_are_alike_are_no_repeated_page(make, server):
+    server.respond = issues_in_pages(6, 3)
+    agent = Agent(make(response_path="[*].state"))
+    reply = agent.read_answer(answer=agent.call()["answer"], pages=2)
+    assert (len(reply["body"]), "note" in reply) == (6, False)
+
+
+def test_an_answer_without_rows_says_how_to_get_its_pages(make, server):
+    server.respond = issues_in_pages(6, 3)
+    agent = Agent(make(transform=lambda result, _: {"count": len(result.body)}))
+    reply = agent.read_answer(answer=agent.call()["answer"], pages=2)
+    assert "call t with pages=2" in reply["error"]
+    assert agent.call(pages=2)["body"] == {"count": 6}
+
+
+@pytest.mark.parametrize(
+    ("description", "is_file"),
+    [
+        ("The new content, in Base64. Its SHA-1 is returned.", True),
+        ("The Base64 MD5 digest of the part.", False),
+        ("Plain text, not base64.", False),
+        ("Such as data:image/png;base64,AAAA", False),
+    ],
+)
+def test_a_mention_of_base64_does_not_make_a_file(make, description, is_file):
+    tool = make(body={"f": "${f}"}, parameters={"f": {"description": description}})
+    assert ("f:file" in Agent(tool).find_operations(query="t")["body"][0]) is is_file

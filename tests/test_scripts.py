@@ -39,6 +39,8 @@ def test_the_last_expression_or_else_what_was_printed(ask, tools, server):
     assert (counted["body"], "note" in counted) == ({"open": 20, "closed": 10}, False)
     printed = ask(kit["run_code"], {"code": f"print(read_answer({counted['answer']!r})['open'])"})
     assert printed["body"] == "20"
+    assert ask(kit["run_code"], {"code": "print('a')\n5"})["note"] == "Printed last: a."
+    assert "gave nothing" in ask(kit["run_code"], {"code": "x = 1"})["note"]
     part = ask(kit["run_code"], {"code": "call('issues')"})
     assert "Not all pages were read of issues" in part["note"]
     assert len(kit.answer(part["answer"]).body) == 10
@@ -87,6 +89,7 @@ def test_a_failure_names_its_line_and_the_writes_made(tools, server):
         ("{}['a']", "KeyError"),
         ("call('gett')", "did you mean get"),
         ("await call('issues')", "no await"),
+        ("call('get', id=1)", "as a dict"),
         ("def f():\n    yield 1\nf()", "subset of Python"),
         ("import requests", "subset of Python, with only base64"),
         ("'a'.format_map({})", "subset of Python"),
@@ -280,3 +283,26 @@ def test_each_call_of_a_script_is_logged_once_for_its_user(tools, server):
     agent = Agent(*(t.replace(executor=executor) for t in tools), code="write", context="ada")
     agent.run("call('issues')\ncall_each('close', [{'id': 1}, {}])")
     assert events == [("issues", "ada"), ("close", "ada"), ("close", "ada")]
+
+
+def test_what_a_body_cannot_show_is_told(make, server):
+    events = Response(b"data: 1\n\n" * 9, headers={"Content-Type": "text/event-stream"})
+    server.answer_in_turn(events, Response(b"abc", 206), Response({}, 202), Response({}, 303))
+    stream, job = make(stream={"max_events": 3}), make(name="job", method="POST", poll={})
+    code = "call('t'), call('t'), call_each('job', [{}]), call_each('job', [{}])"
+    note = Agent(stream, job, code="write").run(code)["note"]
+    assert "t: reading stopped at event 3" in note
+    assert "t gave only a part (206)" in note
+    assert "1 job accepted 202 (the answer gives no address to poll; the job goes on" in note
+    assert "1 job redirected 303" in note
+
+
+@pytest.mark.parametrize(("max_chars", "last"), [(8000, "1 close done 200"), (200, "1 done")])
+def test_a_long_failure_still_counts_every_write(tools, server, max_chars, last):
+    failures = [Response('"' * 3000, 400 + n % 9) for n in range(36)]
+    server.answer_in_turn(*failures, Response(), failures[0])
+    code = "call_each('close', [{'id': 10**25 + n} for n in range(36)])\n"
+    code += "call('close', {'id': 1})\ncall('issues')"
+    reply = Agent(*tools, code="write", max_chars=max_chars).run(code)
+    assert last in reply["error"]
+    assert len(reply.text) <= max_chars

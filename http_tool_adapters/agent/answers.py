@@ -1,7 +1,6 @@
 """Keeps each answer under a handle, for the user whose call made it."""
 
 import secrets
-import threading
 import time
 from collections import OrderedDict
 from functools import partial
@@ -23,8 +22,8 @@ _ADVICE = {
     None: "if its call changed nothing, make it again",
 }
 # Whether each of the latest answers came from a safe call, which outlives the answer.
+# It has no lock, which a fork could inherit while held: each step on it is atomic.
 _was_safe: OrderedDict[str, bool] = OrderedDict()
-_lock = threading.Lock()
 
 
 class Source(NamedTuple):
@@ -64,10 +63,9 @@ class Answers(NamedTuple):
         record = yield from compute(partial(to_record, answer, extra), is_slow)
         if not (yield from save(self.store, [(self.key(handle), record)])):
             return Kept(answer.noting("The answer could not be kept"), source, None)
-        with _lock:
-            _was_safe[self.key(handle)] = source.safe
-            if len(_was_safe) > _MAX_REMEMBERED:
-                _was_safe.popitem(last=False)
+        _was_safe[self.key(handle)] = source.safe
+        if len(_was_safe) > _MAX_REMEMBERED:
+            _was_safe.popitem(last=False)
         return Kept(answer, source, handle)
 
     def open(self, handle: object) -> Flow[Kept]:

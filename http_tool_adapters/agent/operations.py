@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from http_tool_adapters.adapters.endpoint import Endpoint, find_journal
 from http_tool_adapters.agent.answers import Answers, Kept, Source
 from http_tool_adapters.agent.files import with_files
-from http_tool_adapters.agent.pages import joined, with_pages
+from http_tool_adapters.agent.pages import joined, joining_path, with_pages
 from http_tool_adapters.agent.signatures import signature_of
 from http_tool_adapters.agent.users import Users
 from http_tool_adapters.definition.options import did_you_mean
@@ -91,7 +91,8 @@ class Operations(NamedTuple):
         if pages <= source.pages or answer.next_page is None:
             return kept
         endpoint = self.endpoint(source.operation)
-        if source.arguments is None or answer.next_page is True:
+        has_rows = joining_path(answer, endpoint.definition.paging) is not None
+        if source.arguments is None or answer.next_page is True or not has_rows:
             raise ArgumentError(
                 f"pages: this answer cannot be read on; call {source.operation} with pages={pages}"
             )

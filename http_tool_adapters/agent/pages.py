@@ -10,6 +10,7 @@ from http_tool_adapters.definition.names import words
 from http_tool_adapters.definition.paths.json_path import JsonPath, NothingFoundError
 from http_tool_adapters.definition.shaping import Bookmark, Paging
 from http_tool_adapters.definition.templates.text import Template
+from http_tool_adapters.definition.values import dump
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.links import next_link
 
@@ -52,16 +53,22 @@ def _rows(body: Any, path: JsonPath) -> list[Any] | None:
     return found if isinstance(found, list) else None
 
 
+def joining_path(answer: Answer, paging: Paging | None) -> JsonPath | None:
+    """Where its rows are. None if shaping or a transform has left it none."""
+    is_unshaped = paging and _rows(answer.body, paging.items) is not None
+    return paging.items if paging and is_unshaped else _rows_path(answer.body)
+
+
 def joined(kept: Answer, more: Answer, paging: Paging | None) -> Answer | None:
     """Both answers' rows, among the other members of the later. None if that has no rows."""
-    is_unshaped = paging and _rows(kept.body, paging.items) is not None
-    path = paging.items if paging and is_unshaped else _rows_path(kept.body)
+    path = joining_path(kept, paging)
     if path is None or not more.ok:
         return None
     old, new = _rows(kept.body, path), _rows(more.body, path)
     if old is None or new is None:
         return None
-    if new and old[-len(new) :] == new:
+    # Rows shaped down to a state or a flag are alike without being the same.
+    if new and old[-len(new) :] == new and len(set(map(dump, old))) == len(old):
         # Asked for a page past the end, some services repeat the last.
         note = () if paging and paging.counter else ("The next page repeated the last one",)
         return replace(kept, next_page=None).noting(*note)

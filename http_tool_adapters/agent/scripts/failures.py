@@ -6,7 +6,7 @@ import sys
 
 from pydantic_monty import MontyCrashedError, MontyRuntimeError, MontySyntaxError
 
-from http_tool_adapters.agent.scripts.limits import MODULES, Limits
+from http_tool_adapters.agent.scripts.limits import MAX_PRINTED, MODULES, Limits
 from http_tool_adapters.definition.values import clip
 
 _SUBSET = "The sandbox runs a subset of Python, which lacks this; write it another way"
@@ -47,10 +47,18 @@ def _place(error: MontyRuntimeError | MontySyntaxError, code: str) -> str:
 
 
 def _hint(kind: str, message: str, limits: Limits) -> str:
+    if (
+        kind == "MemoryError"
+        and f"> {MAX_PRINTED} bytes" in message
+        and limits.memory > MAX_PRINTED
+    ):
+        return "The script printed too much"
     if kind == "MemoryError":
         return f"A script may use {limits.memory / 2**20:g} MiB"
     if kind == "ModuleNotFoundError":
         return f"The sandbox runs a subset of Python, with only {MODULES}"
+    if message.startswith("call() got an unexpected keyword"):
+        return "Give the operation's arguments as a dict: call(name, {...})"
     if "can't be awaited" in message:
         return "call and call_each need no await"
     return _SUBSET if _is_in_python(kind, message) else ""

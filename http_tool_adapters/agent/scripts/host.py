@@ -1,19 +1,20 @@
 """Our side of a script's three functions."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from http import HTTPStatus
 from typing import Any
 
 from http_tool_adapters.agent.operations import Operations, is_safe
-from http_tool_adapters.agent.pages import seems_partial
+from http_tool_adapters.agent.pages import MAX_PAGES, seems_partial
 from http_tool_adapters.agent.reading_arguments import checked_pages
 from http_tool_adapters.agent.scripts.limits import Limits
 from http_tool_adapters.agent.scripts.record import CallJournal, Record, StoppedError
 from http_tool_adapters.agent.scripts.report import Write
 from http_tool_adapters.agent.scripts.sandbox import Request
 from http_tool_adapters.definition.values import dump
-from http_tool_adapters.effects import Deadline, Flow, Gather
+from http_tool_adapters.effects import Deadline, Flow, Gather, compute
 from http_tool_adapters.errors import (
     RECOVERABLE,
     ArgumentError,
@@ -27,19 +28,20 @@ from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.shaping import excerpt
 
 _AT_ONCE = 8
+_ENDS = {2: "done", 3: "redirected"}  # a redirect may well follow a write that was made
 # The sandbox knows only Python's own exceptions.
 _IN_SCRIPT = {ArgumentError: ValueError, BlockedError: PermissionError, DeadlineError: TimeoutError}
 
 
 class Host:
-    """Makes the calls of one script, and notes its writes and the lists that it read in part."""
+    """Makes the calls of one script, and notes its writes and what it should know of its reads."""
 
     def __init__(
         self, operations: Operations, record: Record, limits: Limits, may_write: bool
     ) -> None:
         self.deadline = Deadline(limits.seconds)
         self.writes: list[Write] = []
-        self.partly_read: list[str] = []
+        self.warnings: list[str] = []
         self._operations, self._record, self._may_write = operations, record, may_write
         self._max_calls, self._calls, self._position = limits.calls, 0, 0
 
@@ -52,7 +54,7 @@ class Host:
                 case Request("call_each", (name, list() as each)):
                     return (yield from self._call_each(name, each))
                 case Request("read_answer", (handle,)):
-                    return _crossing((yield from self._read(handle)))
+                    return (yield from _crossing((yield from self._read(handle))))
             return TypeError("use call, call_each or read_answer")
         except RECOVERABLE as error:
             return _IN_SCRIPT.get(type(error), OSError)(str(error))
@@ -62,7 +64,7 @@ class Host:
         answer = yield from self._answer(position, name, arguments, pages)
         if not answer.ok:
             return RuntimeError(f"{name} answered {answer.status}: {excerpt(answer.body)}")
-        return _crossing(answer)
+        return (yield from _crossing(answer))
 
     def _call_each(self, name: str, each: list[Any]) -> Flow[Any]:
         def one(position: int, arguments: Any) -> Flow[dict[str, Any]]:
@@ -81,7 +83,7 @@ class Host:
         else:
             results = yield Gather(flows, _AT_ONCE)
         has_bytes = any(isinstance(result.get("body"), bytes) for result in results)
-        return [results] if has_bytes else dump(results)
+        return [results] if has_bytes else (yield from compute(partial(dump, results), True))
 
     def _read(self, handle: Any) -> Flow[Answer]:
         self._position += 1
@@ -91,8 +93,7 @@ class Host:
         else:
             answer = (yield from self._operations.answers.open(handle)).answer
             self._keep_read(position, call, answer)
-        if answer.next_page is not None or seems_partial(answer):
-            self.partly_read.append(f"the answer {handle}")
+        self.warnings += _warnings(f"the answer {handle}", answer, answer.notes)
         return answer
 
     def _positions(self, count: int) -> range:
@@ -113,9 +114,10 @@ class Host:
             )
         call = digest(name, repr(arguments), pages)
         journal = CallJournal(self._record, position, call, self.deadline)
-        end = "stopped, so it may have arrived"
+        outcome = self._record.earlier(position, call)
+        write = Write(position, name, arguments, "stopped, so it may have arrived")
         try:
-            if outcome := self._record.earlier(position, call):
+            if outcome:
                 self._record.journal.skip(journal.key())
                 answer = replay(outcome)
             else:
@@ -128,17 +130,16 @@ class Host:
                 )
                 if safe:
                     self._keep_read(position, call, answer)
-            end = f"{'done' if answer.ok else 'failed with'} {answer.status}"
+            write = write._replace(end=_end_by(answer.status), notes=answer.notes)
         except RECOVERABLE as error:
-            end = _end_of(error)
+            write = write._replace(end=_end_of(error))
             if safe:
                 self._keep_read(position, call, error)
             raise
         finally:
             if not safe:
-                self.writes.append(Write(position, name, arguments, end))
-        if answer.next_page is not None or seems_partial(answer):
-            self.partly_read.append(name)
+                self.writes.append(write)
+        self.warnings += _warnings(name, answer, answer.notes if safe else ())
         return answer
 
     def _keep_read(self, position: int, call: str, outcome: Answer | HttpToolError) -> None:
@@ -146,14 +147,36 @@ class Host:
             self._record.add(position, call, partial(outcome_text, outcome))
 
 
+def _warnings(subject: str, answer: Answer, notes: Sequence[str]) -> list[str]:
+    """A script gets only a body, which cannot show that it is a part."""
+    warnings = [f"{subject}: {note}" for note in notes]
+    if answer.status == HTTPStatus.PARTIAL_CONTENT:
+        warnings.insert(0, f"{subject} gave only a part (206)")
+    if answer.next_page is not None and answer.pages < MAX_PAGES:
+        return [f"Not all pages were read of {subject}; give call pages={MAX_PAGES}", *warnings]
+    if answer.next_page is not None or seems_partial(answer):
+        return [f"{subject} has more rows than one call gave; use its paging arguments", *warnings]
+    return warnings
+
+
+def _end_by(status: int) -> str:
+    if status == HTTPStatus.ACCEPTED:
+        return f"accepted {status}"
+    return f"{_ENDS.get(status // 100, 'failed with')} {status}"
+
+
 def _end_of(error: HttpToolError) -> str:
-    if "may have arrived" in str(error) or "do not repeat" in str(error):
+    """By its text, which is all that a record keeps of an error."""
+    if "do not repeat" in str(error):
+        return "arrived, but its answer is lost"
+    if "may have arrived" in str(error):
         return "unanswered, so it may have arrived"
     return "refused" if isinstance(error, BlockedError) else "not sent"
 
 
-def _crossing(answer: Answer) -> Any:
+def _crossing(answer: Answer) -> Flow[Any]:
     if isinstance(answer.body, bytes):
         return [answer.body]
-    is_as_sent = answer.is_json and answer.text and not answer.has_odd_numbers
-    return answer.text if is_as_sent else dump(answer.body)
+    if answer.is_json and answer.text and not answer.has_odd_numbers:
+        return answer.text
+    return (yield from compute(partial(dump, answer.body), answer.is_large))

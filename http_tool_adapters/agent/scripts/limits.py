@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypedDict
 from http_tool_adapters.definition.options import unknown_keys
 from http_tool_adapters.errors import DefinitionError
 
+MAX_PRINTED = 10 * 1024 * 1024  # bytes
 MODULES = (
     "base64, collections, csv, datetime, decimal, functools, hashlib, itertools, json, math, "
     "random, re, statistics, time"

@@ -59,7 +59,8 @@ class Record:
         recorded_call, outcome = self._earlier[str(position)]
         if recorded_call != call:
             raise StoppedError(
-                "On resuming, the script made another call than before, so it was stopped"
+                "On resuming, the script made another call than before, so it was stopped. "
+                "It may have made more writes before the pause than are listed"
             )
         return outcome
 

@@ -1,13 +1,14 @@
-"""What a model is told of a script's calls: its writes, and lists that it read only in part."""
+"""What a model is told of a script's calls: its writes, and answers that were not the whole."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from http_tool_adapters.definition.values import as_text, clip
 
 _MAX_VALUE = 30
-_MAX_GROUP = 400
+_MAX_DETAIL = 400
+_MIN_DETAIL = 8
 _MAX_NAMES = 2
 
 
@@ -18,30 +19,40 @@ class Write(NamedTuple):
     operation: str
     arguments: Mapping[str, Any]
     end: str  # a status, or why there is none
+    notes: tuple[str, ...] = ()  # such as that an approver edited it, or that its job goes on
 
 
-def report(writes: Sequence[Write], partly_read: Sequence[str], room: int) -> list[str]:
-    notes = []
-    if writes:
-        notes.append(f"Writes: {_listed(sorted(writes, key=lambda write: write.position), room)}")
-    if partly_read:
-        names = ", ".join(dict.fromkeys(partly_read))
-        notes.append(f"Not all pages were read of {clip(names, 200)}; give call pages=50")
-    return notes
+def report(writes: Sequence[Write], warnings: Iterable[str], room: int) -> list[str]:
+    """The writes take about `room` characters, and the warnings half as many."""
+    in_order = sorted(writes, key=lambda write: write.position)
+    notes = [f"Writes: {_listed(in_order, room)}"] if writes else []
+    warned = ". ".join(dict.fromkeys(warnings))
+    return [*notes, clip(warned, max(room // 2, 80))] if warned else notes
 
 
 def _listed(writes: Sequence[Write], room: int) -> str:
-    """Grouped by operation and end, each write named by the arguments that set it apart."""
-    groups: dict[tuple[str, str], list[Write]] = defaultdict(list)
+    """Grouped by operation and end. With little room details go, but every write is counted."""
+    groups: dict[tuple[str, str, bool], list[Write]] = defaultdict(list)
     for write in writes:
-        groups[write.operation, write.end].append(write)
-    texts = []
-    for (operation, end), group in groups.items():
-        names = _telling_names([write for write in writes if write.operation == operation])
-        values = [" ".join(_short(w.arguments.get(name)) for name in names) for w in group]
-        which = clip(f"{' '.join(names)}={', '.join(values)}", min(room // len(groups), _MAX_GROUP))
-        texts.append(f"{len(group)} {operation} {end}" + (f" ({which})" if names else ""))
-    return "; ".join(texts)
+        groups[write.operation, write.end, bool(write.notes)].append(write)
+    heads = [f"{len(group)} {operation} {end}" for (operation, end, _), group in groups.items()]
+    spare = room - len("; ".join(heads))
+    if spare < 0 and len(groups) > 1:
+        ends = Counter(write.end.rstrip("0123456789 ").removesuffix(" with") for write in writes)
+        return "; ".join(f"{count} {end}" for end, count in ends.items())
+    share = min(spare // len(groups) - len(" ()"), _MAX_DETAIL)
+    details = [_detail(group, writes, share) for group in groups.values()]
+    return "; ".join(map("".join, zip(heads, details, strict=True)))
+
+
+def _detail(group: Sequence[Write], writes: Sequence[Write], room: int) -> str:
+    """Names each write of the group by the arguments that set it apart, and adds their notes."""
+    names = _telling_names([write for write in writes if write.operation == group[0].operation])
+    values = [" ".join(_short(write.arguments.get(name)) for name in names) for write in group]
+    notes = list(dict.fromkeys(note for write in group for note in write.notes))
+    which = clip(f"{' '.join(names)}={', '.join(values)}", room // 2 if notes else room)
+    detail = "; ".join([which, *notes] if names else notes)
+    return f" ({clip(detail, room)})" if detail and room >= _MIN_DETAIL else ""
 
 
 def _telling_names(writes: Sequence[Write]) -> list[str]:

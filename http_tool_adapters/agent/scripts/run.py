@@ -1,10 +1,13 @@
 """The life of a script: from its code to an answer like any other, or to an error."""
 
+from collections.abc import Sized
+from functools import partial
 from typing import Any
 
 import httpx
 from pydantic_core import to_json
 
+from http_tool_adapters.adapters.agent_tool import MAX_ERROR
 from http_tool_adapters.adapters.endpoint import find_journal
 from http_tool_adapters.agent.answers import Kept, Source
 from http_tool_adapters.agent.operations import Operations
@@ -15,12 +18,13 @@ from http_tool_adapters.agent.scripts.record import Record, StoppedError
 from http_tool_adapters.agent.scripts.report import report
 from http_tool_adapters.agent.scripts.sandbox import Finished, Sandbox
 from http_tool_adapters.definition.media import BINARY, JSON
-from http_tool_adapters.definition.values import clip
-from http_tool_adapters.effects import Flow, Wait
+from http_tool_adapters.definition.values import dump
+from http_tool_adapters.effects import Flow, Wait, compute
 from http_tool_adapters.errors import ArgumentError, DeadlineError
-from http_tool_adapters.response.answer import Response, read_answer
+from http_tool_adapters.response.answer import Answer, Response, read_answer
+from http_tool_adapters.response.budget import fit_text
 
-_MAX_PRINTED = 300  # characters, of a script that failed
+_PRINTED_SHOWN = 300  # characters, where the body is not what was printed
 
 
 def run_script(
@@ -28,7 +32,7 @@ def run_script(
 ) -> Flow[Kept]:
     record = Record(find_journal(), operations.answers, code)
     host = Host(operations, record, limits, may_write)
-    response, printed = None, ""
+    answer, printed = None, ""
     try:
         yield from record.load()
         sandbox = Sandbox(code, limits, record.now, record.seed)
@@ -38,7 +42,8 @@ def run_script(
             sandbox.stop()
             printed = sandbox.printed.output.rstrip("\n")
         if end.error is None:
-            response = _response(printed if end.value is None else end.value)
+            value = printed if end.value is None else end.value
+            answer = yield from compute(partial(_as_answer, value), isinstance(value, Sized))
         else:
             failure = failure_text(end.error, code, limits)
     except StoppedError as error:
@@ -47,14 +52,25 @@ def run_script(
         failure = f"TimeoutError: the script ran for over {limits.seconds:g} seconds"
     if host.writes:
         yield from record.save()  # another call of the node may yet pause it
-    notes = report(host.writes, host.partly_read, max_chars // 4)
-    if response is None:
-        notes += [f"Printed last: {printed[-_MAX_PRINTED:]}"] if printed else []
-        # What was written matters more than the end of the message.
-        room = max(max_chars - len(". ".join(notes)) - 60, max_chars // 4)
-        raise ArgumentError(". ".join([clip(failure, room), *notes]))
-    answer = read_answer(response).noting(*notes)
+    if answer is None:
+        raise ArgumentError(_with_report(failure, host, printed, min(max_chars, MAX_ERROR)))
+    answer = answer.noting(*report(host.writes, host.warnings, max_chars // 4))
+    if end.value is not None:
+        answer = answer.noting(*_printed_last(printed))
+    elif not printed and not host.writes:
+        answer = answer.noting("The script gave nothing; end it with an expression, or print")
     return (yield from operations.answers.keep(answer, Source("run_code", not host.writes)))
+
+
+def _with_report(failure: str, host: Host, printed: str, max_chars: int) -> str:
+    """An error is cut from its end, and what was written matters more than the message's."""
+    notes = report(host.writes, host.warnings, max_chars // 3)
+    room = max(max_chars - len(dump({"error": ". ".join(["", *notes])})) - 5, max_chars // 4)
+    return ". ".join([fit_text(failure, room), *notes, *_printed_last(printed)])
+
+
+def _printed_last(printed: str) -> list[str]:
+    return [f"Printed last: {printed[-_PRINTED_SHOWN:]}"] if printed else []
 
 
 def _to_its_end(sandbox: Sandbox, host: Host) -> Flow[Finished]:
@@ -65,7 +81,7 @@ def _to_its_end(sandbox: Sandbox, host: Host) -> Flow[Finished]:
         sandbox.answer((yield from host.serve(message)))
 
 
-def _response(value: Any) -> Response:
+def _as_answer(value: Any) -> Answer:
     """As if a service had sent the value, so that it is read and passed on in the same ways."""
     try:
         if isinstance(value, bytes):
@@ -78,4 +94,4 @@ def _response(value: Any) -> Response:
         raise StoppedError(
             "The script's value is not JSON data; bytes can only stand alone"
         ) from None
-    return Response(200, httpx.Headers({"content-type": media}), content)
+    return read_answer(Response(200, httpx.Headers({"content-type": media}), content))

@@ -18,7 +18,7 @@ from pydantic_monty import (
     NameLookupSnapshot,
 )
 
-from http_tool_adapters.agent.scripts.limits import Limits
+from http_tool_adapters.agent.scripts.limits import MAX_PRINTED, Limits
 from http_tool_adapters.agent.scripts.workers import workers
 from http_tool_adapters.effects import shared_future
 
@@ -58,7 +58,7 @@ class Sandbox:
 
     def __init__(self, code: str, limits: Limits, now: float, seed: int) -> None:
         self.next: Future[Request | Finished] = shared_future()
-        self.printed = CollectString()
+        self.printed = CollectString(MAX_PRINTED)
         self._code = code
         self._results: SimpleQueue[Any] = SimpleQueue()
         self._stopped = threading.Event()

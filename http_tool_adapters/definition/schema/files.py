@@ -12,6 +12,13 @@ from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.definition.values import MAX_DEPTH, clip
 
 _SAYS_BASE64 = re.compile(r"base[ -]?64([ -]?url)?", re.I)
+# Text that is in Base64, or speaks of it, but is not a file's content.
+_SAYS_NO_FILE = re.compile(
+    r"\b(digest|hash|checksum|md5|sha-?\d+|signature|cursor|token)\b"
+    r"|\b(not|never|no|without)( be)? base[ -]?64|;base64",
+    re.I,
+)
+_SENTENCE_END = re.compile(r"\.\s|\n\n")
 _BASE64 = re.compile(rb"[A-Za-z0-9+/_\r\n-]*+={0,2}\s*")
 _MAX_SHOWN_TEXT = 2000
 
@@ -44,7 +51,13 @@ def is_upload(schema: Any) -> bool:
 def is_base64(schema: Any) -> bool:
     if "string" not in types_of(schema) or "enum" in schema:
         return False
-    return schema.get("format") == "byte" or bool(_SAYS_BASE64.search(_about_encoding(schema)))
+    declared = f"{schema.get('contentEncoding')} {schema.get('format')}"
+    if schema.get("format") == "byte" or _SAYS_BASE64.search(declared):
+        return True
+    return any(
+        _SAYS_BASE64.search(sentence) and not _SAYS_NO_FILE.search(sentence)
+        for sentence in _SENTENCE_END.split(str(schema.get("description", "")))
+    )
 
 
 def _about_encoding(schema: dict[str, Any]) -> str:
