@@ -75,3 +75,13 @@ def test_a_part_is_escaped_for_its_type(send):
 def test_what_is_refused(make, options, cause):
     with pytest.raises(DefinitionError, match=cause):
         make(headers=HEADERS, **options)
+
+
+@pytest.mark.parametrize("attributes", ["", ";type=application/json"])
+def test_a_credential_in_a_part_that_is_json_is_not_saved(server, attributes):
+    document = r'{"user": "ada", "password": "correct\\horse-9"}'
+    tool = HttpTool.from_curl(f"curl {server.url} -F 'login={document}{attributes}'")
+    tool.call()
+    assert server.last.parts == [("login", None, document.encode())]
+    with pytest.warns(UserWarning, match="_PASSWORD"):
+        assert "horse" not in str(tool.to_dict()) + tool.preview().read().decode()

@@ -136,3 +136,11 @@ def test_a_fetch_in_a_stopped_loop_is_awaited_only_until_its_timeout(call, tool,
     with pytest.raises(DeadlineError):
         loop.run_until_complete(stuck)
     loop.close()
+
+
+def test_an_assertion_among_the_params_is_not_saved(make, server):
+    params = {"audience": "shop", "client_assertion": "signed-0123456789"}
+    auth = OAuth2(token_url=server.url, client_id="c", client_secret="s", params=params)
+    with pytest.warns(UserWarning, match="T_CLIENT_ASSERTION"):
+        saved = make(auth=auth).to_dict()["auth"]["params"]
+    assert saved == {"audience": "shop", "client_assertion": "${env:T_CLIENT_ASSERTION}"}

@@ -15,6 +15,7 @@ from urllib.parse import unquote, unquote_plus
 
 from http_tool_adapters.definition.auth import CREDENTIAL_FIELDS
 from http_tool_adapters.definition.names import unique_name, words
+from http_tool_adapters.definition.templates.body import encoding_of
 from http_tool_adapters.definition.templates.secret_parts import is_preference
 from http_tool_adapters.definition.templates.text import (
     MASK,
@@ -133,6 +134,8 @@ class CredentialFinder:
         for key in ("query", "headers", "body"):
             if isinstance(options.get(key), str):
                 redacted[key] = self._text(options[key], body_encoding)
+            elif key == "body" and key in options and body_encoding in ("form", "multipart"):
+                redacted[key] = self._documents(self._members(options[key], ""))
             elif key in options:
                 redacted[key] = self._members(options[key], "")
         for secret in map(str, self.literals.values()):
@@ -153,7 +156,8 @@ class CredentialFinder:
         if key == "token_url":
             return self._url(text)
         if key == "params":
-            return self._members(text, "")
+            # RFC 7521's assertion and client_assertion stand in for a password.
+            return {n: self._members(v, n, n.endswith("assertion")) for n, v in text.items()}
         if key not in CREDENTIAL_FIELDS:
             return text
         redacted = self._value(key, text)
@@ -194,6 +198,18 @@ class CredentialFinder:
         if type(value) is int and _PIN.fullmatch(str(value)):
             return self._hide(name, value)
         return self._value(name, value) if isinstance(value, str) else value
+
+    def _documents(self, field: Any, content_type: str = "") -> Any:
+        """A field of a form may be JSON or XML, written as a string."""
+        if isinstance(field, dict):
+            content_type = str(field.get("$type", ""))
+            return {key: self._documents(value, content_type) for key, value in field.items()}
+        if isinstance(field, list):
+            return [self._documents(item, content_type) for item in field]
+        if not isinstance(field, str) or not field.lstrip().startswith(("{", "[", "<")):
+            return field
+        typed = {"body": field, "headers": {"Content-Type": content_type or "text/plain"}}
+        return self._text(field, encoding_of(typed))
 
     def _text(self, text: str, encoding: str) -> str:
         for pattern, decode in _NAMED_VALUES.get(encoding, ()):
