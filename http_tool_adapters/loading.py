@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from http_tool_adapters.definition.names import unique_name
+from http_tool_adapters.definition.names import UniqueNames
 from http_tool_adapters.definition.options import AuthOption, did_you_mean
 from http_tool_adapters.errors import DefinitionError, located
 from http_tool_adapters.executor.fetch import download
 from http_tool_adapters.executor.http_executor import engine_of
-from http_tool_adapters.formats.documents import MAX_BYTES, parse_document, read_bytes
+from http_tool_adapters.formats.documents import MAX_BYTES, parse_document, read_bytes, source_label
 from http_tool_adapters.formats.entries import entries_of
 from http_tool_adapters.tool import HttpTool, Options, SharedOptions
 
@@ -30,21 +30,20 @@ def load_file(path: Path, skip_invalid: bool, options: Options) -> Loaded:
     try:
         entries = entries_of(parse_document(read_bytes(path), path.suffix, unique_keys=True))
     except DefinitionError as error:
-        raise DefinitionError(*located(str(path), error)) from None
+        raise DefinitionError(*located(source_label(path), error)) from None
     tools: dict[str, HttpTool] = {}
     faults: dict[str, list[str]] = {}
+    names, labels = UniqueNames(), UniqueNames()
     for number, entry in enumerate(entries, 1):
         label = entry.name or f"tool {number}"
         try:
             tool = entry.build(HttpTool, options, is_alone=False)
-            if not entry.name and tool.name in tools:
-                tool = tool.replace(name=unique_name(tool.name, tools))
-            if tools.setdefault(tool.name, tool) is not tool:
+            if entry.name and tool.name in tools:
                 raise DefinitionError(REPEATED)
+            name = names.take(tool.name)
+            tools[name] = tool if name == tool.name else tool.replace(name=name)
         except DefinitionError as error:
-            faults[unique_name(label, faults)] = [
-                fault.removeprefix(f"{label}: ") for fault in error.args
-            ]
+            faults[labels.take(label)] = [fault.removeprefix(f"{label}: ") for fault in error.args]
     if faults and not skip_invalid:
         raise DefinitionError(
             *(f"{path}: {label}: {fault}" for label in faults for fault in faults[label])
@@ -54,7 +53,7 @@ def load_file(path: Path, skip_invalid: bool, options: Options) -> Loaded:
         for shared in (options, entries[0].defaults if entries else None):
             check_fixed(shared and shared.get("fixed"), list(tools.values()), skipped)
     except DefinitionError as error:
-        raise DefinitionError(*located(str(path), error)) from None
+        raise DefinitionError(*located(source_label(path), error)) from None
     return Loaded(list(tools.values()), skipped)
 
 
@@ -73,7 +72,7 @@ def load_openapi(
     from http_tool_adapters.formats.openapi.choice import Choice
     from http_tool_adapters.formats.openapi.importer import import_operations
     from http_tool_adapters.formats.openapi.shared import Shared
-    from http_tool_adapters.formats.openapi.spec import read_spec, source_label
+    from http_tool_adapters.formats.openapi.spec import read_spec
 
     executor = options.pop("executor", None)
     shared = {"auth": auth, "headers": headers, **options}

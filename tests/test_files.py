@@ -228,3 +228,11 @@ def test_any_body_survives_saving(tmp_path, value):
     assert (
         HttpToolkit.from_file(tmp_path / "t.yaml")["t"].preview().content == tool.preview().content
     )
+
+
+@pytest.mark.parametrize("load", [HttpToolkit.from_file, HttpToolkit.from_openapi])
+@pytest.mark.parametrize("start", ["htps://ada:private@", "https:/private@", "ada:private@", ""])
+def test_a_mistyped_url_is_named_without_its_credentials(load, start):
+    with pytest.raises(DefinitionError, match=r"a\.test/spec\.json: cannot be read") as caught:
+        load(start + "a.test/spec.json?key=private")
+    assert "private" not in str(caught.value)

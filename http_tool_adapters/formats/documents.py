@@ -1,7 +1,9 @@
 """Reads a JSON or YAML document, within limits."""
 
 import json
+import os
 import re
+from collections.abc import Mapping
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -11,6 +13,16 @@ from http_tool_adapters.errors import DefinitionError
 
 _BLOCK = 1024 * 1024
 MAX_BYTES = 64 * _BLOCK
+# The user and the query, also of a URL whose scheme is mistyped or missing.
+_PRIVATE_IN_URL = re.compile(r"(?<=://)[^/]*@|(?<=\w\w:/)[^/]+@|^[^/\\]*:[^/\\]*@|\?.*", re.S)
+
+
+def source_label(source: str | os.PathLike[str] | Mapping[str, Any]) -> str:
+    """For errors: without the parts of a URL that may hold a credential."""
+    if isinstance(source, Mapping):
+        return "the OpenAPI description"
+    name = str(source)
+    return name if os.path.exists(name) else _PRIVATE_IN_URL.sub("", name)
 
 
 def read_bytes(path: Path) -> bytes:

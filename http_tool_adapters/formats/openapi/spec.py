@@ -1,7 +1,6 @@
 """A spec and the documents that its $ref reach: files in its folder, or URLs at its origin."""
 
 import os
-import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
@@ -30,13 +29,6 @@ SIGN_IN = (
 
 class _RefusedError(DefinitionError):
     """The document is only for those who sign in."""
-
-
-def source_label(source: Source) -> str:
-    """For errors: without the parts of a URL that may hold a credential."""
-    if isinstance(source, Mapping):
-        return "the OpenAPI description"
-    return re.sub(r"(?<=://)[^/]*@|\?.*", "", str(source)) if _is_url(source) else str(source)
 
 
 def _is_url(source: Source) -> bool:
