@@ -24,6 +24,14 @@ class DefinitionError(HttpToolError):
         return f"{len(self.args)} faults:" + "".join(f"\n- {fault}" for fault in self.args)
 
 
+class NoSpecError(DefinitionError):
+    """The document is no OpenAPI description. Not public: the command tries it as a tool file."""
+
+
+class NoServerError(DefinitionError):
+    """A spec names no server that can be trusted. Not public: the command can still list it."""
+
+
 class SecretError(HttpToolError):
     """For the developer: a reference has no value, or a vault or token service refused."""
 

@@ -96,7 +96,7 @@ def load_openapi(
         )
         check_fixed(options.get("fixed"), tools, skipped)
     except DefinitionError as error:
-        raise DefinitionError(*located(source_label(source), error)) from None
+        raise type(error)(*located(source_label(source), error)) from None
     return Loaded(tools, skipped, security)
 
 

@@ -6,11 +6,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from http_tool_adapters import Bearer, DefinitionError, HttpTool, HttpToolkit
+from http_tool_adapters import Bearer, HttpTool, HttpToolkit
 from http_tool_adapters.cli.messages import UsageError, say
+from http_tool_adapters.errors import NoServerError, NoSpecError
 
-_NO_SPEC = "is not a Swagger 2.0 or OpenAPI 3 description"
-_NO_SERVER = "; pass base_url="
 _STAND_IN = "https://base-url.invalid"  # only ever printed
 _MAX_SKIPPED = 5
 
@@ -38,14 +37,15 @@ def load(options: Namespace) -> HttpToolkit:
     )
     try:
         kit = spec(base_url=options.base_url)
-    except DefinitionError as error:
-        if _NO_SERVER in str(error) and options.command in ("list", "show"):
-            kit = spec(base_url=_STAND_IN)
-            say("warning: the spec has no usable server URL; to call its tools, pass --base-url")
-        elif str(error).endswith(_NO_SPEC) and not is_url:
-            kit = _tool_file(options, shared).filter(**choice)
-        else:
+    except NoServerError:
+        if options.command not in ("list", "show"):
             raise
+        kit = spec(base_url=_STAND_IN)
+        say("warning: the spec has no usable server URL; to call its tools, pass --base-url")
+    except NoSpecError:
+        if is_url:
+            raise
+        kit = _tool_file(options, shared).filter(**choice)
     if options.command not in ("show", "call") or not kit:
         _mention_skipped(kit.skipped)
     if not kit:
@@ -60,7 +60,9 @@ def tool_named(kit: HttpToolkit, name: str) -> HttpTool:
     try:
         return kit[name]
     except KeyError as error:
-        raise UsageError(f"{error.args[0]}; see http-tools list SOURCE") from None
+        fault = error.args[0]
+        remedy = "" if fault.endswith("?") else "; see http-tools list SOURCE"
+        raise UsageError(fault + remedy) from None
 
 
 def _check_path(source: str) -> None:

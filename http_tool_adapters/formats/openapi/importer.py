@@ -13,7 +13,7 @@ from http_tool_adapters.definition.names import (
 )
 from http_tool_adapters.definition.templates.text import as_literal
 from http_tool_adapters.definition.values import clip
-from http_tool_adapters.errors import DefinitionError, warn
+from http_tool_adapters.errors import DefinitionError, NoServerError, warn
 from http_tool_adapters.formats.openapi import doubts
 from http_tool_adapters.formats.openapi.choice import Choice
 from http_tool_adapters.formats.openapi.conversion import Conversion
@@ -43,10 +43,6 @@ class _Tool(Protocol):
 
 
 T = TypeVar("T", bound=_Tool)
-
-
-class _NeedsBaseUrlError(DefinitionError):
-    """The spec names no server that can be trusted."""
 
 
 class Imported(NamedTuple, Generic[T]):
@@ -83,11 +79,11 @@ def import_operations(
             if own := list(filter(shared.is_to_blame, faults)):
                 raise DefinitionError(*own) from None
             skipped[name] = str(DefinitionError(*faults))
-            no_server = error if isinstance(error, _NeedsBaseUrlError) else no_server
+            no_server = error if isinstance(error, NoServerError) else no_server
         except (TypeError, AttributeError, LookupError, ValueError, RecursionError) as error:
             skipped[name] = f"is not valid OpenAPI ({type(error).__name__}: {error})"
     if no_server and not tools:
-        raise DefinitionError(*no_server.args)
+        raise no_server
     for doubt in (
         *doubts.about_choice(spec, choice, operations, bool(tools or skipped)),
         *doubts.about_names({name: operations[name].id for name in tools}),
@@ -162,9 +158,9 @@ class _Importer(Generic[T]):
     def _server(self, operation: Operation) -> str:
         server = operation.server()
         if not re.fullmatch(r"https?://[^{}?#]+", server, re.I):
-            raise _NeedsBaseUrlError("names no complete server address; pass base_url=")
+            raise NoServerError("names no complete server address; pass base_url=")
         if self.spec.origin and origin_of(server) != self.spec.origin:
-            raise _NeedsBaseUrlError(
+            raise NoServerError(
                 f"its server, {server}, is at another origin; pass base_url= to accept it"
             )
         return as_literal(server)

@@ -11,7 +11,13 @@ from urllib.request import url2pathname
 import httpx
 
 from http_tool_adapters.definition.schema.fragments import Fragments, mappings_in
-from http_tool_adapters.errors import ArgumentError, DefinitionError, HttpToolError, SecretError
+from http_tool_adapters.errors import (
+    ArgumentError,
+    DefinitionError,
+    HttpToolError,
+    NoSpecError,
+    SecretError,
+)
 from http_tool_adapters.formats.documents import MAX_BYTES, parse_document, read_bytes
 from http_tool_adapters.request.url import Origin
 from http_tool_adapters.response.answer import Response
@@ -62,7 +68,7 @@ class Spec:
             str(root.get("openapi") or root.get("swagger")) if isinstance(root, Mapping) else ""
         )
         if not version.startswith(("2", "3")):
-            raise DefinitionError("is not a Swagger 2.0 or OpenAPI 3 description")
+            raise NoSpecError("is not a Swagger 2.0 or OpenAPI 3 description")
         self.root: Mapping[str, Any] = root
         self.is_swagger = version.startswith("2")
         self.version = version[:3]  # such as "3.1"
