@@ -316,3 +316,8 @@ def test_users_of_an_agent_are_told_apart_by_a_fixed_reference(make):
     assert kit.answer(handle, ACME).body == {"ok": True}
     with pytest.raises(ArgumentError):
         kit.answer(handle, {"owner": "other"})
+
+
+def test_refine_says_that_an_argument_is_fixed(make):
+    with pytest.raises(DefinitionError, match="tenant: is fixed; refine it before"):
+        make("/${tenant}", fixed={"tenant": "acme"}).refine("tenant", maxLength=9)

@@ -50,6 +50,8 @@ def refined(definition: Definition, name: str, schema: Mapping[str, Any]) -> dic
     """The options that amend one argument's schema, and leave the others as they are."""
     spellings, options = definition.signature.by_spelling, definition.options
     parameter = spellings.get(name)
+    if parameter is None and name.lower() in map(str.lower, options.get("fixed", ())):
+        raise DefinitionError(f"{definition.name}: {name}: is fixed; refine it before fixing it")
     if parameter is None or parameter.is_built_in:
         known = [spelling for spelling in spellings if not spellings[spelling].is_built_in]
         why = "is not an argument that can be refined" + did_you_mean(name, known)
