@@ -22,7 +22,8 @@ def source_label(source: str | os.PathLike[str] | Mapping[str, Any]) -> str:
     if isinstance(source, Mapping):
         return "the OpenAPI description"
     name = str(source)
-    return name if os.path.exists(name) else _PRIVATE_IN_URL.sub("", name)
+    is_file = os.path.exists(name)  # noqa: PTH110 (Path.exists raises for a long URL)
+    return name if is_file else _PRIVATE_IN_URL.sub("", name)
 
 
 def read_bytes(path: Path) -> bytes:

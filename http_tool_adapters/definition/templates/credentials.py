@@ -134,14 +134,19 @@ class CredentialFinder:
         for key in ("query", "headers", "body"):
             if isinstance(options.get(key), str):
                 redacted[key] = self._text(options[key], body_encoding)
-            elif key == "body" and key in options and body_encoding in ("form", "multipart"):
-                redacted[key] = self._documents(self._members(options[key], ""))
             elif key in options:
                 redacted[key] = self._members(options[key], "")
-        for secret in map(str, self.literals.values()):
-            if "description" in redacted and len(secret) >= MIN_MASKED_LENGTH:
-                redacted["description"] = redacted["description"].replace(secret.split()[-1], MASK)
+        if body_encoding == "multipart" and "body" in options:
+            redacted["body"] = self._documents(redacted["body"])
+        if "description" in options:
+            redacted["description"] = self._without_literals(options["description"])
         return redacted
+
+    def _without_literals(self, prose: str) -> str:
+        for secret in map(str, self.literals.values()):
+            if len(secret) >= MIN_MASKED_LENGTH:
+                prose = prose.replace(secret.split()[-1], MASK)
+        return prose
 
     def fixed(self, name: str, value: Any, keys: set[str]) -> Any:
         """A fixed value is a credential by its name, or by where its arguments, `keys`, stand."""
@@ -200,7 +205,7 @@ class CredentialFinder:
         return self._value(name, value) if isinstance(value, str) else value
 
     def _documents(self, field: Any, content_type: str = "") -> Any:
-        """A field of a form may be JSON or XML, written as a string."""
+        """A part of a multipart body may be JSON or XML, written as a string."""
         if isinstance(field, dict):
             content_type = str(field.get("$type", ""))
             return {key: self._documents(value, content_type) for key, value in field.items()}
