@@ -9,8 +9,9 @@ import pytest
 from langchain_core.tools import tool as langchain_tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.sqlite import SqliteSaver
+from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolNode
-from langgraph.types import Command, interrupt
+from langgraph.types import Command, RetryPolicy, interrupt
 from llama_index.core.agent.workflow import FunctionAgent
 from llama_index.core.llms import ChatMessage
 from llama_index.core.workflow import (
@@ -22,8 +23,15 @@ from llama_index.core.workflow import (
     Workflow,
     step,
 )
+from pydantic import BaseModel
 
-from http_tool_adapters import BlockedError, DefinitionError, HttpExecutor, llamaindex_approval
+from http_tool_adapters import (
+    BlockedError,
+    DefinitionError,
+    HttpExecutor,
+    NetworkError,
+    llamaindex_approval,
+)
 from http_tool_adapters.demo.scripted import scripted_llamaindex_model
 from tests.support.pauses import Run, advanced_in, calling, invoke, node_graph
 from tests.support.servers import Response, reset
@@ -179,13 +187,18 @@ async def test_the_same_call_in_a_later_run_is_a_new_question(post, server):
     assert paths(server) == ["/a", "/a"]
 
 
-async def test_a_workflow_step_with_several_writes(post, server):
+class TypedState(BaseModel):
+    count: int = 0
+
+
+@pytest.mark.parametrize("kind", [Context, Context[TypedState]])
+async def test_a_workflow_step_with_several_writes(post, server, kind):
     tool = post.replace(executor=HttpExecutor(approve=llamaindex_approval))
 
     class Writes(Workflow):
         @step
-        async def write(self, event: StartEvent) -> StopEvent:
-            made = [await tool.replace(executor=None).acall({"id": "free"})]
+        async def write(self, ctx: kind, event: StartEvent) -> StopEvent:
+            made = [tool.replace(executor=None).call({"id": "free"})]
             made += [await tool.acall({"id": key}) for key in "aab"]
             return StopEvent([result.body["made"] for result in made])
 
@@ -197,3 +210,20 @@ async def test_a_workflow_step_with_several_writes(post, server):
 async def test_llamaindex_approval_outside_a_run(post):
     with pytest.raises(DefinitionError, match="inside a LlamaIndex agent"):
         await post.replace(executor=HttpExecutor(approve=llamaindex_approval)).acall({"id": "a"})
+
+
+@pytest.mark.parametrize("policy", [None, RetryPolicy(0, jitter=False, retry_on=NetworkError)])
+def test_a_resumed_node_that_fails_tries_only_the_failed_write_again(post, server, policy):
+    def node(state):
+        post.replace(executor=None).call({"id": "free"})
+        post.call({"id": "a"})
+
+    server.answer_in_turn(Response(), reset, Response())
+    graph = StateGraph(MessagesState).add_node(node, retry_policy=policy).add_edge(START, "node")
+    graph = graph.compile(InMemorySaver())
+    assert asked(invoke(graph, {"messages": []})) == "a"
+    if policy is None:
+        with pytest.raises(NetworkError):
+            invoke(graph, Command(resume=True))
+    assert "__interrupt__" not in invoke(graph, policy and Command(resume=True))
+    assert paths(server) == ["/free", "/a", "/a"]

@@ -19,10 +19,12 @@ from typing import Any, cast
 from http_tool_adapters.effects import Flow
 from http_tool_adapters.errors import DefinitionError
 from http_tool_adapters.executor.journal import Journal, is_pause
+from http_tool_adapters.executor.writes import is_failure
 
 _SCRATCHPAD, _TASK = "__pregel_scratchpad", "__pregel_task_id"
 _READ, _SEND, _CALL = "__pregel_read", "__pregel_send", "__pregel_call"
 _RESUME, _INTERRUPT, _PUSH = "__resume__", "__interrupt__", "__pregel_push"
+_ERROR, _RUNTIME = "__error__", "__pregel_runtime"
 _CHANNEL = "http_tool_adapters"
 _lock = threading.RLock()
 
@@ -42,20 +44,24 @@ def node_journal() -> Journal | None:
     settings = (config or {}).get("configurable", {})
     if _READ not in settings:
         return None
-    # Each run of a node has a reader of its own, so the journal lives exactly as long as the run.
-    kept = vars(settings[_READ])
+    # Each run of a node has a reader of its own, so its journals live exactly as long as the run.
+    execution = getattr(settings.get(_RUNTIME), "execution_info", None)
+    attempt = getattr(execution, "node_attempt", 1)  # as a RetryPolicy counts them
     with _lock:
-        if _CHANNEL not in kept:
-            kept[_CHANNEL] = _new_journal(config)
-    return cast(Journal, kept[_CHANNEL])
+        journals: dict[int, Journal] = vars(settings[_READ]).setdefault(_CHANNEL, {})
+        if attempt not in journals:
+            journals[attempt] = _new_journal(config, is_retry=attempt > 1)
+    return journals[attempt]
 
 
-def _new_journal(config: Any) -> Journal:
+def _new_journal(config: Any, is_retry: bool) -> Journal:
     try:
         loop = config["configurable"][_CALL].keywords["schedule_task"].__self__
     except (KeyError, AttributeError):
         return _UnsavedJournal(config)
-    return _CheckpointJournal(config, loop) if loop.checkpointer else _UnsavedJournal(config)
+    if not loop.checkpointer:
+        return _UnsavedJournal(config)
+    return _CheckpointJournal(config, loop, is_retry)
 
 
 def _config_variable() -> Any:
@@ -76,7 +82,7 @@ def _is_sent_tool_call(config: Any) -> bool:
 class _CheckpointJournal(Journal):
     """The journal of a node whose graph has a checkpointer."""
 
-    def __init__(self, config: Any, loop: Any) -> None:
+    def __init__(self, config: Any, loop: Any, is_retry: bool) -> None:
         super().__init__()
         settings = config["configurable"]
         self._loop, self._task = loop, settings[_TASK]
@@ -87,17 +93,25 @@ class _CheckpointJournal(Journal):
         self._pauses: list[dict[str, Any]] = []
         self._owners: dict[int, str] = {}  # whose each of the node's answers is, by its place
         writes = list(loop.checkpoint_pending_writes)
-        for task, channel, interrupts in writes:
-            if (task, channel) == (self._task, _INTERRUPT):
-                entries = [value for _, name, value in writes if name == _CHANNEL]
-                self._restore([e for e in entries if e["task"] == self._task], _values(interrupts))
+        own = {channel: value for task, channel, value in writes if task == self._task}
+        entries = [e for _, name, e in writes if name == _CHANNEL and e["task"] == self._task]
+        self._run = len(entries)  # which orders the runs that saved anything
+        if _INTERRUPT in own:
+            entries.sort(key=itemgetter("run"))
+            self._restore(entries, _values(own[_INTERRUPT]), is_retry or _ERROR in own)
 
-    def _restore(self, entries: list[dict[str, Any]], shown: list[Any]) -> None:
-        self.outcomes = {entry["key"]: entry["outcome"] for entry in entries if "outcome" in entry}
+    def _restore(self, entries: list[dict[str, Any]], shown: list[Any], has_failed: bool) -> None:
         self._owners = {entry["answer"]: entry["key"] for entry in entries if "answer" in entry}
-        self._pauses = sorted((e for e in entries if "pause" in e), key=itemgetter("pause"))
+        self._pauses = [entry for entry in entries if "pause" in entry]
+        paused_run = self._pauses[-1]["run"] if self._pauses else -1
+        for entry in entries:
+            # A node is run again after an error so that what failed in it gets another try.
+            if (outcome := entry.get("outcome")) and not (
+                has_failed and entry["run"] > paused_run and is_failure(outcome)
+            ):
+                self.outcomes[entry["key"]] = outcome
         # Another tool of the node may have paused at the same time, and been the one shown.
-        if self._pauses and self._pauses[-1]["shown"] == shown:
+        if self._pauses and self._pauses[-1]["pause"] == shown:
             self._take_answer(self._pauses[-1]["key"], self._pauses[-1]["place"])
 
     def _take_answer(self, key: str, place: int) -> None:
@@ -157,14 +171,14 @@ class _CheckpointJournal(Journal):
             self._send([(_RESUME, answers)])
         shown = _values(next((arg for arg in pause.args if isinstance(arg, tuple | list)), ()))
         entries: list[dict[str, Any]] = [
-            {"key": key, "pause": len(self._pauses), "place": len(answers), "shown": shown},
+            {"key": key, "pause": shown, "place": len(answers)},
             *({"key": key, "outcome": outcome()} for key, outcome in self._unsaved.items()),
         ]
         self._save(entries)
         yield from ()
 
     def _save(self, entries: list[dict[str, Any]]) -> None:
-        writes = [(_CHANNEL, entry | {"task": self._task}) for entry in entries]
+        writes = [(_CHANNEL, entry | {"task": self._task, "run": self._run}) for entry in entries]
         with _lock:
             self._loop.put_writes(str(uuid.uuid4()), writes)
 

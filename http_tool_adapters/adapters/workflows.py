@@ -7,20 +7,19 @@ checked here, and of the runs that hold the right answer only the first goes on.
 The private names of LlamaIndex's workflows that this needs are all here.
 """
 
+import json
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
-from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from http_tool_adapters.definition.values import clip
-from http_tool_adapters.effects import Flow, Invoke
+from http_tool_adapters.effects import Flow
 from http_tool_adapters.errors import DefinitionError
 from http_tool_adapters.executor.journal import Journal, digest
 
-_RESULTS = "workflows.runtime.types.results"
 _STORE_KEY = "http_tool_adapters"
 _asking: ContextVar[str | None] = ContextVar("asking", default=None)
 # By each run's state store: the answers seen so far, by ID, with _USED for those that were used.
@@ -38,7 +37,7 @@ async def llamaindex_approval(question: dict[str, Any]) -> Any:
     if step is None:
         raise DefinitionError("llamaindex_approval works only inside a LlamaIndex agent's run")
     from workflows import Context
-    from workflows.events import HumanResponseEvent, InputRequiredEvent, StartEvent
+    from workflows.events import HumanResponseEvent, InputRequiredEvent
 
     context, waiter_id = Context.get_step_context(), _step_id(step)
     question_id = digest(waiter_id, _asking.get(), question)
@@ -46,18 +45,20 @@ async def llamaindex_approval(question: dict[str, Any]) -> Any:
     was_used_elsewhere = await context.store.get(path, False)
     answers = _collect_answers(step, context, question_id)
     if was_used_elsewhere or answers.get(question_id) is _USED:
-        # Another run of this step has gone on, so this one waits for what never comes.
-        raise _waiting(f"{waiter_id}-repeated", StartEvent, {})
+        # Another run of this step has gone on.
+        raise _results().WaitingForEvent(_idle_waiter(f"{waiter_id}-repeated"))
     if question_id in answers:
         answer, answers[question_id] = answers[question_id], _USED
-        step.returns.return_values.append(sys.modules[_RESULTS].DeleteWaiter(waiter_id=waiter_id))
+        _delete_when_done(step, waiter_id)
         with suppress(ValueError):  # a typed state has no room for it
             await context.store.set(path, True)
         return getattr(answer, "response", None)
     prefix = f"Allow {question['method']} {clip(question['url'], 300)}? "
     fields: Any = {"id": question_id, "question": question, "prefix": prefix}
     context.write_event_to_stream(InputRequiredEvent(**fields))
-    raise _waiting(waiter_id, HumanResponseEvent, {"id": question_id})
+    # Unlike `wait_for_event`, this also resets a waiter that another answer has resolved.
+    awaited = {"event_type": HumanResponseEvent, "requirements": {"id": question_id}}
+    raise _results().WaitingForEvent(_results().AddWaiter(waiter_id=waiter_id, **awaited))
 
 
 def _collect_answers(step: Any, context: Any, own_id: str) -> dict[str, Any]:
@@ -72,19 +73,24 @@ def _collect_answers(step: Any, context: Any, own_id: str) -> dict[str, Any]:
     return answers
 
 
-def _waiting(waiter_id: str, event_type: type, requirements: dict[str, str]) -> Exception:
-    """Unlike `wait_for_event`, this also resets a waiter that another answer has resolved."""
-    results = sys.modules[_RESULTS]
-    pause: Exception = results.WaitingForEvent(
-        results.AddWaiter(waiter_id=waiter_id, event_type=event_type, requirements=requirements)
-    )
-    return pause
+def _idle_waiter(waiter_id: str) -> Any:
+    """One that waits for what never comes."""
+    from workflows.events import StartEvent
+
+    return _results().AddWaiter(waiter_id=waiter_id, event_type=StartEvent)
+
+
+def _delete_when_done(step: Any, waiter_id: str) -> None:
+    step.returns.return_values.append(_results().DeleteWaiter(waiter_id=waiter_id))
+
+
+def _results() -> Any:
+    """None if LlamaIndex's workflows have not been imported, and so none is running."""
+    return sys.modules.get("workflows.runtime.types.results")
 
 
 def _running_step() -> Any:
-    # If LlamaIndex's workflows have not been imported, none is running.
-    results = sys.modules.get(_RESULTS)
-    return results and results.StepWorkerStateContextVar.get(None)
+    return _results() and _results().StepWorkerStateContextVar.get(None)
 
 
 def _step_id(step: Any) -> str:
@@ -96,30 +102,30 @@ def step_journal() -> Journal | None:
     step = _running_step()
     if step is None:
         return None
-    journal: Journal = vars(step.returns).setdefault(_STORE_KEY, _StepJournal(step))
+    kept = vars(step.returns)
+    journal: Journal = kept.get(_STORE_KEY) or kept.setdefault(_STORE_KEY, _StepJournal(step))
     return journal
 
 
 class _StepJournal(Journal):
-    """Keeps a step's writes in the run's state store, from the moment that the step pauses."""
+    """Keeps a step's writes in the IDs of waiters that nothing answers.
+
+    A run saves its waiters, while a typed state would have no room for them.
+    """
 
     def __init__(self, step: Any) -> None:
-        from workflows import Context
-
         super().__init__()
-        self._id, self._store = _step_id(step), Context.get_step_context().store
-        self._path = f"{_STORE_KEY}_{self._id}"
-        self._is_resumed = any(w.waiter_id == self._id for w in step.state.collected_waiters)
-
-    def load(self) -> Flow[None]:
-        if self._is_resumed and not self.outcomes:
-            self.outcomes = dict((yield Invoke(partial(self._store.get, self._path, {}), None)))
+        self._prefix, self._results = f"{_step_id(step)}:", step.returns.return_values
+        for waiter in step.state.collected_waiters:
+            if waiter.waiter_id.startswith(self._prefix):
+                self.outcomes |= json.loads(waiter.waiter_id.removeprefix(self._prefix))
+                _delete_when_done(step, waiter.waiter_id)
 
     def _invoke(self, key: str, approver: Callable[[], Any]) -> Flow[Any]:
         _asking.set(key)
         return super()._invoke(key, approver)
 
     def _save_pause(self, key: str, pause: Exception) -> Flow[None]:
-        if self._unsaved:
-            outcomes = self.outcomes | {key: outcome() for key, outcome in self._unsaved.items()}
-            yield Invoke(partial(self._store.set, self._path, outcomes), None)
+        if outcomes := {key: outcome() for key, outcome in self._unsaved.items()}:
+            self._results.append(_idle_waiter(self._prefix + json.dumps(outcomes)))
+        yield from ()

@@ -1,5 +1,6 @@
 """A call that is not safe: approved first, and sent once however often its node is run."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -58,3 +59,9 @@ def replay(outcome: str) -> Answer:
         return from_record(outcome.encode("latin-1"))
     kind, _, message = outcome.partition(":")
     raise _ERRORS[kind](message)
+
+
+def is_failure(outcome: str) -> bool:
+    """Whether it is an error, or an answer with an error's status."""
+    status = re.match(r'{"status":(\d+)', outcome)
+    return status is None or int(status[1]) >= 400
