@@ -242,3 +242,10 @@ def test_an_offset_counts_up_by_the_items_received(call, make, server):
     assert [dict(request.query)["skip"] for request in server.received] == list("02689")
     short = tool.replace(paginate={"items": "data", "offset": "skip", "max_pages": 1})
     assert call(short, {"skip": 2}).note.endswith("call again with skip=6")
+
+
+def test_after_a_write_the_note_advises_no_further_call(make, server):
+    server.answer([1])
+    tool = make("/?page=${page}", method="POST", paginate={"page": "page", "max_pages": 1})
+    assert tool.call().note.endswith("(from page=2), but another call repeats the write")
+    assert tool.replace(safe=True).call().note.endswith("call again with page=2")

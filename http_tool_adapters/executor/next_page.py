@@ -53,11 +53,15 @@ def next_mark(paging: Paging, page: Page) -> Any:
 
 def how_to_get(redactor: Redactor, paging: Paging, hop: Hop, mark: Any) -> str:
     if paging.argument:
-        name = hop.plan.definition.signature.parameters[paging.argument].name
-        return f"call again with {name}={clip(dump(mark), 2000)}"
+        return f"call again with {argument_text(paging, hop, mark)}"
     if isinstance(mark, httpx.URL):
         return f"get {clip(redactor.conceal_url(mark), 2000)}"
     return "ask the service for a valid next page"
+
+
+def argument_text(paging: Paging, hop: Hop, mark: Any) -> str:
+    name = hop.plan.definition.signature.parameters[str(paging.argument)].name
+    return f"{name}={clip(dump(mark), 2000)}"
 
 
 def turned_to(paging: Paging, hop: Hop, mark: Any) -> Hop:

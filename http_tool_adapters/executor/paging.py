@@ -11,6 +11,7 @@ from http_tool_adapters.effects import Flow, compute
 from http_tool_adapters.errors import RECOVERABLE, NetworkError
 from http_tool_adapters.executor.next_page import (
     Page,
+    argument_text,
     how_to_get,
     mark_text,
     next_mark,
@@ -55,6 +56,9 @@ def join_pages(sender: Sender, paging: Paging, first: Page) -> Flow[Answer]:
     answer = replace(answer, next_page=storable_mark(sender.redactor, first.hop, stop.mark))
     if paging.bookmark:
         return answer.noting(stop.reason) if stop.is_fault else answer
+    if paging.argument and not first.hop.plan.safe:
+        place = argument_text(paging, first.hop, stop.mark)
+        return answer.noting(f"{stop.reason} (from {place}), but another call repeats the write")
     advice = how_to_get(sender.redactor, paging, first.hop, stop.mark)
     return answer.noting(
         f"{stop.reason} ({advice})"
@@ -104,7 +108,8 @@ def _gather(sender: Sender, paging: Paging, first: Page) -> Flow[tuple[list[Page
             )
         seen.add(mark_text(mark))
         if room < 0:
-            return pages, _Stop(f"one page does not fit, so ask for less; {remains} after it", mark)
+            advice = ", so ask for less" if plan.safe else ""
+            return pages, _Stop(f"one page does not fit{advice}; {remains} after it", mark)
         has_enough = sum(page.answer.size for page in pages) >= sender.limit
         if not latest or len(pages) == paging.max_pages or has_enough:
             return pages, _Stop(f"{remains} after page {count}", mark)
