@@ -8,7 +8,7 @@ from decimal import Decimal
 
 import pytest
 
-from http_tool_adapters import ArgumentError
+from http_tool_adapters import ArgumentError, Bearer
 from tests.support.servers import Response
 
 JSON = {"Content-Type": "application/json"}
@@ -79,9 +79,21 @@ def test_an_integer_argument_is_sent_exactly(make, server, given, sent):
 
 @pytest.mark.parametrize(
     ("kind", "given"),
-    [("integer", "1.00000000000000000001"), ("integer", "1e-400"), ("number", "1e400")],
+    [
+        ("integer", "1.00000000000000000001"),
+        ("integer", "1e-400"),
+        ("number", "1e400"),
+        ("number", AMOUNT),
+    ],
 )
 def test_a_number_that_would_change_on_the_way_is_refused(make, server, kind, given):
     with pytest.raises(ArgumentError, match=r"^n:"):
         make("/${n}", parameters={"n": {"type": kind}}).call({"n": given})
     assert server.received == []
+
+
+@pytest.mark.parametrize("echo", ["{}.0", "{}.5", "{}e0"])
+@pytest.mark.parametrize("secret", ["48151623", "48151623421234567", "481516234212345678901234"])
+def test_a_numeric_secret_is_masked_in_any_number(make, server, secret, echo):
+    server.answer(f'{{"pin": {echo.format(secret)}, "b": 0.5}}'.encode(), headers=JSON)
+    assert make(auth=Bearer(secret)).call().body == {"pin": "***", "b": 0.5}

@@ -14,6 +14,7 @@ import httpx
 
 from http_tool_adapters.definition.templates.credentials import MIN_MASKED_LENGTH
 from http_tool_adapters.definition.templates.text import MASK
+from http_tool_adapters.definition.values import dump
 from http_tool_adapters.response.escapes import Span, find_in_readings, has_escaped_letter
 
 _ALPHANUMERIC_RUN = re.compile(r"[A-Za-z0-9]+")
@@ -111,7 +112,8 @@ def mask_json(value: Any, secrets: Secrets) -> Any:
             return dict(zip(_distinct(names, value), members, strict=True))
         is_same = _are_same(members, value.values())
         return value if is_same else dict(zip(names, members, strict=True))
-    return str(MASK) if type(value) is int and find_echoes(str(value), secrets) else value
+    is_number = isinstance(value, int | float) and not isinstance(value, bool)
+    return str(MASK) if is_number and find_echoes(dump(value), secrets) else value
 
 
 def _are_same(masked: list[Any], given: Iterable[Any]) -> bool:

@@ -55,12 +55,17 @@ def _retype(value: Any, schema: Schema, strict: bool) -> Any:
             text = value.lower() if value.lower() in ("true", "false") else value
             parsed = plain(from_json(text))  # which refuses NaN, and 1e400 as infinite
             if parsed is not None and _takes(types, parsed):
-                if wants_integer and isinstance(parsed, float):
+                if isinstance(parsed, float) and (wants_integer or _is_rounded(text, parsed)):
                     return _integer(text, value)
                 return _retype(parsed, schema, strict=False)
     elif isinstance(value, int | float) and "string" in types:
         return dump(value)
     return value
+
+
+def _is_rounded(text: str, number: float) -> bool:
+    """Seventeen digits are one more way to write a float, as in 0.10000000000000001."""
+    return not same_number(text, dump(number)) and not same_number(text, f"{number:.17g}")
 
 
 def _integer(text: str, otherwise: Any) -> Any:
