@@ -7,7 +7,7 @@ import time
 from collections.abc import Awaitable, Callable, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 from http_tool_adapters.errors import DeadlineError, DefinitionError
 
@@ -38,8 +38,7 @@ def drive(flow: Flow[T]) -> T:
                 resume, outcome = flow.throw, error
             effect = resume(outcome)
     except StopIteration as finished:
-        result: T = finished.value
-        return result
+        return cast(T, finished.value)
 
 
 async def adrive(flow: Flow[T]) -> T:
@@ -53,8 +52,7 @@ async def adrive(flow: Flow[T]) -> T:
                 resume, outcome = flow.throw, error
             effect = resume(outcome)
     except StopIteration as finished:
-        result: T = finished.value
-        return result
+        return cast(T, finished.value)
 
 
 class Deadline:

@@ -90,6 +90,4 @@ def _summary_as_content(value: Any, schema: dict[str, Any]) -> Any:
 
 def _by_name(call: Call, values: Values) -> Any:
     parameters = call.definition.signature.parameters
-    return plain(
-        {parameters[key].name: value for key, value in values.items() if key in parameters}
-    )
+    return plain({parameters[key].name: values[key] for key in values if key in parameters})

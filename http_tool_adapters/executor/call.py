@@ -33,9 +33,8 @@ def _send(call: Call) -> Flow[Answer]:
     shaping, deadline = call.definition.shaping, Deadline(call.definition.timeout)
     answer = yield from fetch(call, deadline)
     if shaping.path or shaping.fields or shaping.select:
-        answer = yield from compute(
-            partial(_shaped_in_time, answer, call, deadline), answer.is_large
-        )
+        shape = partial(_shaped_in_time, answer, call, deadline)
+        answer = yield from compute(shape, answer.is_large)
     return replace(answer, notes=(*answer.notes, *call.notes), elapsed=deadline.elapsed())
 
 

@@ -17,11 +17,11 @@ def edited_arguments(answer: Any, tool: str) -> Mapping[str, Any] | None:
     """None if the call is approved as it stands. A refusal is a `BlockedError`."""
     answer = _unwrapped(answer)
     members = _members(answer)
-    if "type" in members:
-        return _decision(members, tool)
+    if members.get("type") == "edit":
+        return _edit(_members(members.get("edited_action")), tool)
     if _refuses(answer):
         raise _refusal(answer if isinstance(answer, str) else members.get("message"))
-    if answer is not True:
+    if answer is not True and "type" not in members:
         warn(
             f"{tool}: the approver's answer, a {type(answer).__name__}, counts as approval "
             'because it is truthy; answer True or {"type": "approve"}'
@@ -43,22 +43,17 @@ def _members(answer: Any) -> Mapping[str, Any]:
 
 def _refuses(answer: Any) -> bool:
     members = _members(answer)
+    if "type" in members:
+        return members["type"] not in ("approve", "accept")
     if isinstance(answer, str):
         return not answer.strip() or _REFUSING_TEXT.match(answer) is not None
     if isinstance(answer, list | tuple):
         # Nothing says which of several answers is this call's.
         return not answer or any(map(_refuses, map(_unwrapped, answer)))
-    if "type" in members:
-        return members["type"] not in ("approve", "accept")
     return not answer or ("approved" in members and _refuses(members["approved"]))
 
 
-def _decision(decision: Mapping[str, Any], tool: str) -> Mapping[str, Any] | None:
-    if decision["type"] in ("approve", "accept"):
-        return None
-    if decision["type"] != "edit":
-        raise _refusal(decision.get("message"))
-    action = _members(decision.get("edited_action"))
+def _edit(action: Mapping[str, Any], tool: str) -> Mapping[str, Any]:
     if action.get("name", tool) != tool:
         raise _refusal(f"the approver wants the tool {action['name']} instead")
     if not isinstance(arguments := action.get("args"), Mapping):

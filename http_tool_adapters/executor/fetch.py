@@ -1,6 +1,7 @@
 """The half of a call that does I/O. It gives a frozen answer, with credentials masked."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,6 +10,7 @@ from urllib.parse import unquote_plus
 import httpx
 
 from http_tool_adapters.definition.compiler import compile_definition
+from http_tool_adapters.definition.media import is_page, media_type
 from http_tool_adapters.definition.templates.text import as_literal
 from http_tool_adapters.definition.values import as_text
 from http_tool_adapters.effects import Deadline, Flow, Invoke, compute, drive
@@ -26,7 +28,6 @@ from http_tool_adapters.request.hop import Hop, first_hop
 from http_tool_adapters.request.plan import Plan, build_plan
 from http_tool_adapters.response.answer import Answer, Response
 from http_tool_adapters.response.events import read_response
-from http_tool_adapters.response.html import is_html, to_markdown
 from http_tool_adapters.response.masking import Redactor, masked_answer
 
 
@@ -42,21 +43,15 @@ def fetch(call: Call, deadline: Deadline) -> Flow[Answer]:
     if definition.paging and has_pages:
         answer = yield from join_pages(sender, definition.paging, Page(hop, answer))
     redactor = sender.redactor
-    answer = yield from compute(
-        partial(masked_answer, answer, redactor.secrets), answer.is_large and bool(redactor)
-    )
+    mask = partial(masked_answer, answer, redactor.secrets)
+    answer = yield from compute(mask, answer.is_large and bool(redactor))
     if definition.transform is not None:
         shown = replace(answer, url=shown_url(sender, hop))
         answer = yield from transformed(definition.transform, shown, call, redactor, deadline)
-    if definition.shaping.html_to_markdown and is_html(answer):
+    if definition.shaping.html_to_markdown:
         answer = yield from _as_markdown(answer, sender)
-    notes = tuple(
-        map(
-            redactor.mask,
-            (*answer.notes, *hop.plan.notes, *missing_credentials(definition, answer.status)),
-        )
-    )
-    return replace(answer, url=shown_url(sender, hop), notes=notes)
+    notes = (*answer.notes, *hop.plan.notes, *missing_credentials(definition, answer.status))
+    return replace(answer, url=shown_url(sender, hop), notes=tuple(map(redactor.mask, notes)))
 
 
 def download(
@@ -117,15 +112,18 @@ def _redactor(plan: Plan) -> Redactor:
 
 def _as_markdown(answer: Answer, sender: Sender) -> Flow[Answer]:
     """Done here, because dropping the markup can put a credential together."""
-    deadline = sender.deadline
-    try:
-        # A large page takes seconds, which must neither stall an event loop nor pass the timeout.
-        markdown = yield Invoke(partial(to_markdown, answer.body, deadline.left), deadline)
-    except DeadlineError:
-        markdown = None
-    if markdown is None:
-        return answer.noting(
-            "the page is too large or too tangled to convert, so it is given as HTML"
-        )
-    markdown = sender.redactor.mask(markdown)
-    return replace(answer, body=markdown, text=markdown)
+    if answer.is_json or not is_page(media_type(answer.headers.get("content-type", ""))):
+        return answer
+
+    def to_markdown() -> str | None:
+        # Imported late: its libraries are an extra, and slow to load.
+        from http_tool_adapters.response.markdown import convert
+
+        return convert(answer.body, sender.deadline.left)
+
+    # A large page takes seconds, which must neither stall an event loop nor pass the timeout.
+    with suppress(DeadlineError):
+        if (markdown := (yield Invoke(to_markdown, sender.deadline))) is not None:
+            markdown = sender.redactor.mask(markdown)
+            return replace(answer, body=markdown, text=markdown)
+    return answer.noting("the page is too large or too tangled to convert, so it is given as HTML")

@@ -91,7 +91,7 @@ class Journal:
             return (yield from self._raise_pause())
         try:
             if pause:
-                yield from _wait_for(earlier)
+                yield from (Wait(future, None) for future in earlier)
             return (yield from work)
         finally:
             with self._lock:
@@ -101,10 +101,5 @@ class Journal:
     def _raise_pause(self) -> Flow[NoReturn]:
         with self._lock:
             pause, under_way = self._pause, list(self._under_way)
-        yield from _wait_for(under_way)
+        yield from (Wait(future, None) for future in under_way)
         raise cast(Exception, pause)
-
-
-def _wait_for(futures: list[Future[None]]) -> Flow[None]:
-    for future in futures:
-        yield Wait(future, None)

@@ -1,5 +1,6 @@
 """Where the next page is. Its mark is a URL, or a value for the paging argument."""
 
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import httpx
@@ -23,12 +24,10 @@ class Page(NamedTuple):
     answer: Answer
 
     def find(self, path: JsonPath) -> Any:
-        try:
-            return (
-                path.find(self.answer.body, self.hop.plan.values) if self.answer.is_json else None
-            )
-        except NothingFoundError:
-            return None
+        with suppress(NothingFoundError):
+            if self.answer.is_json:
+                return path.find(self.answer.body, self.hop.plan.values)
+        return None
 
     def items(self, paging: Paging) -> list[Any] | None:
         found = self.find(paging.items) if self.answer.ok else None

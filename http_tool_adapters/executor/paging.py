@@ -60,11 +60,8 @@ def join_pages(sender: Sender, paging: Paging, first: Page) -> Flow[Answer]:
         place = argument_text(paging, first.hop, stop.mark)
         return answer.noting(f"{stop.reason} (from {place}), but another call repeats the write")
     advice = how_to_get(sender.redactor, paging, first.hop, stop.mark)
-    return answer.noting(
-        f"{stop.reason} ({advice})"
-        if stop.reason.endswith("after it")
-        else f"{stop.reason}; to go on, {advice}"
-    )
+    ending = f" ({advice})" if stop.reason.endswith("after it") else f"; to go on, {advice}"
+    return answer.noting(stop.reason + ending)
 
 
 def _joined(sender: Sender, paging: Paging, pages: list[Page], last_whole: Page) -> Answer:
@@ -103,9 +100,8 @@ def _gather(sender: Sender, paging: Paging, first: Page) -> Flow[tuple[list[Page
         if not latest and (paging.counter or mark_text(mark) in seen):
             break
         if mark_text(mark) in seen:
-            return pages, _Stop(
-                f"page {count} leads back to a page already read, so more may remain"
-            )
+            loop = f"page {count} leads back to a page already read"
+            return pages, _Stop(f"{loop}, so more may remain")
         seen.add(mark_text(mark))
         if room < 0:
             advice = ", so ask for less" if plan.safe else ""
@@ -116,9 +112,8 @@ def _gather(sender: Sender, paging: Paging, first: Page) -> Flow[tuple[list[Page
         try:
             page = yield from _read(sender, paging, turned_to(paging, pages[-1].hop, mark))
         except RECOVERABLE as error:
-            return pages, _Stop(
-                f"{remains}, but page {count + 1} failed ({error})", mark, is_fault=True
-            )
+            failure = f"{remains}, but page {count + 1} failed ({error})"
+            return pages, _Stop(failure, mark, is_fault=True)
         more = page.items(paging)
         earlier = numbers.setdefault(dump(more), count + 1)
         if paging.counter and earlier == count:
@@ -130,9 +125,8 @@ def _gather(sender: Sender, paging: Paging, first: Page) -> Flow[tuple[list[Page
         room -= (yield from _shown_size(sender, paging, page, budget)) if more else 0
         if room < 0:
             # The model sees only part of this page, so going on from the next would skip items.
-            return pages, _Stop(
-                f"page {count + 1} does not fit, so more remains", mark, is_cut=True
-            )
+            reason = f"page {count + 1} does not fit, so more remains"
+            return pages, _Stop(reason, mark, is_cut=True)
     return pages, _Stop()
 
 
@@ -174,6 +168,5 @@ def _shown_size(
         body = (yield from compute(shape, page.answer.is_large)).body
     except RECOVERABLE:  # shaping the joined answer will say why
         return budget
-    return measure(
-        page.items(paging) if body is page.answer.body and not is_first else body, budget
-    )
+    adds_only_items = body is page.answer.body and not is_first
+    return measure(page.items(paging) if adds_only_items else body, budget)

@@ -35,9 +35,8 @@ def follow(sender: Sender, hop: Hop) -> Flow[tuple[Response, Hop]]:
 def _send(sender: Sender, hop: Hop) -> Flow[Response]:
     if hop.same_origin:
         return send_with_auth(sender, hop)
-    return sender.send(
-        build_request(hop), hop.origin, trusted=False, tls=VERIFIED, safe=hop.is_safe
-    )
+    request = build_request(hop)
+    return sender.send(request, hop.origin, trusted=False, tls=VERIFIED, safe=hop.is_safe)
 
 
 def shown_url(sender: Sender, hop: Hop) -> str:

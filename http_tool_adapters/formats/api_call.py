@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from http_tool_adapters.definition.auth import Bearer, basic_from_text
@@ -49,10 +50,8 @@ def from_api_call(data: Mapping[str, Any], faults: list[str], has_auth: bool) ->
             "a tool without a name is read as an API Call module, where the model may replace "
             "the url, method, body and headers; to prevent that, add the key name"
         )
-    options.setdefault("method", "")
-    options.setdefault(
-        "name", name_from_address(str(options["method"]), str(options.get("url", "")))
-    )
+    method = options.setdefault("method", "")
+    options.setdefault("name", name_from_address(str(method), str(options.get("url", ""))))
     options["overrides"] = list(OVERRIDES)
     if isinstance(options.get("headers"), str):
         options["headers"] = _headers(options["headers"], options["name"])
@@ -71,9 +70,7 @@ def from_api_call(data: Mapping[str, Any], faults: list[str], has_auth: bool) ->
 
 def _without_arguments(secret: str) -> str:
     """In a password, `$<x>` is chance. Only a reference is meant as one."""
-    return re.sub(
-        PLACEHOLDER, lambda match: match[0] if ":" in match[0] else as_literal(match[0]), secret
-    )
+    return re.sub(PLACEHOLDER, lambda m: m[0] if ":" in m[0] else as_literal(m[0]), secret)
 
 
 def _has_authorization(headers: Any) -> bool:
@@ -81,11 +78,8 @@ def _has_authorization(headers: Any) -> bool:
 
 
 def _headers(text: str, name: str) -> dict[str, Any] | None:
-    try:
-        headers = json.loads(text)
-    except (ValueError, RecursionError):
-        headers = None
-    if not isinstance(headers, dict):
-        warn(f"{name}: headers is not a valid JSON object, so no headers are sent")
-        return None
-    return headers
+    with suppress(ValueError, RecursionError):
+        if isinstance(headers := json.loads(text), dict):
+            return headers
+    warn(f"{name}: headers is not a valid JSON object, so no headers are sent")
+    return None

@@ -12,14 +12,8 @@ _KEPT = ("name", "description", "strict", "parameters", "required")
 _BOOKKEEPING = ("id", "tags", "metadata", "_loc")  # in exports, and no part of a request
 _TLS_KEYS = ("enabled", *TlsOptions.__annotations__)
 _SAME_OPTIONS = ("url", "method", "body", "headers", "response_path")
-_OPTIONS = (
-    *_SAME_OPTIONS,
-    "timeout",
-    "followRedirect",
-    "response_at",
-    "tls",
-    *(f"tls.{key}" for key in _TLS_KEYS),
-)
+_OTHER_OPTIONS = ("timeout", "followRedirect", "response_at", "tls")
+_OPTIONS = (*_SAME_OPTIONS, *_OTHER_OPTIONS, *(f"tls.{key}" for key in _TLS_KEYS))
 _DEFAULT_MILLISECONDS = 10_000
 
 
@@ -41,9 +35,7 @@ def from_gateway(data: Mapping[str, Any], faults: list[str]) -> dict[str, Any]:
     if given.get("response_at"):
         options["response_path"] = given["response_at"]
     tls = _section(given.get("tls") or {}, "backend.options.tls.", _TLS_KEYS, faults)
-    tls |= {
-        key.removeprefix("tls."): value for key, value in given.items() if key.startswith("tls.")
-    }
+    tls |= {key: given[f"tls.{key}"] for key in _TLS_KEYS if f"tls.{key}" in given}
     enabled = str(tls.pop("enabled", None)).lower()
     if enabled == "true":
         options["tls"] = tls
@@ -70,10 +62,8 @@ def _seconds(milliseconds: Any) -> Any:
 
 
 def _keep_every_parameter(options: dict[str, Any]) -> None:
-    text = all_text([options.get(key) for key in _SAME_OPTIONS])
-    used = dict.fromkeys(
-        placeholder.key for placeholder in placeholders_in(text) if placeholder.is_argument
-    )
+    placeholders = placeholders_in(all_text([options.get(key) for key in _SAME_OPTIONS]))
+    used = {placeholder.key: None for placeholder in placeholders if placeholder.is_argument}
     parameters = options["parameters"] = dict(options["parameters"])
     if options.get("required") is None:
         options["required"] = list(parameters | used)

@@ -3,25 +3,21 @@
 import base64
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.schema.parameters import Parameter
-from http_tool_adapters.definition.templates.headers import CONTROL_CHARACTER, TOKEN, Headers
+from http_tool_adapters.definition.templates.headers import CONTROL_CHARACTER, TOKEN
 from http_tool_adapters.definition.templates.pairs import Pair
-from http_tool_adapters.definition.templates.text import (
-    Placeholder,
-    Shown,
-    Template,
-    UnfitValueError,
-    Values,
-)
+from http_tool_adapters.definition.templates.text import Placeholder, Shown, UnfitValueError, Values
 from http_tool_adapters.definition.values import as_text
 from http_tool_adapters.request.styles import Parameters, inline
 
 # Some servers also split cookies at commas and spaces, and a quote can swallow the next one.
 _COOKIE_SYNTAX = re.compile(r'[;"\\]|[,\s][^,\s=]*+\s*+=')
+_UNFIT_FOR_COOKIE = 'goes into a cookie, so it cannot have ; " \\ or a second name='
 
 
 class HeaderField(NamedTuple):
@@ -36,67 +32,46 @@ HeaderFields = dict[str, HeaderField]  # by lower-case name
 
 
 def render_headers(definition: Definition, values: Values) -> HeaderFields:
-    parameters = definition.parameters
+    escape = partial(_text, definition.parameters)
     fields: HeaderFields = {}
     for name, template in definition.auth.headers.fields:
         if all(values.get(placeholder.key) is not None for placeholder in template.placeholders):
-            fields[name.lower()] = HeaderField(name, _value(template, values, parameters), True)
+            value = template.render(values, escape).strip(" \t")
+            fields[name.lower()] = HeaderField(name, value, True)
     for name, template in definition.headers.fields:
         if not template.is_left_out(values):
-            value = _value(template, values, parameters)
+            value = template.render(values, escape).strip(" \t")
             fields[name.lower()] = HeaderField(name, value, template.has_reference)
-    if cookie := _cookie(definition.headers, definition.auth.headers, values, parameters):
-        fields["cookie"] = cookie
+    pairs = (*definition.headers.cookies, *definition.auth.headers.cookies)
+    cookies = [text for p in pairs for text in _cookies(p, pairs, values, definition.parameters)]
+    if cookies:
+        protected = bool(definition.auth.headers.cookies) or any(p.has_reference for p in pairs)
+        fields["cookie"] = HeaderField("Cookie", "; ".join(cookies), protected)
     return fields
 
 
-def _value(template: Template, values: Values, parameters: Parameters) -> str:
-    return template.render(
-        values,
-        lambda placeholder, value: _checked(
-            placeholder, inline(value, parameters.get(placeholder.key), str)
-        ),
-    ).strip(" \t")
-
-
-def _checked(placeholder: Placeholder, text: str) -> str:
+def _text(parameters: Parameters, placeholder: Placeholder, value: Any) -> str:
+    text = inline(value, parameters.get(placeholder.key), str)
     if not placeholder.is_argument:
         text = text.strip()
     if CONTROL_CHARACTER.search(text):
-        raise UnfitValueError(
-            placeholder, "goes into a header, so it cannot have a line break or a control character"
-        )
-    if text != text.strip(" \t"):
-        raise UnfitValueError(
-            placeholder, "goes into a header, so it cannot start or end with a space"
-        )
-    return text
+        fault = "have a line break or a control character"
+    elif text != text.strip(" \t"):
+        fault = "start or end with a space"
+    else:
+        return text
+    raise UnfitValueError(placeholder, f"goes into a header, so it cannot {fault}")
 
 
-def _cookie(
-    configured: Headers, auth: Headers, values: Values, parameters: Parameters
-) -> HeaderField | None:
-    pairs = (*configured.cookies, *auth.cookies)
-    cookies = [text for pair in pairs for text in _cookie_texts(pair, pairs, values, parameters)]
-    protected = bool(auth.cookies) or any(pair.has_reference for pair in pairs)
-    return HeaderField("Cookie", "; ".join(cookies), protected) if cookies else None
-
-
-def _cookie_texts(
+def _cookies(
     pair: Pair, siblings: Sequence[Pair], values: Values, parameters: Parameters
 ) -> list[str]:
     def escape(placeholder: Placeholder, value: Any) -> str:
-        text = _checked(placeholder, inline(value, parameters.get(placeholder.key), str))
+        text = _text(parameters, placeholder, value)
         # A reference alone is a whole Cookie header, and may hold several.
-        is_whole = pair.value is None and not placeholder.is_argument
-        if (
-            not is_whole
-            and placeholder.kind in ("argument", "context")
-            and _COOKIE_SYNTAX.search(text)
-        ):
-            raise UnfitValueError(
-                placeholder, 'goes into a cookie, so it cannot have ; " \\ or a second name='
-            )
+        is_part = placeholder.is_argument or (placeholder.kind == "context" and pair.value)
+        if is_part and _COOKIE_SYNTAX.search(text):
+            raise UnfitValueError(placeholder, _UNFIT_FOR_COOKIE)
         return text
 
     if pair.value is None:
@@ -114,9 +89,7 @@ def _cookie_texts(
         cookies = list(value.items())
     else:
         cookies = [(name, item) for item in (value if isinstance(value, list) else [value])]
-    return [
-        f"{key}={escape(placeholder, as_text(item))}" for key, item in cookies if item is not None
-    ]
+    return [f"{k}={escape(placeholder, as_text(v))}" for k, v in cookies if v is not None]
 
 
 def _explodes(parameter: Parameter | None) -> bool:

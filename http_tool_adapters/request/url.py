@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote_plus
 
@@ -65,9 +65,7 @@ def render_url(
     query: Sequence[Pair] = (),
     auth_query: Sequence[Pair] = (),
 ) -> Address:
-    path = url.path.render(
-        values, lambda placeholder, value: _segment(placeholder, value, parameters)
-    )
+    path = url.path.render(values, partial(_segment, parameters))
     fields: list[Field] = []
     protected: list[Field] = []
     added: list[Field] = []
@@ -75,11 +73,10 @@ def render_url(
         start, userinfo, fields = _base(url.base, values[url.base.key], has_path=bool(path))
         protected = [] if url.base.is_argument else fields.copy()
     else:
-        start = f"{url.scheme}://{url.authority.render(values, lambda h, v: _host_part(h, v, url))}"
+        start = f"{url.scheme}://{url.authority.render(values, partial(_host_part, url))}"
         userinfo = ":".join(part.fill(values) for part in url.userinfo) if url.userinfo else None
-    for pair, field in render_pairs(
-        (*url.query, *query, *auth_query), values, parameters, percent_encode
-    ):
+    pairs = (*url.query, *query, *auth_query)
+    for pair, field in render_pairs(pairs, values, parameters, percent_encode):
         fields.append(field)
         if pair.has_reference or pair in auth_query:
             protected.append(field)
@@ -89,14 +86,12 @@ def render_url(
     return Address(text, userinfo, protected, added)
 
 
-def _base(
-    placeholder: Placeholder, value: Any, has_path: bool
-) -> tuple[str, str | None, list[Field]]:
+def _base(base: Placeholder, value: Any, has_path: bool) -> tuple[str, str | None, list[Field]]:
     if isinstance(value, Shown):
         return value, None, []
-    url = absolute_url(placeholder, as_text(value))
-    if placeholder.is_argument and has_path and re.search("[?#]", value):
-        raise UnfitValueError(placeholder, "must be a URL without a query or a fragment")
+    url = absolute_url(base, as_text(value))
+    if base.is_argument and has_path and re.search("[?#]", value):
+        raise UnfitValueError(base, "must be a URL without a query or a fragment")
     start = f"{url.scheme}://{url.netloc.decode()}{url.raw_path.decode().partition('?')[0]}"
     userinfo = f"{url.username}:{url.password}" if url.userinfo else None
     return start.rstrip("/") if has_path else start, userinfo, query_fields(url)
@@ -116,21 +111,19 @@ def absolute_url(placeholder: Placeholder, text: str) -> httpx.URL:
     return url
 
 
-def _host_part(placeholder: Placeholder, value: Any, url: UrlTemplate) -> str:
+def _host_part(url: UrlTemplate, placeholder: Placeholder, value: Any) -> str:
     text = as_text(value)
     if placeholder == url.whole_host:
         pattern, expected = _HOST_AND_PORT, "a host name"
     else:
-        pattern, expected = (
-            _LABEL if placeholder.is_argument else _LABELS,
-            "one DNS label (letters, digits and -)",
-        )
+        pattern = _LABEL if placeholder.is_argument else _LABELS
+        expected = "one DNS label (letters, digits and -)"
     if not pattern.fullmatch(text):
         raise UnfitValueError(placeholder, f"must be {expected}")
     return text
 
 
-def _segment(placeholder: Placeholder, value: Any, parameters: Parameters) -> str:
+def _segment(parameters: Parameters, placeholder: Placeholder, value: Any) -> str:
     # The developer's own values may span segments, as a webhook's secret path does.
     is_own = placeholder.kind in ("env", "vault")
     safe = "/:@" if is_own else "/" if placeholder.keeps_slashes else ""

@@ -16,8 +16,8 @@ from http_tool_adapters.definition.media import (
     media_type,
 )
 from http_tool_adapters.definition.paths.json_path import JsonPath
-from http_tool_adapters.definition.values import MAX_DEPTH
-from http_tool_adapters.response.numbers import read_exactly
+from http_tool_adapters.definition.values import MAX_DEPTH, dump
+from http_tool_adapters.response.numbers import dump_exactly, read_exactly
 
 # In bytes. A smaller answer is dealt with in about the time that starting a thread takes.
 LARGE = 64_000
@@ -74,6 +74,9 @@ class Answer:
         """The bytes as received, unless the body has been changed since."""
         content, body, text = self.received or (None, None, None)
         return content if body is self.body and text is self.text else None
+
+    def dumped(self) -> str:
+        return dump_exactly(self.body) if self.has_odd_numbers else dump(self.body)
 
     def noting(self, *notes: str) -> "Answer":
         return replace(self, notes=(*self.notes, *notes))

@@ -22,6 +22,7 @@ _MAX_MEMBERS_NAMED = 3
 # Deeper than this, a value that does not fit is cut as text, to keep the recursion shallow.
 _MAX_DEPTH = 32
 _ENDING = "…"
+_Object = dict[str, Any]
 
 
 def measure(value: Any, cap: int) -> int:
@@ -30,7 +31,7 @@ def measure(value: Any, cap: int) -> int:
     while pending and size <= cap:
         value = pending.pop()
         if isinstance(value, dict | list):
-            size += 1 + max(len(value), 1) + len(value) * isinstance(value, dict)
+            size += 1 + max(len(value), 1) + (len(value) if isinstance(value, dict) else 0)
             if size <= cap:
                 pending += [*value, *value.values()] if isinstance(value, dict) else value
         elif isinstance(value, str) and len(value) > cap:
@@ -81,18 +82,15 @@ class Cutter:
             if size > left:
                 # Whole items are easier to use, so one is cut only if much room would go unused.
                 is_worth_cutting = left > max(room // 4, 8) and isinstance(item, str | list | dict)
-                if is_worth_cutting and (
-                    part := self._part(item, left - 1, (*path, f"[{len(kept)}]"))
-                ):
+                step = f"[{len(kept)}]"
+                if is_worth_cutting and (part := self._part(item, left - 1, (*path, step))):
                     kept.append(part)
                 break
             kept.append(item)
             left -= size
         return kept
 
-    def _object(
-        self, members: dict[str, Any], room: int, path: tuple[str, ...]
-    ) -> tuple[dict[str, Any], str]:
+    def _object(self, members: _Object, room: int, path: tuple[str, ...]) -> tuple[_Object, str]:
         """The members that fit, and what to say of the others."""
         summary = _summary_keys(members)[:_MAX_SUMMARY_KEYS]
         # No more than this many could fit. Small members at the very end are often metadata too.
@@ -116,7 +114,7 @@ class Cutter:
         return kept, _left_out(members, len(kept), missing)
 
 
-def _left_out(members: dict[str, Any], kept: int, missing: list[str]) -> str:
+def _left_out(members: _Object, kept: int, missing: list[str]) -> str:
     if kept == len(members):
         return ""
 
@@ -132,7 +130,7 @@ def _left_out(members: dict[str, Any], kept: int, missing: list[str]) -> str:
 
 
 def _admit(
-    members: dict[str, Any], candidates: list[str], summary: list[str], room: int
+    members: _Object, candidates: list[str], summary: list[str], room: int
 ) -> tuple[list[str], int]:
     """The keys to keep, and the room that is left for their values."""
     floor = max(room // 20, min(40, room // 3), 2)  # less than this of a value is of no use
@@ -148,7 +146,7 @@ def _admit(
     return keys, for_values
 
 
-def _summary_keys(members: dict[str, Any]) -> list[str]:
+def _summary_keys(members: _Object) -> list[str]:
     """Shortest first. All keys are searched as one text, since there may be a million."""
     text = "\0".join(["", *members, ""])
     folded = text.encode("ascii", "replace").lower()  # which keeps every position

@@ -36,25 +36,13 @@ class _Escaping(NamedTuple):
 
     sign: str
     escape: re.Pattern[str]
-    read: Callable[[str], str]  # gives one character, or the escape itself if it is none
+    read: Callable[[str], str]  # gives one character, unless it is no escape after all
 
 
 def _read_backslash(escape: str) -> str:
     if escape[1] == "x":  # as Python's repr writes bytes
         return chr(int(escape[2:], 16))
     return str(json.loads(f'"{escape}"')) if escape[1].isalpha() else escape[1]
-
-
-def _read_percent(escape: str) -> str:
-    return _if_one_character(unquote(escape), escape)
-
-
-def _read_entity(escape: str) -> str:
-    return _if_one_character(html.unescape(escape), escape)
-
-
-def _if_one_character(read: str, escape: str) -> str:
-    return read if len(read) == 1 else escape
 
 
 _ESCAPINGS = (
@@ -71,12 +59,12 @@ _ESCAPINGS = (
         re.compile(
             rf"(%(?ai:[0-7][0-9a-f]|[cd][0-9a-f]{_BYTE}|e[0-9a-f]{_BYTE * 2}|f[0-4]{_BYTE * 3}))"
         ),
-        _read_percent,
+        unquote,
     ),
     _Escaping(
         "&",
         re.compile(r"(&(?:#[0-9]{1,12}|#[xX][0-9a-fA-F]{1,12}|[A-Za-z][A-Za-z0-9]{1,31});)"),
-        _read_entity,
+        html.unescape,
     ),
 )
 
@@ -115,7 +103,7 @@ def _unescaped(pieces: list[str], escaping: _Escaping) -> list[str]:
     """Every second piece is an escape."""
     characters = {escape: escaping.read(escape) for escape in set(pieces[1::2])}
     read = pieces.copy()
-    read[1::2] = map(characters.__getitem__, pieces[1::2])
+    read[1::2] = [characters[e] if len(characters[e]) == 1 else e for e in pieces[1::2]]
     return read
 
 

@@ -1,7 +1,6 @@
 """Reads the Link header as RFC 8288 says. httpx's parser would cut a URL at a semicolon."""
 
 import re
-from collections.abc import Iterator
 
 import httpx
 
@@ -22,18 +21,14 @@ def next_link(headers: httpx.Headers) -> str | None:
     return None
 
 
-def _links(field: str) -> Iterator[tuple[str, dict[str, str]]]:
-    target: str | None = None
-    parameters: dict[str, str] = {}
+def _links(field: str) -> list[tuple[str, dict[str, str]]]:
+    links: list[tuple[str, dict[str, str]]] = []
     for token in _TOKEN.finditer(field):
-        if token["name"]:
+        if not token["name"]:
+            links.append((token["target"].strip(), {}))
+        elif links:
             # Some services write rel='next'. Of a repeated parameter, the first counts.
             bare = (token["bare"] or "").strip().strip("'")
             value = re.sub(r"\\(.)", r"\1", token["quoted"]) if token["quoted"] else bare
-            parameters.setdefault(token["name"].lower(), value)
-            continue
-        if target is not None:
-            yield target, parameters
-        target, parameters = token["target"].strip(), {}
-    if target is not None:
-        yield target, parameters
+            links[-1][1].setdefault(token["name"].lower(), value)
+    return links

@@ -53,6 +53,10 @@ class _Converter(MarkdownConverter):
         return super().convert_pre(el, stripped, parent_tags)  # type: ignore[misc]
 
 
-def convert(html: str, check: Callable[[], object]) -> str:
-    markdown = _Converter(check).convert_soup(_Soup(html, check))
+def convert(html: str, check: Callable[[], object]) -> str | None:
+    """None if the page cannot be converted, or once `check`, which is called often, raises."""
+    try:
+        markdown = _Converter(check).convert_soup(_Soup(html, check))
+    except Exception:  # odd markup makes those libraries raise errors of every kind
+        return None
     return _INLINE_DATA.sub("…", markdown).strip()

@@ -9,7 +9,6 @@ import httpx
 
 from http_tool_adapters.definition.templates.credentials import MIN_MASKED_LENGTH
 from http_tool_adapters.definition.templates.secret_parts import secret_parts
-from http_tool_adapters.definition.values import dump
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.echoes import (
     Secret,
@@ -21,7 +20,6 @@ from http_tool_adapters.response.echoes import (
     mask_spans,
     mask_text,
 )
-from http_tool_adapters.response.numbers import dump_exactly
 from http_tool_adapters.response.short_keys import find_short_keys
 
 _QUERY_FIELD = re.compile(r"(?<=[?&])([^=?&#]*+)=[^&#]*")
@@ -96,11 +94,10 @@ def masked_answer(answer: Answer, secrets: Secrets) -> Answer:
     if not secrets:
         return answer
     headers, body, text = mask_headers(answer.headers, secrets), answer.body, answer.text
-    write = dump_exactly if answer.has_odd_numbers else dump
     if isinstance(body, bytes):
         body = mask_bytes(body, secrets)
     # One search of the text spares nearly every answer the walk through its values.
-    elif echoes := find_echoes(write(body) if text is None else text, secrets):
+    elif echoes := find_echoes(answer.dumped() if text is None else text, secrets):
         text = text and mask_spans(text, echoes)
         body = text if body is answer.text else mask_json(body, secrets)
     if headers is answer.headers and body is answer.body and text is answer.text:

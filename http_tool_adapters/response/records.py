@@ -8,7 +8,6 @@ from pydantic_core import from_json
 
 from http_tool_adapters.definition.values import dump
 from http_tool_adapters.response.answer import Answer, Response, parse_json, read_answer
-from http_tool_adapters.response.numbers import dump_exactly
 
 
 def to_record(answer: Answer, extra: Any = None) -> bytes:
@@ -37,8 +36,7 @@ def _content(answer: Answer) -> tuple[str, bytes]:
         return "bytes", answer.body
     if isinstance(answer.body, str) and not answer.is_json:
         return "text", answer.body.encode()
-    write = dump_exactly if answer.has_odd_numbers else dump
-    return "json", (answer.text or write(answer.body)).encode()
+    return "json", (answer.text or answer.dumped()).encode()
 
 
 def extra_of(record: bytes) -> Any:
@@ -50,9 +48,8 @@ def from_record(record: bytes) -> Answer:
     line, _, content = record.partition(b"\n")
     head = from_json(line)
     status, kind = head["status"], head["kind"]
-    headers = httpx.Headers(
-        [(k.encode("latin-1"), v.encode("latin-1")) for k, v in head["headers"]]
-    )
+    fields = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in head["headers"]]
+    headers = httpx.Headers(fields)
     if kind == "received":
         answer = read_answer(Response(status, headers, content))
     elif kind == "json":
@@ -62,10 +59,5 @@ def from_record(record: bytes) -> Answer:
         answer = Answer(status, headers, text := content.decode(), text)
     else:
         answer = Answer(status, headers, content, None)
-    return replace(
-        answer,
-        notes=tuple(head["notes"]),
-        size=len(content),
-        url=head["url"],
-        next_page=head["next_page"],
-    )
+    notes, url, next_page = tuple(head["notes"]), head["url"], head["next_page"]
+    return replace(answer, notes=notes, size=len(content), url=url, next_page=next_page)

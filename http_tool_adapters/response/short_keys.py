@@ -18,20 +18,15 @@ def find_short_keys(
     address: str, secrets: Collection[str], query_keys: Collection[tuple[str, str]]
 ) -> list[Span]:
     """`query_keys` are the names and values of those sent in the query, which servers copy."""
-    distinctive = {
-        key for _, key in query_keys if len(key) >= _DISTINCTIVE_LENGTH and key != "false"
-    }
+    distinctive = {key for _, key in query_keys if len(key) >= _DISTINCTIVE_LENGTH} - {"false"}
     # A word or a number may well be a part of an innocent host or path.
     unlike_words = [key for key in distinctive if not key.isalpha() and not key.isdigit()]
 
     def find(reading: str) -> Iterator[Span]:
         for field in _FIELD.finditer(reading):
             name, value = field.groups()
-            if (
-                value in distinctive
-                or (name, value) in query_keys
-                or (value in secrets and names_a_credential(name))
-            ):
+            is_named = value in secrets and names_a_credential(name)
+            if is_named or value in distinctive or (name, value) in query_keys:
                 yield field.span(2)
         for key in unlike_words:
             alone = rf"(?<![A-Za-z0-9]){re.escape(key)}(?![A-Za-z0-9])"

@@ -38,7 +38,7 @@ def model_text(
         text = write(whole)
         if view.budget is None or len(text) <= view.budget:
             return text
-    return _cut(envelope, note, view.budget, view.offers_select, write)
+    return write(_cut(envelope, note, view.budget, view.offers_select))
 
 
 def _may_fit(body: Any, budget: int) -> bool:
@@ -47,13 +47,7 @@ def _may_fit(body: Any, budget: int) -> bool:
     return all(len(child) <= budget for child in children if isinstance(child, (str, list, dict)))
 
 
-def _cut(
-    envelope: dict[str, Any],
-    note: str | None,
-    budget: int,
-    offers_select: bool,
-    write: Callable[[Any], str],
-) -> str:
+def _cut(envelope: dict[str, Any], note: str | None, budget: int, offers_select: bool) -> Any:
     body, frame = envelope["body"], envelope | {"body": "", "note": ""}
     header_cutter = Cutter()
     if "headers" in frame:
@@ -67,7 +61,7 @@ def _cut(
         fitted = cutter.fit(body, room)
         text = _note(note, cutter.cuts + header_cutter.cuts, offers_select, note_room)
         if measure(fitted, free) + len(dump(text)) <= free:
-            return write(frame | {"body": fitted, "note": text})
+            return frame | {"body": fitted, "note": text}
         room = min(room - 1, free - len(dump(text)))
 
 

@@ -54,7 +54,7 @@ class JsonPath:
             if isinstance(segment, Template):
                 found = _members(scope.checked(found), segment.fill(values))
             elif several or (found and isinstance(found[0], dict | list)):
-                found, several = self._collect(_matches(segment, found, scope)), True
+                found, several = self._matches(segment, found, scope), True
             else:
                 found = [part for value in found for part in _cut_text(value, segment)]
         if several:
@@ -73,7 +73,9 @@ class JsonPath:
                     return _replaced(document, keys, value)
         return document
 
-    def _collect(self, matches: Iterator[Any]) -> list[Any]:
+    def _matches(self, segment: Several, among: list[Any], scope: Scope) -> list[Any]:
+        holders = _descendants(among, scope) if segment.descends else scope.checked(among)
+        matches = chain.from_iterable(map(_selector(segment, scope), holders))
         found = list(islice(matches, self.max_matches))
         if next(matches, NOTHING) is not NOTHING:
             raise ArgumentError(
@@ -124,9 +126,8 @@ def _replaced(holder: Any, keys: list[str], value: Any) -> Any:
         return value
     for member in _members([holder], keys[0]):
         copy = holder.copy()
-        copy[keys[0] if isinstance(copy, dict) else int(keys[0])] = _replaced(
-            member, keys[1:], value
-        )
+        place = keys[0] if isinstance(copy, dict) else int(keys[0])
+        copy[place] = _replaced(member, keys[1:], value)
         return copy
     raise NothingFoundError
 
@@ -135,11 +136,6 @@ def _cut_text(value: Any, segment: Several) -> list[str]:
     span = segment.selector
     is_cut = isinstance(value, str) and isinstance(span, slice) and span.step is None
     return [value[span]] if is_cut else []
-
-
-def _matches(segment: Several, found: list[Any], scope: Scope) -> Iterator[Any]:
-    holders = _descendants(found, scope) if segment.descends else scope.checked(found)
-    return chain.from_iterable(map(_selector(segment, scope), holders))
 
 
 def _selector(segment: Several, scope: Scope) -> _Selector:

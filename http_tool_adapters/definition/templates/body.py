@@ -65,11 +65,8 @@ def encoding_of(options: Mapping[str, Any]) -> str:
     start = body.lstrip() if isinstance(body, str) else "{"
     if media == FORM:
         # `curl -d '{...}'` labels JSON as a form, and services read it as JSON all the same.
-        return (
-            "json"
-            if isinstance(body, str) and start[:1] == "{" and not json_fault(body)
-            else "form"
-        )
+        is_object = isinstance(body, str) and start[:1] == "{" and not json_fault(body)
+        return "json" if is_object else "form"
     if media.startswith("multipart/"):
         return "multipart"
     if re.search(r"ndjson|jsonl", media):
@@ -80,10 +77,9 @@ def encoding_of(options: Mapping[str, Any]) -> str:
         return "xml"
     if not isinstance(body, str):
         return "json"
-    is_template = re.match(r'\[?\s*{\s*"', start) or (
-        start[:1] in ("{", "[") and not json_fault(body)
-    )
-    return "json" if is_template and not media else "plain"
+    if media or start[:1] not in ("{", "["):
+        return "plain"
+    return "json" if re.match(r'\[?\s*{\s*"', start) or not json_fault(body) else "plain"
 
 
 def parse_body(options: Mapping[str, Any], encoding: str) -> Body:
@@ -99,9 +95,7 @@ def _with_spread(body: Body, spread: Placeholder) -> Body:
     if body.encoding == "json" and media_type(body.content_type) != FORM:
         has_members = any(isinstance(n, Container) and n.opening == "{" for n in body.documents)
     else:
-        has_members = body.encoding in ("form", "multipart") and not (
-            body.whole or body.text is not None
-        )
+        has_members = body.encoding in ("form", "multipart") and not (body.whole or body.text)
     if not has_members:
         raise DefinitionError(f"must be a JSON object or a form, to take {spread.key}'s members")
     return replace(body, spread=spread, placeholders=(*body.placeholders, spread))
@@ -155,30 +149,19 @@ def _listed_parts(entry: Any) -> list[PartTemplate]:
         raise DefinitionError("$type must be a fixed media type, such as application/json")
     [(name, value)] = field.items()
     text, document = Template.parse(as_text(value)), None
-    is_template = isinstance(value, dict | list) or (
-        text.placeholders and not text.only_placeholder
-    )
-    if content_type and is_template:
+    if content_type and (text.is_mixed or isinstance(value, dict | list)):
         options = {"body": value, "headers": {"Content-Type": content_type}}
         document, field = parse_body(options, encoding_of(options)), {name: ""}
-    return [
-        PartTemplate(pair, content_type, Template.parse(filename), document)
-        for pair in pairs_from_mapping(field, str)
-    ]
+    pairs = pairs_from_mapping(field, str)
+    return [PartTemplate(pair, content_type, Template.parse(filename), document) for pair in pairs]
 
 
 def _check_content_type(declared: str, text: Template, encoding: str) -> None:
-    if text.only_placeholder is None and text.placeholders:
-        if Template.parse(declared.partition(";")[0]).placeholders:
-            raise DefinitionError(
-                "its Content-Type decides how values are escaped, so must be fixed"
-            )
-        if (
-            encoding == "json"
-            and media_type(declared) == FORM
-            and any(h.is_argument for h in text.placeholders)
-        ):
-            raise DefinitionError("is a JSON template, but its Content-Type says that it is a form")
+    if text.is_mixed and Template.parse(declared.partition(";")[0]).placeholders:
+        raise DefinitionError("its Content-Type decides how values are escaped, so must be fixed")
+    has_arguments = any(placeholder.is_argument for placeholder in text.placeholders)
+    if text.is_mixed and has_arguments and (encoding, media_type(declared)) == ("json", FORM):
+        raise DefinitionError("is a JSON template, but its Content-Type says that it is a form")
     try:
         "x".encode(charset_of(declared))
     except LookupError:
@@ -186,11 +169,8 @@ def _check_content_type(declared: str, text: Template, encoding: str) -> None:
 
 
 def _json_documents(source: str, encoding: str) -> tuple[Node, ...]:
-    documents = (
-        [line for line in source.split("\n") if line.strip()]
-        if encoding == "json-lines"
-        else [source]
-    )
+    is_lines = encoding == "json-lines"
+    documents = list(filter(str.strip, source.split("\n"))) if is_lines else [source]
     for document in documents:
         if fault := json_fault(document):
             raise DefinitionError(f"is not valid JSON ({fault}); for other text, set Content-Type")

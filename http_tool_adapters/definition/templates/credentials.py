@@ -62,7 +62,6 @@ def is_secret_reference(reference: Placeholder) -> bool:
     return reference.kind == "vault" or names_a_credential(reference.target)
 
 
-_Spelling = tuple[re.Pattern[str], Callable[[str], str | int]]
 # In JSON, a shorter number under a name such as "key" is likelier to be an index.
 _PIN = re.compile(r"[1-9][0-9]{3,99}")
 
@@ -74,23 +73,19 @@ def _json_unescape(text: str) -> str:
         return text
 
 
-def _pattern(source: str, decode: Callable[[str], str | int]) -> _Spelling:
-    return re.compile(source), decode
-
-
 _NAME = r"(?P<name>[\w.:-]+)"
 _XML_START = rf"<{_NAME}(?:\s[^<>]*)?(?<!/)>"
 # How a name and its value are written in each kind of text, and how to read such a value.
-_NAMED_VALUES = {
-    "form": [_pattern(r"(?:^|(?<=&))(?P<name>[^=&]+)=(?P<value>[^&]*)", unquote_plus)],
+_NAMED_VALUES: dict[str, list[tuple[str, Callable[[str], str | int]]]] = {
+    "form": [(r"(?:^|(?<=&))(?P<name>[^=&]+)=(?P<value>[^&]*)", unquote_plus)],
     "json": [
-        _pattern(rf'"{_NAME}"\s*:[\s\[]*"(?P<value>(?:[^"\\]|\\.)*+)"', _json_unescape),
-        _pattern(rf'"{_NAME}"\s*:\s*(?P<value>{_PIN.pattern})(?![\w.])', int),
+        (rf'"{_NAME}"\s*:[\s\[]*"(?P<value>(?:[^"\\]|\\.)*+)"', _json_unescape),
+        (rf'"{_NAME}"\s*:\s*(?P<value>{_PIN.pattern})(?![\w.])', int),
     ],
     "xml": [
-        _pattern(rf"{_XML_START}(?P<value>[^<]*)(?=</)", html.unescape),
-        _pattern(rf"{_XML_START}\s*<!\[CDATA\[(?P<value>[^\]]*)(?=]]>)", str),
-        _pattern(rf"""\s{_NAME}\s*=\s*(["'])(?P<value>(?:(?!\2)[^<])*+)\2""", html.unescape),
+        (rf"{_XML_START}(?P<value>[^<]*)(?=</)", html.unescape),
+        (rf"{_XML_START}\s*<!\[CDATA\[(?P<value>[^\]]*)(?=]]>)", str),
+        (rf"""\s{_NAME}\s*=\s*(["'])(?P<value>(?:(?!\2)[^<])*+)\2""", html.unescape),
     ],
 }
 # Plain text may be any of them under another label, and nothing in it is escaped.
@@ -105,7 +100,7 @@ _TOKEN_LIKE = re.compile(
     rf"(?!^[A-Za-z-]+ )(?<![^\s;,=:\"])[^\s;,=:\"${{}}]{{{MIN_MASKED_LENGTH},}}+"
     r"(?!=[^=]|=$|(?<=/)$)"
 )
-_LITERAL_REFERENCE = re.compile(r"\$\{(?P<key>literal:(?P<field>\w+))\}")
+_LITERAL_REFERENCE = re.compile(r"\$\{(literal:(\w+))\}")
 
 
 @dataclass(repr=False)
@@ -218,27 +213,23 @@ class CredentialFinder:
 
     def _text(self, text: str, encoding: str) -> str:
         for pattern, decode in _NAMED_VALUES.get(encoding, ()):
-            text = pattern.sub(partial(self._match, decode), text)
+            text = re.sub(pattern, partial(self._match, decode), text)
         return text
 
     def _match(self, decode: Callable[[str], str | int], match: re.Match[str]) -> str:
         if not names_a_credential(match["name"]):
             return match[0]
-        start, end = (position - match.start() for position in match.span("value"))
-        return (
-            match[0][:start] + self._value(match["name"], match["value"], decode) + match[0][end:]
-        )
+        before = match.string[match.start() : match.start("value")]
+        after = match.string[match.end("value") : match.end()]
+        return before + self._value(match["name"], match["value"], decode) + after
 
     def _value(self, name: str, source: str, decode: Callable[[str], str | int] = str) -> str:
         template = Template.parse(source)
         if not template.placeholders:
             return self._hide(name, decode(template.literal)) if source.strip() else source
-        self.credential_keys.update(
-            placeholder.key for placeholder in template.placeholders if not placeholder.is_argument
-        )
-        self.argument_keys.update(
-            placeholder.key for placeholder in template.placeholders if placeholder.is_argument
-        )
+        for placeholder in template.placeholders:
+            keys = self.argument_keys if placeholder.is_argument else self.credential_keys
+            keys.add(placeholder.key)
         # Beside a placeholder, literal text is mostly framing, as in "Bearer ${env:TOKEN}".
         secret = _COOKIE_VALUE if name.lower() == "cookie" else _TOKEN_LIKE
         redacted = "".join(
@@ -271,7 +262,7 @@ class CredentialFinder:
 
 def credentials_in(text: str) -> list[str]:
     """The values that a URL or a body names as credentials, as they are written there."""
-    named = (match for pattern, _ in _NAMED_VALUES["plain"] for match in pattern.finditer(text))
+    named = (match for pattern, _ in _NAMED_VALUES["plain"] for match in re.finditer(pattern, text))
     logins = (match[0] for match in _USERINFO.finditer(text))
     return [*logins, *(match["value"] for match in named if names_a_credential(match["name"]))]
 
@@ -280,20 +271,14 @@ def variable_name(text: str) -> str:
     return re.sub(r"[^A-Z0-9]+", "_", text.upper()).strip("_")
 
 
-def replace_literals(
-    value: Any, literals: Container[str], replacement: Callable[[str], str]
-) -> Any:
-    """A copy of redacted options with `replacement(FIELD)` in place of each literal credential."""
+def replace_literals(value: Any, literals: Container[str], text_of: Callable[[str], str]) -> Any:
+    """A copy of redacted options with `text_of(FIELD)` in place of each literal credential."""
     if isinstance(value, dict):
-        return {
-            key: replace_literals(member, literals, replacement) for key, member in value.items()
-        }
+        return {key: replace_literals(member, literals, text_of) for key, member in value.items()}
     if isinstance(value, list):
-        return [replace_literals(item, literals, replacement) for item in value]
+        return [replace_literals(item, literals, text_of) for item in value]
     if isinstance(value, str):
-        return _LITERAL_REFERENCE.sub(
-            lambda m: replacement(m["field"]) if m["key"] in literals else m[0], value
-        )
+        return _LITERAL_REFERENCE.sub(lambda m: text_of(m[2]) if m[1] in literals else m[0], value)
     return value
 
 

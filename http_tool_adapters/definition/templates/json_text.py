@@ -10,6 +10,7 @@ from http_tool_adapters.definition.templates.text import PLACEHOLDER, Placeholde
 
 _TOKEN = re.compile(rf'(\s*+)("(?:[^"\\]++|\\.)*+"|{PLACEHOLDER}|[\w.+-]+|\S)')
 _STRING = re.compile(r'("(?:[^"\\]++|\\.)*+")')
+_BARE = re.compile(PLACEHOLDER)
 _CLOSERS = {"{": "}", "[": "]"}
 
 
@@ -42,11 +43,8 @@ Node = Placeholder | Template | Container
 
 def json_fault(source: str) -> str | None:
     """Why the text is no JSON template, or None if it is one."""
-    filled = _TOKEN.sub(
-        lambda m: m[1] + "null" if re.fullmatch(PLACEHOLDER, m[2]) else m[0], source
-    )
     try:
-        from_json(filled)
+        from_json(_TOKEN.sub(lambda m: m[1] + "null" if _BARE.fullmatch(m[2]) else m[0], source))
     except ValueError as error:
         return str(error)
     return None
@@ -75,9 +73,8 @@ def parse_json(source: str) -> Node:
 def _node(tokens: deque[tuple[str, str]]) -> Node:
     _, token = tokens.popleft()
     if token not in _CLOSERS:
-        return Template.parse(
-            token.removeprefix('"').removesuffix('"')
-        ).only_placeholder or Template.parse(token)
+        unquoted = Template.parse(token.removeprefix('"').removesuffix('"'))
+        return unquoted.only_placeholder or Template.parse(token)
     members = []
     while tokens[0][1] != _CLOSERS[token]:
         before, key = tokens[0][0], None

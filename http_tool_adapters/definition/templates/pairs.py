@@ -31,21 +31,14 @@ def query_pairs(query: Mapping[str, Any]) -> tuple[Pair, ...]:
     return pairs_from_mapping(query, _quote_in_query)
 
 
-def pairs_from_mapping(
-    mapping: Mapping[str, Any], encode: Callable[[str], str]
-) -> tuple[Pair, ...]:
-    return tuple(
-        _pair(name, text, encode)
-        for key, value in mapping.items()
-        for name, text in _flatten(key, value)
-    )
+def pairs_from_mapping(fields: Mapping[str, Any], encode: Callable[[str], str]) -> tuple[Pair, ...]:
+    flat = (field for name, value in fields.items() for field in _flatten(name, value))
+    return tuple(_pair(name, text, encode) for name, text in flat)
 
 
 @lru_cache(maxsize=4096)  # the tools of one API share most of theirs
 def _pair(name: str, text: str, encode: Callable[[str], str]) -> Pair:
-    return Pair(
-        Template.parse(name).map_literals(encode), Template.parse(text).map_literals(encode)
-    )
+    return Pair(*(Template.parse(side).map_literals(encode) for side in (name, text)))
 
 
 def _flatten(name: str, value: Any) -> Iterator[tuple[str, str]]:

@@ -64,16 +64,12 @@ class Template(NamedTuple):
     @classmethod
     def of(cls, parts: Iterable[str | Placeholder]) -> Self:
         joined: list[str | Placeholder] = []
-        placeholders = []
         for part in parts:
-            if isinstance(part, Placeholder):
-                joined.append(part)
-                placeholders.append(part)
-            elif joined and isinstance(joined[-1], str):
+            if isinstance(part, str) and joined and isinstance(joined[-1], str):
                 joined[-1] += part
             elif part:
                 joined.append(part)
-        return cls(tuple(joined), tuple(placeholders))
+        return cls(tuple(joined), tuple([p for p in joined if isinstance(p, Placeholder)]))
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -91,6 +87,11 @@ class Template(NamedTuple):
     @property
     def only_placeholder(self) -> Placeholder | None:
         return self.placeholders[0] if self.placeholders and len(self.parts) == 1 else None
+
+    @property
+    def is_mixed(self) -> bool:
+        """Whether it has a placeholder and something more."""
+        return bool(self.placeholders) and len(self.parts) > 1
 
     @property
     def has_reference(self) -> bool:
@@ -114,15 +115,11 @@ class Template(NamedTuple):
         return self, None
 
     def map_literals(self, change: Callable[[str], str]) -> "Template":
-        if self.parts == self.placeholders:
-            return self
         parts = [change(part) if isinstance(part, str) else part for part in self.parts]
         return Template(tuple(filter(None, parts)), self.placeholders)
 
     def render(self, values: Values, escape: Callable[[Placeholder, Any], str]) -> str:
         """Fill each placeholder with `escape(placeholder, value)`; a missing value is None."""
-        if not self.placeholders:
-            return "".join(self.parts)  # type: ignore[arg-type]
         pieces = []
         for part in self.parts:
             if isinstance(part, str):
@@ -168,11 +165,8 @@ def all_text(value: Any) -> str:
 
 
 def placeholders_in(source: str) -> list[Placeholder]:
-    return [
-        placeholder
-        for placeholder in map(_placeholder, _SPLIT.findall(source))
-        if isinstance(placeholder, Placeholder)
-    ]
+    found = map(_placeholder, _SPLIT.findall(source))
+    return [placeholder for placeholder in found if isinstance(placeholder, Placeholder)]
 
 
 def reference_faults(source: str) -> list[str]:

@@ -67,17 +67,10 @@ def _with_origin(address: Template, query: tuple[Pair, ...]) -> UrlTemplate:
     if any(placeholder.keeps_slashes for placeholder in authority.placeholders):
         raise DefinitionError("needs a / between the host and ${+...}")
     sample = "".join(part if isinstance(part, str) else "1" for part in authority.parts)
-    if not _is_authority(sample):
+    if not _is_reachable_cached(f"http://{sample}"):
         raise DefinitionError("has no valid host and port")
     path = _EMPTY if path is None else Template.of(["/", *path.parts])
-    return UrlTemplate(
-        path, query, scheme=scheme.literal.lower(), authority=authority, userinfo=userinfo
-    )
-
-
-@lru_cache(maxsize=256)  # the tools of one API share theirs
-def _is_authority(text: str) -> bool:
-    return is_reachable(f"http://{text}")
+    return UrlTemplate(path, query, None, scheme.literal.lower(), authority, userinfo)
 
 
 def is_reachable(address: str | httpx.URL) -> bool:
@@ -88,3 +81,6 @@ def is_reachable(address: str | httpx.URL) -> bool:
         return bool(url.host and valid_port and _HOST.fullmatch(url.raw_host.decode().lower()))
     except (httpx.InvalidURL, UnicodeError):
         return False
+
+
+_is_reachable_cached = lru_cache(maxsize=256)(is_reachable)  # the tools of one API share a host
