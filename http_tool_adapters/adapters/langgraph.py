@@ -90,7 +90,6 @@ class _CheckpointJournal(Journal):
         # A lone tool call can pause only through us, so its answer need not burden checkpoints.
         self._saves_at_once = not _is_sent_tool_call(config)
         self._passed = -1  # the last answer that LangGraph has counted
-        self._pauses: list[dict[str, Any]] = []
         self._owners: dict[int, str] = {}  # whose each of the node's answers is, by its place
         writes = list(loop.checkpoint_pending_writes)
         own = {channel: value for task, channel, value in writes if task == self._task}
@@ -102,8 +101,8 @@ class _CheckpointJournal(Journal):
 
     def _restore(self, entries: list[dict[str, Any]], shown: list[Any], has_failed: bool) -> None:
         self._owners = {entry["answer"]: entry["key"] for entry in entries if "answer" in entry}
-        self._pauses = [entry for entry in entries if "pause" in entry]
-        paused_run = self._pauses[-1]["run"] if self._pauses else -1
+        pauses = [entry for entry in entries if "pause" in entry]
+        paused_run = pauses[-1]["run"] if pauses else -1
         for entry in entries:
             # A node is run again after an error so that what failed in it gets another try.
             if (outcome := entry.get("outcome")) and not (
@@ -111,8 +110,8 @@ class _CheckpointJournal(Journal):
             ):
                 self.outcomes[entry["key"]] = outcome
         # Another tool of the node may have paused at the same time, and been the one shown.
-        if self._pauses and self._pauses[-1]["pause"] == shown:
-            self._take_answer(self._pauses[-1]["key"], self._pauses[-1]["place"])
+        if pauses and pauses[-1]["pause"] == shown:
+            self._take_answer(pauses[-1]["key"], pauses[-1]["place"])
 
     def _take_answer(self, key: str, place: int) -> None:
         """At once, since another call may pause the node before this one's turn."""
@@ -170,11 +169,8 @@ class _CheckpointJournal(Journal):
         if answers:
             self._send([(_RESUME, answers)])
         shown = _values(next((arg for arg in pause.args if isinstance(arg, tuple | list)), ()))
-        entries: list[dict[str, Any]] = [
-            {"key": key, "pause": shown, "place": len(answers)},
-            *({"key": key, "outcome": outcome()} for key, outcome in self._unsaved.items()),
-        ]
-        self._save(entries)
+        outcomes = [{"key": key, "outcome": outcome()} for key, outcome in self._unsaved.items()]
+        self._save([{"key": key, "pause": shown, "place": len(answers)}, *outcomes])
         yield from ()
 
     def _save(self, entries: list[dict[str, Any]]) -> None:

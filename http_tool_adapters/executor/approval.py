@@ -1,6 +1,6 @@
 """Asks the approver about a call that is not safe."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from http_tool_adapters.definition.schema.files import (
@@ -27,22 +27,10 @@ def approve(call: Call, ask: Ask) -> Flow[Call]:
     approver, definition = call.engine.approver, call.definition
     if approver is None:
         return call
-    files: dict[str, File] = {}
-
-    def summary(value: Any, schema: dict[str, Any]) -> Any:
-        if (file := as_file(value, schema)) is None:
-            return value
-        facts = file.summary()
-        files[facts["sha256"]] = file
-        return facts
-
-    def restored(value: Any, _: object) -> Any:
-        return files.get(str(value.get("sha256")), value) if isinstance(value, dict) else value
-
     request = preview(definition, _values(call, _summary_as_content), call.from_model)
     question = {
         "tool": definition.name,
-        "arguments": storable(_by_name(call, _values(call, summary))),
+        "arguments": storable(shown_arguments(call)),
         "method": request.method,
         "url": str(request.url),
         "body": request.content.decode(errors="replace"),
@@ -51,18 +39,34 @@ def approve(call: Call, ask: Ask) -> Flow[Call]:
     edited = edited_arguments(answer, definition.name)
     if edited is None:
         return call
-    edited = map_argument_files(edited, definition.signature, restored)
-    progress = call.progress
-    call = Call.of(call.engine, definition, edited, call.context, call.from_model)
+    arguments, progress = _with_files(edited, call), call.progress
+    call = Call.of(call.engine, definition, arguments, call.context, call.from_model)
     if progress:
         call = progress.following(call)
-    sent = clip(dump(_by_name(call, _values(call, summary))), 500)
+    sent = clip(dump(shown_arguments(call)), 500)
     return call._replace(notes=(f"the approver edited the arguments, and these were sent: {sent}",))
 
 
 def shown_arguments(call: Call) -> dict[str, Any]:
     """The checked arguments by name, with a summary of each file that came as bytes."""
-    return dict(_by_name(call, _values(call, _summary)))
+    parameters, values = call.definition.signature.parameters, _values(call, _summary)
+    return dict(plain({parameters[key].name: values[key] for key in values if key in parameters}))
+
+
+def _with_files(edited: Mapping[str, Any], call: Call) -> Any:
+    """The edited arguments, with the call's files back in place of their summaries."""
+    files: dict[str, File] = {}
+
+    def collect(value: Any, schema: dict[str, Any]) -> Any:
+        if (file := as_file(value, schema)) is not None:
+            files[file.summary()["sha256"]] = file
+        return value
+
+    def restored(value: Any, _: object) -> Any:
+        return files.get(str(value.get("sha256")), value) if isinstance(value, dict) else value
+
+    map_argument_files(call.arguments, call.definition.signature, collect)
+    return map_argument_files(edited, call.definition.signature, restored)
 
 
 def _summary(value: Any, schema: dict[str, Any]) -> Any:
@@ -86,8 +90,3 @@ def _summary_as_content(value: Any, schema: dict[str, Any]) -> Any:
         return value
     text = "[file: {filename} {type}, {size} bytes, SHA-256 {sha256}]".format(**file.summary())
     return {"filename": file.filename, "content": text} if is_upload(schema) else text
-
-
-def _by_name(call: Call, values: Values) -> Any:
-    parameters = call.definition.signature.parameters
-    return plain({parameters[key].name: values[key] for key in values if key in parameters})

@@ -73,20 +73,9 @@ def _first(call: Call, deadline: Deadline, limit: int) -> Flow[tuple[Sender, Res
     references = yield from resolve_references(definition, engine.vaults, call.context, deadline)
     plan = build_plan(definition, {**call.values, **references}, call.from_model)
     host = plan.origin.host if definition.trusts_own_origin else None
-    redactor, progress = _redactor(plan), call.progress
-    if progress:
-        progress.redactor = redactor
-    sender = Sender(
-        engine,
-        deadline,
-        limit,
-        definition.retries,
-        host,
-        redactor,
-        call.context,
-        progress,
-        definition.max_events,
-    )
+    sender = Sender(call, deadline, limit, host, _redactor(plan))
+    if call.progress:
+        call.progress.redactor = sender.redactor
     hop, paging = first_hop(plan), definition.paging
     if paging and paging.bookmark and paging.bookmark.mark is not None:
         hop = turned_to(paging, hop, paging.bookmark.mark)

@@ -50,17 +50,21 @@ def next_mark(paging: Paging, page: Page) -> Any:
         return link
 
 
-def how_to_get(redactor: Redactor, paging: Paging, hop: Hop, mark: Any) -> str:
+def with_advice(reason: str, redactor: Redactor, paging: Paging, hop: Hop, mark: Any) -> str:
+    """The reason why paging stopped, and how to get the next page."""
     if paging.argument:
-        return f"call again with {argument_text(paging, hop, mark)}"
-    if isinstance(mark, httpx.URL):
-        return f"get {clip(redactor.conceal_url(mark), 2000)}"
-    return "ask the service for a valid next page"
-
-
-def argument_text(paging: Paging, hop: Hop, mark: Any) -> str:
-    name = hop.plan.definition.signature.parameters[str(paging.argument)].name
-    return f"{name}={clip(dump(mark), 2000)}"
+        name = hop.plan.definition.signature.parameters[paging.argument].name
+        argument = f"{name}={clip(dump(mark), 2000)}"
+        if not hop.plan.safe:
+            return f"{reason} (from {argument}), but another call repeats the write"
+        advice = f"call again with {argument}"
+    elif isinstance(mark, httpx.URL):
+        advice = f"get {clip(redactor.conceal_url(mark), 2000)}"
+    else:
+        advice = "ask the service for a valid next page"
+    return (
+        f"{reason} ({advice})" if reason.endswith("after it") else f"{reason}; to go on, {advice}"
+    )
 
 
 def turned_to(paging: Paging, hop: Hop, mark: Any) -> Hop:

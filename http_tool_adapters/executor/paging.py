@@ -11,12 +11,11 @@ from http_tool_adapters.effects import Flow, compute
 from http_tool_adapters.errors import RECOVERABLE, NetworkError
 from http_tool_adapters.executor.next_page import (
     Page,
-    argument_text,
-    how_to_get,
     mark_text,
     next_mark,
     storable_mark,
     turned_to,
+    with_advice,
 )
 from http_tool_adapters.executor.redirects import follow
 from http_tool_adapters.executor.retries import Sender
@@ -56,12 +55,7 @@ def join_pages(sender: Sender, paging: Paging, first: Page) -> Flow[Answer]:
     answer = replace(answer, next_page=storable_mark(sender.redactor, first.hop, stop.mark))
     if paging.bookmark:
         return answer.noting(stop.reason) if stop.is_fault else answer
-    if paging.argument and not first.hop.plan.safe:
-        place = argument_text(paging, first.hop, stop.mark)
-        return answer.noting(f"{stop.reason} (from {place}), but another call repeats the write")
-    advice = how_to_get(sender.redactor, paging, first.hop, stop.mark)
-    ending = f" ({advice})" if stop.reason.endswith("after it") else f"; to go on, {advice}"
-    return answer.noting(stop.reason + ending)
+    return answer.noting(with_advice(stop.reason, sender.redactor, paging, first.hop, stop.mark))
 
 
 def _joined(sender: Sender, paging: Paging, pages: list[Page], last_whole: Page) -> Answer:

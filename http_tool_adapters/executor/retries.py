@@ -11,8 +11,7 @@ import httpx
 from http_tool_adapters.definition.model import SAFE_METHODS, Tls
 from http_tool_adapters.effects import Deadline, Flow, Sleep
 from http_tool_adapters.errors import RECOVERABLE, NetworkError
-from http_tool_adapters.executor.engine import Engine
-from http_tool_adapters.executor.progress import Progress
+from http_tool_adapters.executor.engine import Call, Engine
 from http_tool_adapters.executor.streaming import EventCollector
 from http_tool_adapters.network import Attempt, Collector
 from http_tool_adapters.request.url import Origin
@@ -29,21 +28,25 @@ _MAX_DOUBLINGS = 5
 class Sender(NamedTuple):
     """What all the requests of one call have in common."""
 
-    engine: Engine
+    call: Call
     deadline: Deadline
     limit: int
-    retries: int
     configured_host: str | None
     redactor: Redactor
-    context: Any = None
-    progress: Progress | None = None
-    max_events: int | None = None
+
+    @property
+    def engine(self) -> Engine:
+        return self.call.engine
+
+    @property
+    def context(self) -> Any:
+        return self.call.context
 
     def send(
         self, request: httpx.Request, origin: Origin, *, trusted: bool, tls: Tls, safe: bool
     ) -> Flow[Response]:
         """The first response that is not worth a retry, or the last that there was time for."""
-        tries, has_arrived = 0, False
+        tries, has_arrived, retries = 0, False, self.call.definition.retries
         while True:
             tries += 1
             attempt = Attempt(request, self.deadline, self.redactor, self._collector(safe))
@@ -53,17 +56,16 @@ class Sender(NamedTuple):
                 if events := attempt.collector.so_far(error):
                     return events
                 wait = _backoff(tries)
-                may_retry = _is_passing(error) and (
-                    not attempt.may_have_arrived or _is_repeatable(request, safe)
-                )
-                if tries > self.retries or not may_retry or not self.deadline.allows(wait):
+                is_harmless = not attempt.may_have_arrived or _is_repeatable(request, safe)
+                may_retry = is_harmless and _is_passing(error) and self.deadline.allows(wait)
+                if tries > retries or not may_retry:
                     error._may_have_written = not safe and (has_arrived or attempt.may_have_arrived)
                     raise
             else:
                 if _log.isEnabledFor(logging.DEBUG):
                     url = self.redactor.conceal_url(request.url)
                     _log.debug("%s %s: %d", request.method, url, got.status)
-                if tries > self.retries or not _suits_status(request, safe, got.status):
+                if tries > retries or not _suits_status(request, safe, got.status):
                     return got
                 asked = retry_after(got.headers)
                 wait = _backoff(tries) if asked is None else asked
@@ -77,12 +79,11 @@ class Sender(NamedTuple):
         sending = self.engine.network.send(attempt, origin, tls, trusted, self.configured_host)
         if limiter := self.engine.limiter:
             sending = limiter.in_turn(origin, self.deadline, sending)
-        return self.progress.counting(attempt, sending) if self.progress else sending
+        return self.call.progress.counting(attempt, sending) if self.call.progress else sending
 
     def _collector(self, safe: bool) -> Collector:
-        if self.max_events is None:
-            return Collector(self.limit)
-        return EventCollector(self.limit, self.max_events, safe)
+        events = self.call.definition.max_events
+        return Collector(self.limit) if events is None else EventCollector(self.limit, events, safe)
 
 
 def _suits_status(request: httpx.Request, safe: bool, status: int) -> bool:

@@ -23,7 +23,6 @@ def write_once(
     send: Callable[[Call], Flow[Answer]],
     progress: Progress | None,
 ) -> Flow[Answer]:
-    yield from journal.load()
     if key in journal.outcomes:
         journal.skip(key)
         if progress:

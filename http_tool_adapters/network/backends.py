@@ -116,7 +116,7 @@ class _AsyncStream(httpcore.AsyncNetworkStream):
 
     async def _receive(self, max_bytes: int) -> bytes:
         data = await self._loop.sock_recv(self._socket, max_bytes)
-        # sock_recv does not yield while data is waiting, so a flood could not be cancelled.
+        # sock_recv does not yield while data is waiting, so nothing could cancel a long read.
         self._backend.attempt.deadline.left()
         if len(data) >= _TLS_RECORD:
             await asyncio.sleep(0)

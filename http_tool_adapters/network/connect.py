@@ -58,7 +58,7 @@ class _Race:
         with selectors.DefaultSelector() as selector:
             for index, sock in enumerate(self.sockets):
                 selector.register(sock, selectors.EVENT_WRITE, index)
-            if not (ready := selector.select(self._patience())):
+            if not (ready := selector.select(self._seconds_to_wait())):
                 return None
         sock = self.sockets.pop(int(ready[0][0].data))
         if code := sock.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
@@ -69,9 +69,8 @@ class _Race:
     async def arun(self) -> socket.socket | None:
         if self.untried:
             self.tasks.add(asyncio.create_task(self._connect(self.untried.pop(0))))
-        done, _ = await asyncio.wait(
-            self.tasks, timeout=self._patience(), return_when=asyncio.FIRST_COMPLETED
-        )
+        seconds = self._seconds_to_wait()
+        done, _ = await asyncio.wait(self.tasks, timeout=seconds, return_when="FIRST_COMPLETED")
         if not done:
             return None
         self.tasks.remove(task := done.pop())
@@ -82,7 +81,7 @@ class _Race:
             await asyncio.get_running_loop().sock_connect(sock, (address, self._port))
         return sock
 
-    def _patience(self) -> float:
+    def _seconds_to_wait(self) -> float:
         left = self._deadline.left()
         return min(left / 2, _HEAD_START) if self.untried else min(left, 3600)  # epoll has a limit
 

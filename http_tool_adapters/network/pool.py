@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 MAX_IN_FLIGHT = 100  # for one route in one event loop; further calls wait their turn
 MAX_IDLE = 200
-_Keeper = AsyncGenerator[None, None]
+_Watcher = AsyncGenerator[None, None]
 
 
 class ConnectionPool:
@@ -96,19 +96,19 @@ class Pools:
 
     def __init__(self) -> None:
         self.of_threads = ConnectionPool(is_async=False)
-        self._of_loops: dict[asyncio.AbstractEventLoop, tuple[ConnectionPool, _Keeper]] = {}
+        self._of_loops: dict[asyncio.AbstractEventLoop, tuple[ConnectionPool, _Watcher]] = {}
 
     async def of_this_loop(self) -> ConnectionPool:
         loop = asyncio.get_running_loop()
         if loop not in self._of_loops:
             for ended in [other for other in list(self._of_loops) if other.is_closed()]:
                 self._close_loop(ended)
-            keeper = self._until_loop_ends(loop)
-            self._of_loops[loop] = ConnectionPool(is_async=True), keeper
-            await anext(keeper)
+            watcher = self._until_loop_ends(loop)
+            self._of_loops[loop] = ConnectionPool(is_async=True), watcher
+            await anext(watcher)
         return self._of_loops[loop][0]
 
-    async def _until_loop_ends(self, loop: asyncio.AbstractEventLoop) -> _Keeper:
+    async def _until_loop_ends(self, loop: asyncio.AbstractEventLoop) -> _Watcher:
         """asyncio has no hook for a loop's end, but it does close the generators begun in it."""
         try:
             yield

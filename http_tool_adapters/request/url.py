@@ -149,7 +149,7 @@ def parse_address(address: Address, template: UrlTemplate) -> httpx.URL:
 
 
 def _parse(text: str) -> httpx.URL:
-    """httpx's parser is the dearest step in making a request, and most URLs need little of it."""
+    """httpx's parser is the slowest step in making a request, and most URLs need little of it."""
     ready = _READY.fullmatch(text)
     if ready is None or len(text) > _MAX_READY:
         return httpx.URL(text)

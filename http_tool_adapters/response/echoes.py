@@ -8,6 +8,7 @@ import operator
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 import httpx
@@ -56,12 +57,10 @@ def _echoes_in_window(text: str, secrets: Secrets) -> list[Span]:
         return []
     if not has_escaped_letter(text):
         secrets = [secret for secret in secrets if all(map(text.__contains__, secret.runs))]
-    if not secrets:
-        return []
-    return find_in_readings(text, lambda reading: _occurrences(reading, secrets))
+    return find_in_readings(text, partial(_occurrences, secrets)) if secrets else []
 
 
-def _occurrences(text: str, secrets: Secrets) -> Iterator[Span]:
+def _occurrences(secrets: Secrets, text: str) -> Iterator[Span]:
     text = text.replace("+", " ")
     for secret in secrets:
         end = 0

@@ -40,9 +40,9 @@ class Redactor:
 
     def copy(self) -> "Redactor":
         """One that can be added to apart from this one."""
-        twin = Redactor()
-        vars(twin).update({name: part.copy() for name, part in vars(self).items()})
-        return twin
+        copied = Redactor()
+        vars(copied).update({name: part.copy() for name, part in vars(self).items()})
+        return copied
 
     @property
     def secrets(self) -> Secrets:

@@ -17,7 +17,7 @@ _SUSPECTS = (
     re.compile(rb"\.0(?:0{7,}+|(?<=0{8}\.0)0*+)(?:[,e]|\Z)"),
     re.compile(rb"e0(?:0{2,}+|(?<=0{16}e0)0*+)(?:,|\Z)"),
 )
-_MAX_GLANCED_AT = 64
+_MAX_INSPECTED = 64
 
 
 def read_exactly(text: str, parsed: Any) -> Any:
@@ -42,13 +42,13 @@ def read_exactly(text: str, parsed: Any) -> Any:
 
 
 def _may_hold_float(value: Any) -> bool:
-    """A glance, which spares the search of an answer that is a few long strings."""
+    """A quick check, which spares the search of an answer that is a few long strings."""
     values = [value]
     for value in values:
         if isinstance(value, float):
             return True
         if isinstance(value, dict | list):
-            if len(values) + len(value) > _MAX_GLANCED_AT:
+            if len(values) + len(value) > _MAX_INSPECTED:
                 return True
             values += value.values() if isinstance(value, dict) else value
     return False

@@ -42,7 +42,7 @@ def model_text(
 
 
 def _may_fit(body: Any, budget: int) -> bool:
-    """A glance at the top levels, which spares writing out most bodies that are far too long."""
+    """A check of the top levels, which spares writing out most bodies that are far too long."""
     children = body.values() if isinstance(body, dict) and len(body) < 64 else [body]
     return all(len(child) <= budget for child in children if isinstance(child, (str, list, dict)))
 
