@@ -103,12 +103,11 @@ class _CheckpointJournal(Journal):
         self._owners = {entry["answer"]: entry["key"] for entry in entries if "answer" in entry}
         pauses = [entry for entry in entries if "pause" in entry]
         paused_run = pauses[-1]["run"] if pauses else -1
-        for entry in entries:
-            # A node is run again after an error so that what failed in it gets another try.
-            if (outcome := entry.get("outcome")) and not (
-                has_failed and entry["run"] > paused_run and is_failure(outcome)
-            ):
-                self.outcomes[entry["key"]] = outcome
+        self.outcomes = {entry["key"]: entry["outcome"] for entry in entries if "outcome" in entry}
+        if has_failed:  # the node runs again so that what failed since its pause gets another try
+            for key in {e["key"] for e in entries if "outcome" in e and e["run"] > paused_run}:
+                if is_failure(self.outcomes[key]):
+                    del self.outcomes[key]
         # Another tool of the node may have paused at the same time, and been the one shown.
         if pauses and pauses[-1]["pause"] == shown:
             self._take_answer(pauses[-1]["key"], pauses[-1]["place"])

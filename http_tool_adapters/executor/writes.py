@@ -63,4 +63,4 @@ def replay(outcome: str) -> Answer:
 def is_failure(outcome: str) -> bool:
     """Whether it is an error, or an answer with an error's status."""
     status = re.match(r'{"status":(\d+)', outcome)
-    return status is None or int(status[1]) >= 400
+    return int(status[1]) >= 400 if status else outcome.partition(":")[0] in _ERRORS
