@@ -57,6 +57,10 @@ def test_no_handle_opens_for_another_user(make, server):
         lambda name: {"auth": Bearer(f"token-of-{name}")},
         lambda name: {"auth": httpx.BasicAuth(name, "x")},
         lambda name: {
+            "auth": Bearer(f"${{vault://v/{name}}}"),
+            "executor": HttpExecutor(vaults={"v": lambda path, _: f"token-of-{path}"}),
+        },
+        lambda name: {
             "auth": Bearer("${vault://v/t}"),
             "executor": HttpExecutor(vaults={"v": {"t": name}}),
         },
@@ -315,3 +319,15 @@ def test_an_answer_without_rows_says_how_to_get_its_pages(make, server):
 def test_a_mention_of_base64_does_not_make_a_file(make, description, is_file):
     tool = make(body={"f": "${f}"}, parameters={"f": {"description": description}})
     assert ("f:file" in Agent(tool).find_operations(query="t")["body"][0]) is is_file
+
+
+def test_reading_arguments_do_not_hide_a_binary_answer(files):
+    reply = Agent(*files).call("get", limit=1)
+    assert reply["body"] == f"[binary: image/png, {len(PNG)} bytes]"
+    assert "no rows or lines" in reply["note"]
+
+
+def test_half_a_character_in_json_text_is_an_error_for_the_model(files):
+    agent = Agent(*files)
+    assert "not valid JSON" in agent.call("get", '{"a":"\ud800"}')["error"]
+    assert "error" in agent.call("part", {"f": '{"content":"\ud800"}'})

@@ -2,8 +2,10 @@
 
 import asyncio
 import json
+import os
 import threading
 import time
+import warnings
 
 import psutil
 import pytest
@@ -12,7 +14,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.prebuilt import ToolNode
 from langgraph.types import Command, interrupt
 
-from http_tool_adapters import Bearer, HttpExecutor, HttpToolkit
+from http_tool_adapters import Bearer, DefinitionError, HttpExecutor, HttpToolkit
 from tests.support.agents import Agent, DictStore, issues_in_pages
 from tests.support.pauses import ScriptRun, advanced_in, calling, invoke, node_graph
 from tests.support.servers import Response, eventually, silence
@@ -306,3 +308,20 @@ def test_a_long_failure_still_counts_every_write(tools, server, max_chars, last)
     reply = Agent(*tools, code="write", max_chars=max_chars).run(code)
     assert last in reply["error"]
     assert len(reply.text) <= max_chars
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_child_is_told_at_once_and_the_parent_goes_on(tools):
+    run = HttpToolkit(tools).for_agent(code="read", code_limits={"seconds": 20})["run_code"]
+    run.call({"code": "1"})
+    with warnings.catch_warnings(action="ignore"):  # that there are threads
+        child = os.fork()
+    if not child:
+        try:
+            run.call({"code": "1"})
+        except DefinitionError as error:
+            os._exit(0 if "spawn" in str(error) else 1)
+        finally:
+            os._exit(1)
+    assert os.waitpid(child, 0)[1] == 0
+    assert run.call({"code": "2"}).body == 2

@@ -98,7 +98,7 @@ def _as_text(value: Any, name: str) -> Any:
 def _parsed(value: Any) -> Any:
     if isinstance(value, str) and value.lstrip()[:1] in ("{", "["):
         with suppress(ValueError):
-            return from_json(value)
+            return from_json(value.encode(errors="surrogatepass"))
     return value
 
 

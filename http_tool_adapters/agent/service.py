@@ -134,7 +134,7 @@ class Service:
 def _as_object(arguments: Any) -> Values:
     if isinstance(arguments, str) and arguments.strip():
         try:
-            arguments = from_json(arguments)
+            arguments = from_json(arguments.encode(errors="surrogatepass"))
         except ValueError as error:
             raise ArgumentError(f"arguments: is not valid JSON ({error})") from None
     if not arguments or (isinstance(arguments, str) and not arguments.strip()):

@@ -12,7 +12,6 @@ from http_tool_adapters.agent.reading import Reading, reply_text
 from http_tool_adapters.definition.media import BINARY, media_type
 from http_tool_adapters.definition.values import clip
 from http_tool_adapters.effects import Deadline, Flow, compute
-from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.numbers import with_plain_floats
 
@@ -48,7 +47,8 @@ def _text(kept: Kept, reading: Reading, max_chars: int, wanted_headers: tuple[st
     body, notes = answer.body, list(answer.notes)
     if isinstance(body, bytes):
         if reading != Reading():
-            raise ArgumentError("the answer is binary, so it has no rows or lines to read")
+            notes.append("It is binary, so it has no rows or lines to read")
+            reading = Reading()
         body = f"[binary: {clip(_media_type(answer), 60)}, {len(body)} bytes]"
         notes += ['To pass it on as a file, give {"answer":handle}'] if handle else []
     elif answer.has_odd_numbers:

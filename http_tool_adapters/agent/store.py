@@ -79,7 +79,8 @@ def load(store: ByteStore | None, keys: list[str]) -> Flow[Sequence[bytes | None
     if store is None or not keys:
         return _of_process.mget(keys)
     try:
-        return list((yield Invoke(partial(store.mget, keys), Deadline(_PATIENCE))))
+        values = yield Invoke(partial(store.mget, keys), Deadline(_PATIENCE))
+        return [value for _, value in zip(keys, values, strict=True)]
     except Exception as error:
         _log.warning("the store could not be read (%s)", type(error).__name__)
         return [None] * len(keys)

@@ -91,6 +91,7 @@ def _literals(endpoint: Endpoint) -> list[str]:
     definition = endpoint.definition
     literals = list(map(str, definition.literals.values()))
     literals += map(dump, definition.options.get("fixed", {}).items())
+    literals += [reference.key for reference in definition.references]  # as in vault://v/ada
     literals += definition.tls.certs
     if auth := definition.auth.custom:
         literals.append(_auth_ids.setdefault(auth, secrets.token_hex()))

@@ -57,6 +57,7 @@ class Sandbox:
     """One run of a script. `next` is the future of its next `Request`, or of `Finished`."""
 
     def __init__(self, code: str, limits: Limits, now: float, seed: int) -> None:
+        workers.check()
         self.next: Future[Request | Finished] = shared_future()
         self.printed = CollectString(MAX_PRINTED)
         self._code = code

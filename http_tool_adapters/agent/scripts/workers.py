@@ -8,6 +8,8 @@ from contextlib import suppress
 
 from pydantic_monty import Monty
 
+from http_tool_adapters.errors import DefinitionError
+
 MAX_WORKERS = 16
 # The CPU clock needs one. Each script's own limits end it far sooner.
 _LONGEST_TURN = 7 * 24 * 3600
@@ -18,8 +20,17 @@ class Workers:
 
     def __init__(self) -> None:
         self._pool: Monty | None = None
+        self._inherited: Monty | None = None  # held, since dropping it would end its workers
         self._busy: dict[object, int] = {}  # process IDs, by who has checked them out
         self._lock = threading.Lock()
+
+    def check(self) -> None:
+        """The sandbox's own threads do not survive a fork, and it would wait for them for ever."""
+        if self._inherited is not None:
+            raise DefinitionError(
+                "run_code: this process was forked from one that had run a script; "
+                'fork before the first script, or use the "spawn" start method'
+            )
 
     def pool(self) -> Monty:
         with self._lock:
@@ -48,12 +59,12 @@ class Workers:
 
     def forget(self) -> None:
         """In a forked child, which must neither use nor end its parent's workers."""
-        _inherited.append(self._pool)
+        if self._pool is not None:
+            self._inherited = self._pool
         self._pool, self._busy, self._lock = None, {}, threading.Lock()
 
 
 workers = Workers()
-_inherited: list[Monty | None] = []
 atexit.register(workers.close)
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=workers.forget)
