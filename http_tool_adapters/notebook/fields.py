@@ -20,6 +20,7 @@ _MAX_DEPTH = 3
 _MAX_FIELDS = 200
 _MAX_CHOICES = 500
 _QUOTED = 20
+_AS_TEXT = "\nTo send it as text, tick JSON and put it in double quotes."
 
 
 def describe_fields(members: Sequence[Member]) -> list[dict[str, Any]]:
@@ -113,9 +114,11 @@ def _read(member: Member, entry: Entry, contents: Sequence[bytes], place: str) -
     if "json" in entry:
         return _parse(entry["json"], place)
     text, types = entry["text"], set(member.types)
+    if text == _initial(member, "text"):  # which may not tell its type: 5 or "5"
+        return member.schema.get("default", text)
     may_be_structure = not types or not types.isdisjoint(("object", "array"))
     if may_be_structure and text.lstrip().startswith(("{", "[")):
-        return _parse(text, place)
+        return _parse(text, place, _AS_TEXT if not types or "string" in types else "")
     # The tool converts "5" to 5 where it wants a number, as it does for a model.
     return text if types else _as_any_type(text)
 
@@ -127,7 +130,7 @@ def _as_any_type(text: str) -> Any:
         return text
 
 
-def _parse(text: str, place: str) -> Any:
+def _parse(text: str, place: str, advice: str = "") -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
@@ -135,7 +138,7 @@ def _parse(text: str, place: str) -> Any:
         passage = " ".join(f"{before}▶{text[error.pos : error.pos + _QUOTED]}".split())
         raise ArgumentError(
             f"{place}: is not JSON at line {error.lineno}, column {error.colno} "
-            f"({error.msg.removesuffix(' at')}): {passage}"
+            f"({error.msg.removesuffix(' at')}): {passage}{advice}"
         ) from None
     except (ValueError, RecursionError):
         raise ArgumentError(f"{place}: is nested too deeply, or has too long a number") from None

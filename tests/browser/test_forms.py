@@ -112,6 +112,32 @@ def test_values_arrive_as_typed(notebook, server, screenshot):
     assert server.last.json["note"] is None
 
 
+def test_a_field_for_text_or_an_array_takes_both(notebook, server):
+    form = notebook.run(
+        "make(body={'v': '${v}', 'on': '${on}'}, parameters={"
+        "'v': {'type': ['string', 'array']}, 'on': {'type': 'boolean', 'default': 'true'}"
+        "}).explore()"
+    )
+    for typed, sent in (('["a"]', ["a"]), ("plain words", "plain words")):
+        field(form, "v").fill(typed)
+        send(form)
+        assert server.last.json == {"v": sent, "on": True}
+    field(form, "v").fill("[draft] words")
+    send(form, "To send it as text, tick JSON")
+    assert len(server.received) == 2
+
+
+def test_a_default_that_is_left_keeps_its_type(notebook, server):
+    form = notebook.run(
+        "make(body={'n': '${n}', 'v': '${v}'}, parameters={"
+        "'n': {'type': ['string', 'integer'], 'default': 5},"
+        "'v': {'type': ['string', 'array'], 'default': '[draft]'}"
+        "}).explore()"
+    )
+    send(form)
+    assert server.last.json == {"n": 5, "v": "[draft]"}
+
+
 def test_a_typo_in_json_is_located(notebook, server, screenshot):
     form = notebook.run(ORDER)
     field(form, "lines").fill('[{"book": 7},\n {"book" 8}]')
