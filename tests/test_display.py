@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import random
+import sys
 from html import unescape
 
 import httpx
@@ -146,6 +147,30 @@ def test_the_options_to_paste_give_the_table(make, server, path):
     options = eval(f"dict({fold(page, 'Options').pre.text})")
     result = tool.replace(**options).call()
     assert (result.body, result.note) == (SHOP["data"]["items"], None)
+
+
+@pytest.mark.parametrize(
+    ("body", "options"),
+    [([{"a": 1, "${env:K}": 2}], ['response_fields=["a"]']), ({"${env:K}": [{"a": 1}]}, [])],
+)
+def test_a_name_in_the_answer_is_never_pasted_as_a_placeholder(make, server, body, options):
+    server.answer(body)
+    assert [block.text for block in fold(card(make().call()), "Options")("pre")] == options
+
+
+def test_a_body_that_a_program_made_may_have_numbers_as_names():
+    assert rows(card(HttpResult(200, [{7: "a"}]))) == [["0", "a"]]
+
+
+def test_a_tool_names_what_is_fixed(make):
+    page = card(make("/${org}/${id}", fixed={"org": "canary"}))
+    assert page.pre.text.endswith("/${org}/${id}\nfixed: org")
+
+
+def test_a_large_image_is_left_out_without_pillow(make, server, monkeypatch):
+    monkeypatch.setitem(sys.modules, "PIL", None)
+    server.answer(bytes(200_000), headers={"Content-Type": "image/png"})
+    assert "Too large to save" in card(make().call()).text
 
 
 @pytest.mark.parametrize("side", [8, 400])

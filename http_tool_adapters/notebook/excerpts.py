@@ -34,7 +34,7 @@ def rows_table(items: list[Any], start: int) -> tuple[markup.Html, int]:
     columns = names[:_MAX_COLUMNS]
     pending = (markup.row([str(n), *_cells(row, columns)]) for n, row in enumerate(page, start))
     rows = list(markup.within(pending, _ROOM_FOR_ROWS))
-    header = ["#", *(clip(name, _CELL_LENGTH) for name in columns)]
+    header = ["#", *(clip(str(name), _CELL_LENGTH) for name in columns)]
     table = markup.table(header, rows)
     if len(names) > len(columns):
         cut = markup.aside(f"The first {len(columns)} of {len(names):,} fields.")
@@ -74,6 +74,6 @@ def _json_pieces(value: Any, length: int, line_break: str) -> Iterator[str]:
     for index, entry in enumerate(islice(value, length)):
         yield ("," if index else opening) + inner_break
         if is_object:
-            yield f"{dump(entry[:length])}: "
+            yield f"{dump(str(entry)[:length])}: "
         yield from _json_pieces(value[entry] if is_object else entry, length, inner_break)
     yield line_break + closing

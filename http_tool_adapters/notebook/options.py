@@ -1,7 +1,9 @@
 """The options that keep one place of a result, written to be pasted into a tool."""
 
+import re
 from collections.abc import Sequence
 
+from http_tool_adapters.definition.templates.text import PLACEHOLDER
 from http_tool_adapters.definition.values import dump
 from http_tool_adapters.notebook import markup
 from http_tool_adapters.notebook.outline import extended
@@ -14,6 +16,10 @@ def takes_options(result: HttpResult) -> bool:
 
 
 def options_block(result: HttpResult, path: str, fields: Sequence[str]) -> markup.Html:
+    # Once pasted, a name of the service's such as ${env:KEY} would be a placeholder.
+    if re.search(PLACEHOLDER, path):
+        return markup.paragraph(markup.aside("Options cannot hold a name that is like ${this}."))
+    fields = [field for field in fields if not re.search(PLACEHOLDER, field)]
     whole_path = _from_whole_body(result, path)
     if whole_path is None:
         advice = "This body is a list of matches. For options, start the path with $[*]."

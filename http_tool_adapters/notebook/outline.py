@@ -68,7 +68,7 @@ def _divide(place: Place) -> None:
         for key, member in holder.items():
             if key in columns:
                 columns[key].append(member)
-            elif len(columns) < _MAX_MEMBERS and len(key) <= _MAX_KEY_LENGTH:
+            elif len(columns) < _MAX_MEMBERS and type(key) is str and len(key) <= _MAX_KEY_LENGTH:
                 columns[key] = [member]
             else:
                 place.unlisted += key, member

@@ -93,6 +93,8 @@ def _template_text(definition: Definition) -> str:
             "auth: "
             + ", ".join(f"{key} {as_text(value)}" for key, value in fields.items() if value)
         )
+    if fixed := options.get("fixed"):
+        lines.append(f"fixed: {', '.join(fixed)}")
     body = options.get("body", "")
     text = body if isinstance(body, str) else json.dumps(body, indent=2, ensure_ascii=False)
     return message_text(f"{definition.method} {options['url']}", lines, text)

@@ -41,7 +41,8 @@ def test_a_large_result_says_that_it_is_cut_and_the_rest_can_be_reached(
 def test_a_click_on_the_outline_gives_options_to_paste(notebook, server, screenshot):
     server.answer(BOOKS)
     form = notebook.run(
-        "books = make('/books?q=${q}', name='search_books', description='Search books by title')\n"
+        "books = HttpTool(name='search_books', description='Search books by title',\n"
+        f"                 url='{server.url}/books?q=${{q}}')\n"
         "books.explore()"
     )
     field(form, "q").fill("rivers")
@@ -53,6 +54,7 @@ def test_a_click_on_the_outline_gives_options_to_paste(notebook, server, screens
     field(form, "author.name").check()
     options = 'response_path="items", response_fields=["id", "author.name"]'
     expect(form.locator(".hta-options pre")).to_have_text(options)
+    notebook.page.evaluate("getSelection().removeAllRanges()")
     screenshot("notebook")
     pasted = notebook.run(f"books.replace({options}).call({{'q': 'a'}}).body[1]")
     expect(pasted).to_have_text("{'id': 1, 'author': {'name': 'Anonymous'}}")
