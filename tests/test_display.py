@@ -138,11 +138,13 @@ def test_each_path_of_an_outline_finds_as_many_bytes_as_it_says(body):
         assert facts.split(" · ")[1] == f"{len(''.join(texts).encode())} B"
 
 
+@pytest.mark.parametrize("is_kept", [False, True])
 @pytest.mark.parametrize("path", [None, "data", "$.data.items", "data.items[:2]"])
-def test_the_options_to_paste_give_the_table(make, server, path):
+def test_the_options_to_paste_give_the_table(make, server, path, is_kept):
     server.answer(SHOP)
     tool = make(response_path=path)
-    page = card(tool.call())
+    kit = HttpToolkit([tool]).for_agent(searchable=False)
+    page = card(kit.answer(kit["t"].call().handle) if is_kept else tool.call())
     assert rows(page) == [["0", "1", '{"name": "a"}', ""], ["1", "2", "", "3"]]
     options = eval(f"dict({fold(page, 'Options').pre.text})")
     result = tool.replace(**options).call()

@@ -34,7 +34,7 @@ def _from_whole_body(result: HttpResult, path: str) -> str | None:
     """A pasted path takes the place of the tool's own, so it must lead through that one."""
     for earlier in reversed(result._view.picked_by):
         steps = path.removeprefix("$") if path.startswith(("$", "[")) else f".{path}"
-        if steps and earlier.keys is None:
+        if steps and earlier.is_list_of_matches:
             if not steps.startswith("[*]"):
                 return None
             steps = steps.removeprefix("[*]")

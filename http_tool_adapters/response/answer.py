@@ -15,7 +15,6 @@ from http_tool_adapters.definition.media import (
     is_text,
     media_type,
 )
-from http_tool_adapters.definition.paths.json_path import JsonPath
 from http_tool_adapters.definition.values import MAX_DEPTH, dump
 from http_tool_adapters.response.numbers import dump_exactly, read_exactly
 
@@ -42,6 +41,13 @@ class Response(NamedTuple):
         return len(self.content) > LARGE
 
 
+class Pick(NamedTuple):
+    """A path that was applied to a body."""
+
+    source: str
+    is_list_of_matches: bool
+
+
 @dataclass(frozen=True, slots=True, repr=False)
 class Answer:
     """What a call got: the body read, and any further pages joined."""
@@ -56,7 +62,7 @@ class Answer:
     size: int = 0  # in bytes, as received
     url: str = ""  # as it may be shown
     elapsed: float = 0.0
-    picked_by: tuple[JsonPath, ...] = ()  # the paths that led from the whole body to this one
+    picked_by: tuple[Pick, ...] = ()  # the paths that led from the whole body to this one
     pages: int = 1
     next_page: Any = None  # its mark, if there is one; True if that cannot be kept
     received: tuple[bytes, Any, str | None] | None = None  # and the body and text read from them

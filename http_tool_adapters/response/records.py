@@ -7,7 +7,7 @@ import httpx
 from pydantic_core import from_json
 
 from http_tool_adapters.definition.values import dump
-from http_tool_adapters.response.answer import Answer, Response, parse_json, read_answer
+from http_tool_adapters.response.answer import Answer, Pick, Response, parse_json, read_answer
 
 
 def to_record(answer: Answer, extra: Any = None) -> bytes:
@@ -23,6 +23,7 @@ def to_record(answer: Answer, extra: Any = None) -> bytes:
         "url": answer.url,
         "notes": answer.notes,
         "next_page": answer.next_page,
+        "picked_by": answer.picked_by,
         "kind": kind,
         "extra": extra,
     }
@@ -59,5 +60,11 @@ def from_record(record: bytes) -> Answer:
         answer = Answer(status, headers, text := content.decode(), text)
     else:
         answer = Answer(status, headers, content, None)
-    notes, url, next_page = tuple(head["notes"]), head["url"], head["next_page"]
-    return replace(answer, notes=notes, size=len(content), url=url, next_page=next_page)
+    return replace(
+        answer,
+        notes=tuple(head["notes"]),
+        size=len(content),
+        url=head["url"],
+        picked_by=tuple(Pick(*pick) for pick in head["picked_by"]),
+        next_page=head["next_page"],
+    )

@@ -9,7 +9,7 @@ from http_tool_adapters.definition.paths.json_path import JsonPath, NothingFound
 from http_tool_adapters.definition.shaping import FieldTree, Shaping
 from http_tool_adapters.definition.templates.text import Template, Values
 from http_tool_adapters.errors import ArgumentError, DefinitionError
-from http_tool_adapters.response.answer import Answer
+from http_tool_adapters.response.answer import Answer, Pick
 from http_tool_adapters.response.budget import Cutter
 from http_tool_adapters.response.numbers import dump_exactly
 from http_tool_adapters.response.places import names_in, nearest
@@ -56,7 +56,8 @@ def _picked(answer: Answer, path: JsonPath, values: Values, option: str, check: 
     with suppress(NothingFoundError):
         picked = path.find(answer.body, values, check)
         if answer.ok or picked not in ([], {}, "", None):
-            found = replace(answer, body=picked, picked_by=(*answer.picked_by, path))
+            pick = Pick(path.source, path.keys is None)
+            found = replace(answer, body=picked, picked_by=(*answer.picked_by, pick))
             is_suspect = picked == [] and _no_match_has_last_name(answer.body, path, values, check)
             hint = _hint(answer, path) if is_suspect else ""
             return found.noting(nothing + hint) if hint else found

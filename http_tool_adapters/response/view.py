@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from http_tool_adapters.definition.paths.json_path import JsonPath
 from http_tool_adapters.definition.values import dump
+from http_tool_adapters.response.answer import Pick
 from http_tool_adapters.response.budget import Cutter, fit_text, measure
 
 _MAX_CUTS_NAMED = 3
@@ -18,7 +18,7 @@ class View(NamedTuple):
     budget: int | None = None
     headers: tuple[str, ...] = ()
     offers_select: bool = False  # never after a write, which a second call would repeat
-    picked_by: tuple[JsonPath, ...] = ()  # as in the answer
+    picked_by: tuple[Pick, ...] = ()  # as in the answer
 
 
 def model_text(
