@@ -5,7 +5,7 @@ import inspect
 import threading
 import time
 from collections.abc import Awaitable, Callable, Generator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextvars import copy_context
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
@@ -113,8 +113,12 @@ class Gather(NamedTuple):
     at_once: int
 
     def run(self) -> list[Any]:
-        with ThreadPoolExecutor(self.at_once) as threads:
+        threads = ThreadPoolExecutor(self.at_once)
+        try:
             runs = [threads.submit(copy_context().run, drive, flow) for flow in self.flows]
+            wait(runs)
+        finally:
+            threads.shutdown(cancel_futures=True)  # after Ctrl-C, no further flow starts
         return [run.result() for run in runs]
 
     async def arun(self) -> list[Any]:

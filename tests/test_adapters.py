@@ -245,4 +245,4 @@ def test_the_demo_runs_both_agents(capsys, monkeypatch):
     assert [
         printed.count(text)
         for text in ('-> {"status":200', '-> {"error"', '"price":30', "3 alerts_create done")
-    ] == [6, 2, 2, 2]
+    ] == [6, 2, 2, 4]

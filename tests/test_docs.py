@@ -30,7 +30,9 @@ def test_examples_print_what_the_page_says(page, tmp_path):
 
 def test_links_lead_somewhere():
     for page in PAGES:
-        for file, anchor in re.findall(r"]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        for file, anchor in re.findall(
+            r"]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")
+        ):
             target = page.parent / file if file else page
             assert target.exists(), (page.name, file)
             if anchor:

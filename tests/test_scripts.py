@@ -44,7 +44,7 @@ def test_the_last_expression_or_else_what_was_printed(ask, tools, server):
     assert ask(kit["run_code"], {"code": "print('a')\n5"})["note"] == "Printed last: a."
     assert "gave nothing" in ask(kit["run_code"], {"code": "x = 1"})["note"]
     part = ask(kit["run_code"], {"code": "call('issues')"})
-    assert "Not all pages were read of issues" in part["note"]
+    assert "issues has unread pages" in part["note"]
     assert len(kit.answer(part["answer"]).body) == 10
 
 

@@ -1,6 +1,5 @@
 """Users' code type-checks, its mistakes do not, and help() lists the options."""
 
-import os
 import pydoc
 import re
 
@@ -8,8 +7,6 @@ from mypy import api
 
 from http_tool_adapters import HttpTool, HttpToolOptions
 
-# Other packages are left out, since reading them would take a minute.
-OPTIONS = "--config-file= --strict --follow-imports=silent --no-site-packages"
 SAMPLE = """
 from pathlib import Path
 from http_tool_adapters import AgentTool, Bearer, HttpTool, HttpToolkit, HttpToolOptions
@@ -30,7 +27,7 @@ tool.replace(paginate={"max_pages": "2"})  # wrong
 
 
 def test_mypy_rejects_exactly_the_wrong_lines():
-    report, *_ = api.run(["-c", SAMPLE, *OPTIONS.split(), f"--cache-dir={os.devnull}"])
+    report, *_ = api.run(["-c", SAMPLE])  # with the project's settings, whose cache it shares
     rejected = {int(number) for number in re.findall(r"^<string>:(\d+): error", report, re.M)}
     lines = enumerate(SAMPLE.split("\n"), 1)
     assert rejected == {number for number, line in lines if line.endswith("# wrong")}, report

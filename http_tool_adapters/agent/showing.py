@@ -54,9 +54,9 @@ def _text(kept: Kept, reading: Reading, max_chars: int, wanted_headers: tuple[st
     elif answer.has_odd_numbers:
         notes += with_plain_floats(body)[1]
     more_pages = _more_pages(kept)
-    if unused := {
-        k: v for k, v in (source.unused or {}).items() if getattr(reading, k) is not None
-    }:
+    unused = {k: v for k, v in (source.unused or {}).items() if getattr(reading, k) is not None}
+    # Once the pages have been followed to their end, the rows fetched are all the rows.
+    if unused and (more_pages or source.pages == 1):
         notes.append(
             f"{' and '.join(unused)} acted only on the rows fetched; "
             f"the operation's own {' and '.join(unused.values())} goes in arguments"

@@ -25,7 +25,7 @@ _CALL = (
     "at once to save turns."
 )
 _READ = (
-    "Read a kept answer again, without repeating its request. Options apply in the order listed, "
+    "Read a kept answer; only pages sends requests. Options apply in the order listed, "
     "to its rows, or to the lines of a text or file."
 )
 _RUN = (

@@ -41,10 +41,6 @@ class Journal:
         self._pause: Exception | None = None
         self._under_way: set[Future[None]] = set()
 
-    def load(self) -> Flow[None]:
-        """Fills `outcomes` from the node's earlier runs, if that takes I/O."""
-        yield from ()
-
     def record(self, key: str, outcome: Callable[[], str]) -> None:
         """The outcome is written out only if it is saved."""
         self._unsaved[key] = outcome

@@ -30,7 +30,7 @@ def fixed_values(fixed: Fixed, references: Values) -> Values:
 
 
 def unfit_error(value: FixedValue, reason: str) -> HttpToolError:
-    """For the developer, since no model can mend it."""
+    """For the developer, since no model can correct it."""
     if not value.references:
         return DefinitionError(f"fixed.{value.target.name}: {reason}")
     sources = " and ".join(str(found) for found in value.references if found.kind != "literal")

@@ -32,6 +32,7 @@ _READY = re.compile(
     re.ASCII,
 )
 _MAX_READY = 8000
+_HAS_PARTS = hasattr(httpx.URL(), "_uri_reference")  # if not, only speed is lost
 # Not `%` or `;`, behind which a server could still find a `..`.
 _RESERVED_IN_PATH = "/:@!$&'()*+,="
 _DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -151,7 +152,7 @@ def parse_address(address: Address, template: UrlTemplate) -> httpx.URL:
 def _parse(text: str) -> httpx.URL:
     """httpx's parser is the slowest step in making a request, and most URLs need little of it."""
     ready = _READY.fullmatch(text)
-    if ready is None or len(text) > _MAX_READY:
+    if ready is None or len(text) > _MAX_READY or not _HAS_PARTS:
         return httpx.URL(text)
     url = httpx.URL(_parse_origin(ready["origin"]))
     # A private name: a property test compares the outcome with httpx's own.

@@ -153,7 +153,7 @@ def _warnings(subject: str, answer: Answer, notes: Sequence[str]) -> list[str]:
     if answer.status == HTTPStatus.PARTIAL_CONTENT:
         warnings.insert(0, f"{subject} gave only a part (206)")
     if answer.next_page is not None and answer.pages < MAX_PAGES:
-        return [f"Not all pages were read of {subject}; give call pages={MAX_PAGES}", *warnings]
+        return [f"{subject} has unread pages; call(..., pages={MAX_PAGES}) reads them", *warnings]
     if answer.next_page is not None or seems_partial(answer):
         return [f"{subject} has more rows than one call gave; use its paging arguments", *warnings]
     return warnings

@@ -38,7 +38,6 @@ class Record:
         self._is_begun = False
 
     def load(self) -> Flow[None]:
-        yield from self.journal.load()
         outcomes = self.journal.outcomes
         if self.key not in outcomes:
             return

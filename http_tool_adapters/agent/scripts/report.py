@@ -48,9 +48,13 @@ def _listed(writes: Sequence[Write], room: int) -> str:
 def _detail(group: Sequence[Write], writes: Sequence[Write], room: int) -> str:
     """Names each write of the group by the arguments that set it apart, and adds their notes."""
     names = _telling_names([write for write in writes if write.operation == group[0].operation])
-    values = [" ".join(_short(write.arguments.get(name)) for name in names) for write in group]
+    values = [[_short(write.arguments.get(name)) for name in names] for write in group]
+    if len(names) == 1:
+        listed = f"{names[0]}={', '.join(value for [value] in values)}"
+    else:
+        listed = ", ".join(" ".join(map("{}={}".format, names, own)) for own in values)
     notes = list(dict.fromkeys(note for write in group for note in write.notes))
-    which = clip(f"{' '.join(names)}={', '.join(values)}", room // 2 if notes else room)
+    which = clip(listed, room // 2 if notes else room)
     detail = "; ".join([which, *notes] if names else notes)
     return f" ({clip(detail, room)})" if detail and room >= _MIN_DETAIL else ""
 
