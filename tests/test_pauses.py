@@ -36,7 +36,7 @@ from http_tool_adapters.demo.scripted import scripted_llamaindex_model
 from tests.support.pauses import Run, advanced_in, calling, invoke, node_graph
 from tests.support.servers import Response, reset
 
-# For each set-up; docs/approval.md has the command for more.
+# For each set-up; docs/architecture.md has the command for more.
 RUNS = int(os.environ.get("PAUSE_RUNS", "20"))
 
 
