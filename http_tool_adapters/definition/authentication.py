@@ -13,9 +13,7 @@ from http_tool_adapters.definition.templates.headers import (
     parse_headers,
 )
 from http_tool_adapters.definition.templates.pairs import query_pairs
-from http_tool_adapters.definition.templates.text import (
-    Template,
-)
+from http_tool_adapters.definition.templates.text import Template, placeholders_in
 from http_tool_adapters.definition.templates.url import parse_url
 from http_tool_adapters.errors import DefinitionError, located
 
@@ -49,10 +47,7 @@ def parse_auth(auth: Mapping[str, Any] | httpx.Auth) -> Authentication:
 
 def _token_client(auth: Mapping[str, Any]) -> TokenClient:
     try:
-        if any(
-            placeholder.is_argument
-            for placeholder in Template.parse(auth["token_url"]).placeholders
-        ):
+        if any(found.is_argument for found in placeholders_in(auth["token_url"])):
             raise DefinitionError("receives the client secret, so it cannot hold an argument")
         url = parse_url(auth["token_url"])
     except DefinitionError as error:

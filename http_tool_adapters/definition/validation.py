@@ -47,9 +47,8 @@ def validate(shape: type, given: dict[str, Any], known_faults: Iterable[str] = (
 
 @cache
 def _validator(shape: type) -> SchemaValidator:
-    required = (
-        [f.name for f in fields(shape) if f.default is MISSING] if is_dataclass(shape) else []
-    )
+    declared = fields(shape) if is_dataclass(shape) else ()
+    required = [field.name for field in declared if field.default is MISSING]
     members = {
         name: core_schema.typed_dict_field(_schema(annotation), required=name in required)
         for name, annotation in shape.__annotations__.items()

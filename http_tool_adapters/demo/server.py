@@ -17,9 +17,8 @@ class _Handler(BaseHTTPRequestHandler):
     def _respond(self) -> None:
         url = urlsplit(self.path)
         try:
-            body = dict(
-                json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
-            )
+            length = int(self.headers.get("Content-Length", 0))
+            body = dict(json.loads(self.rfile.read(length) or "{}"))
         except (ValueError, TypeError):
             status, answer = 400, {"error": "the body must be a JSON object"}
         else:

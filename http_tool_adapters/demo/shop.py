@@ -70,11 +70,8 @@ class Shop:
         if wanted := request.path.strip("/").partition("/")[2]:
             book = next((book for book in _BOOKS if str(book["id"]) == wanted), None)
             return (200, book) if book else (404, {"error": "no such book"})
-        found = [
-            book
-            for book in _BOOKS
-            if request.query.get("q", "").lower() in str(book["title"]).lower()
-        ]
+        words = request.query.get("q", "").lower()
+        found = [book for book in _BOOKS if words in str(book["title"]).lower()]
         page = request.query.get("page", "")
         items = found[(int(page) - 1) * 10 : int(page) * 10] if page.isdecimal() else found
         return 200, {"items": items, "total": len(found)}

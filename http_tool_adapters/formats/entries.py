@@ -52,9 +52,8 @@ class Entry(NamedTuple):
         if is_gateway(self.data):
             return from_gateway(self.data, faults)
         if is_api_call(self.data, in_native_form=self.defaults is not None):
-            return from_api_call(
-                self.data, faults, has_auth="auth" in {**(self.defaults or {}), **options}
-            )
+            has_auth = "auth" in options or "auth" in (self.defaults or {})
+            return from_api_call(self.data, faults, has_auth)
         return respell(self.data, OPTION_NAMES)
 
 

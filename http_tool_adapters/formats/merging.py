@@ -9,7 +9,7 @@ from http_tool_adapters.definition.options import check_options, did_you_mean
 from http_tool_adapters.definition.places import Places
 from http_tool_adapters.errors import DefinitionError
 
-_MERGED_BY_NAME = ("headers", "query", "parameters", "fixed")
+MERGED_BY_NAME = ("headers", "query", "parameters", "fixed")
 
 
 def merge_options(*layers: Mapping[str, Any]) -> dict[str, Any]:
@@ -17,19 +17,14 @@ def merge_options(*layers: Mapping[str, Any]) -> dict[str, Any]:
     merged: dict[str, Any] = {}
     for layer in layers:
         for key, value in layer.items():
-            earlier = merged.get(key)
+            earlier = merged.get(key) if key in MERGED_BY_NAME else None
             if key == "fixed" and value is None:
                 continue  # a loader that is given none must not undo a file's
-            if (
-                key in _MERGED_BY_NAME
-                and isinstance(earlier, Mapping)
-                and isinstance(value, Mapping)
-            ):
+            if isinstance(earlier, Mapping) and isinstance(value, Mapping):
                 spelling = str.lower if key in ("headers", "fixed") else str
                 replaced = {spelling(str(name)) for name in value}
-                value = {
-                    name: earlier[name] for name in earlier if spelling(str(name)) not in replaced
-                } | dict(value)
+                kept = {k: v for k, v in earlier.items() if spelling(str(k)) not in replaced}
+                value = kept | dict(value)
             merged[key] = value
     return merged
 

@@ -21,10 +21,8 @@ def native_tools(definitions: Iterable[Definition]) -> list[dict[str, Any]]:
     variables: dict[str, str | int] = {}
 
     def as_reference(definition: Definition, field: str) -> str:
-        secret, wanted = (
-            definition.literals[f"literal:{field}"],
-            f"{variable_name(definition.name)}_{field}",
-        )
+        secret = definition.literals[f"literal:{field}"]
+        wanted = f"{variable_name(definition.name)}_{field}"
         name, number = wanted, 1
         while variables.setdefault(name, secret) != secret:
             number += 1
@@ -34,22 +32,17 @@ def native_tools(definitions: Iterable[Definition]) -> list[dict[str, Any]]:
     tools = []
     for definition in definitions:
         options = definition.redacted_options
-        if isinstance(options.get("auth"), httpx.Auth):
-            raise DefinitionError(
-                f"{definition.name}: auth: an httpx.Auth cannot be saved; pass auth= when loading"
-            )
-        if "on_refresh" in options.get("auth", ()):
-            raise DefinitionError(
-                f"{definition.name}: auth: on_refresh cannot be saved; pass auth= when loading"
-            )
+        name, auth = definition.name, options.get("auth", ())
+        if isinstance(auth, httpx.Auth) or "on_refresh" in auth:
+            what = "an httpx.Auth" if isinstance(auth, httpx.Auth) else "on_refresh"
+            raise DefinitionError(f"{name}: auth: {what} cannot be saved; pass auth= when loading")
         if "transform" in options:
             raise DefinitionError(
-                f"{definition.name}: transform: cannot be saved; pass transform= when loading"
+                f"{name}: transform: cannot be saved; pass transform= when loading"
             )
         ordered = {key: options[key] for key in OPTION_NAMES if key in options}
-        tools.append(
-            replace_literals(ordered, definition.literals, partial(as_reference, definition))
-        )
+        reference = partial(as_reference, definition)
+        tools.append(replace_literals(ordered, definition.literals, reference))
     if variables:
         warn(f"credentials were left out; set these environment variables: {', '.join(variables)}")
     return tools
@@ -59,12 +52,10 @@ def save_file(definitions: Iterable[Definition], path: Path) -> None:
     from http_tool_adapters.formats.yaml_text import dump_yaml  # PyYAML is slow to load
 
     document = {"version": VERSION, "tools": native_tools(definitions)}
-    is_json = path.suffix.lower() == ".json"
-    text = (
-        json.dumps(document, indent=2, ensure_ascii=False) + "\n"
-        if is_json
-        else dump_yaml(document)
-    )
+    if path.suffix.lower() == ".json":
+        text = json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+    else:
+        text = dump_yaml(document)
     # Written beside the file and then moved, so that a failure leaves the old one whole.
     path = path.resolve()
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")

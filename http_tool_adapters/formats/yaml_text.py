@@ -61,15 +61,11 @@ class _Builder:
             top = self.stack[-1]
             is_key = top.key is None and isinstance(top.value, dict)
             is_text = is_key or (event.style and not tag) or (tag and tag.endswith(("!", ":str")))
-            self._add(
-                event.value if is_text else _scalar(event.value),
-                len(event.value) + _NODE_SIZE,
-                event.anchor,
-            )
+            value = event.value if is_text else _scalar(event.value)
+            self._add(value, len(event.value) + _NODE_SIZE, event.anchor)
         elif isinstance(event, yaml.CollectionStartEvent):
-            self.stack.append(
-                _Open({} if isinstance(event, yaml.MappingStartEvent) else [], event.anchor)
-            )
+            is_mapping = isinstance(event, yaml.MappingStartEvent)
+            self.stack.append(_Open({} if is_mapping else [], event.anchor))
             if len(self.stack) > MAX_DEPTH:
                 raise DefinitionError("is nested too deeply")
         elif isinstance(event, yaml.CollectionEndEvent):
@@ -129,17 +125,14 @@ def parse_yaml(text: str, unique_keys: bool) -> Any:
         raise DefinitionError(f"line {getattr(event.start_mark, 'line', 0) + 1}: {error}") from None
     except yaml.MarkedYAMLError as error:
         # Not the library's whole message, which quotes the line, and so perhaps a credential.
-        line = getattr(error.problem_mark, "line", 0)
-        source = "".join(text.split("\n")[max(line - 1, 0) : line + 1])
+        line = getattr(error.problem_mark, "line", 0) + 1
+        source = "".join(text.split("\n")[max(line - 2, 0) : line])
         hint = next((hint for sign, hint in _HINTS.items() if sign in source), "")
-        raise DefinitionError(
-            f"line {line + 1}: is not valid YAML ({error.problem}{hint})"
-        ) from None
+        raise DefinitionError(f"line {line}: is not valid YAML ({error.problem}{hint})") from None
     except yaml.reader.ReaderError as error:
-        line = text.partition(chr(error.character))[0].count("\n")
-        raise DefinitionError(
-            f"line {line + 1}: is not valid YAML (it has a control character)"
-        ) from None
+        line = text.partition(chr(error.character))[0].count("\n") + 1
+        problem = "it has a control character"
+        raise DefinitionError(f"line {line}: is not valid YAML ({problem})") from None
     documents = [document for document in builder.stack[0].value if document is not None]
     if len(documents) != 1:
         raise DefinitionError(

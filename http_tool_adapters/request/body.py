@@ -79,9 +79,8 @@ def render_body(body: Body, values: Values, parameters: Parameters) -> Content |
         content = _multipart(body, list(render_parts(body, values, parameters, render)))
     else:
         ending = "\n" if body.encoding == "json-lines" else ""
-        content = _encoded(
-            body, "".join(_json(node, values) + ending for node in body.documents), JSON
-        )
+        text = "".join(_json(node, values) + ending for node in body.documents)
+        content = _encoded(body, text, JSON)
     return content and content._replace(has_reference=body.has_reference)
 
 
@@ -122,12 +121,9 @@ def _text(body: Body, text: Template, values: Values) -> str:
         return _xml_text(placeholder, value) if body.encoding == "xml" else as_text(value)
 
     def escape_in_string(placeholder: Placeholder, value: Any) -> str:
+        escaped = escape(placeholder, value)
         # A literal credential was lifted from this text as written, escapes and all.
-        return (
-            escape(placeholder, value)
-            if placeholder.kind == "literal"
-            else dump(escape(placeholder, value))[1:-1]
-        )
+        return escaped if placeholder.kind == "literal" else dump(escaped)[1:-1]
 
     return "".join(
         piece.render(values, escape_in_string if index % 2 else escape)
@@ -164,9 +160,8 @@ def _check_keys(node: Container, kept: list[Member], values: Values) -> None:
         if member.key and member.key.placeholders:
             keys = [json.loads(_json(m.key, values).rstrip()[:-1]) for m in node.members if m.key]
             if keys.count(keys[node.members.index(member)]) > 1:
-                raise UnfitValueError(
-                    member.key.placeholders[0], "names a member that the body already has"
-                )
+                source = member.key.placeholders[0]
+                raise UnfitValueError(source, "names a member that the body already has")
 
 
 def _multipart(body: Body, parts: list[Part]) -> Content | None:

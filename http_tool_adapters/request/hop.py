@@ -91,16 +91,13 @@ def hop_to(hop: Hop, location: str) -> Hop:
     elif plan.protected_query:
         # Servers copy the query, key and all, into a redirect's Location.
         protected = set(map(decoded, plan.protected_query))
-        url = with_query(
-            url, [field for field in query_fields(url) if decoded(field) not in protected]
-        )
+        kept = [field for field in query_fields(url) if decoded(field) not in protected]
+        url = with_query(url, kept)
     return hop._replace(url=url, origin=origin, same_origin=same_origin)
 
 
 def build_request(hop: Hop, token: str | None = None) -> httpx.Request:
-    fields = (
-        {"host": HeaderField("Host", hop.url.netloc.decode())} | _DEFAULTS | _headers(hop.plan, hop)
-    )
+    fields = {"host": HeaderField("Host", hop.url.netloc.decode())} | _DEFAULTS | _headers(hop)
     if hop.referer and hop.same_origin:
         fields["referer"] = HeaderField("Referer", hop.referer)
     if token is not None:
@@ -126,7 +123,8 @@ def build_request(hop: Hop, token: str | None = None) -> httpx.Request:
     return request
 
 
-def _headers(plan: Plan, hop: Hop) -> HeaderFields:
+def _headers(hop: Hop) -> HeaderFields:
+    plan = hop.plan
     configured = plan.headers if hop.same_origin else _harmless(plan.headers)
     if not plan.given_headers:
         return configured
@@ -137,6 +135,4 @@ def _headers(plan: Plan, hop: Hop) -> HeaderFields:
 
 
 def _harmless(fields: HeaderFields) -> HeaderFields:
-    return {
-        key: field for key, field in fields.items() if key in _GO_ANYWHERE and not field.protected
-    }
+    return {key: f for key, f in fields.items() if key in _GO_ANYWHERE and not f.protected}

@@ -15,7 +15,7 @@ from http_tool_adapters.definition.values import as_text
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.request.styles import Parameters, render_pair
 
-_NOT_IN_NAME = re.compile(r'["\\\x00-\x1f\x7f]')
+NOT_IN_PART_NAME = re.compile(r'["\\\x00-\x1f\x7f]')
 
 
 class Part(NamedTuple):
@@ -102,7 +102,7 @@ def _text_part(name: str, text: str, content_type: str) -> Part:
 
 
 def _name_piece(placeholder: Placeholder, value: Any) -> str:
-    if _NOT_IN_NAME.search(name := as_text(value)):
+    if NOT_IN_PART_NAME.search(name := as_text(value)):
         raise UnfitValueError(
             placeholder, "cannot have a quote, a backslash or a control character in its name"
         )
@@ -115,10 +115,8 @@ def file_content(placeholder: Placeholder, file: dict[str, Any]) -> bytes:
     if (text and encoded) or (text is None and encoded is None):
         raise UnfitValueError(placeholder, "needs either content or content_base64")
     try:
-        return (
-            base64.b64decode("".join(encoded.split()), validate=True)
-            if encoded
-            else (text or "").encode()
-        )
+        if encoded:
+            return base64.b64decode("".join(encoded.split()), validate=True)
+        return (text or "").encode()
     except ValueError:
         raise UnfitValueError(placeholder, "content_base64 is not valid Base64") from None

@@ -69,9 +69,8 @@ def build_plan(definition: Definition, values: Values, from_model: bool) -> Plan
         values = {**values, **fixed_values(definition.fixed, values)}
     try:
         address = render_address(definition, values)
-        return plan_at(
-            parse_address(address, definition.url), address, definition, values, from_model
-        )
+        url = parse_address(address, definition.url)
+        return plan_at(url, address, definition, values, from_model)
     except UnfitValueError as unfit:
         raise explain(unfit, definition) from None
 
@@ -94,10 +93,9 @@ def plan_at(
     method = overrides.choose_method(definition, values)
     safe = overrides.is_safe(definition, values, method)
     headers = render_headers(definition, values)
-    hides_something = address.protected or definition.has_secret_address
-    shown = (
-        render_address(definition, shown_values(definition, values)) if hides_something else address
-    )
+    shown = address
+    if address.protected or definition.has_secret_address:
+        shown = render_address(definition, shown_values(definition, values))
     content = _content(definition, values)
     if definition.body and not content:
         headers.pop("content-type", None)
@@ -128,9 +126,7 @@ def plan_at(
         plan.secrets += [token, password if len(password) > _DUMMY_PASSWORD_LENGTH else username]
     if definition.overrides:
         _override_url(plan, address, overrides.override(definition, values, "url"))
-        _override_headers(
-            plan, definition, overrides.override(definition, values, "headers"), from_model
-        )
+        _override_headers(plan, overrides.override(definition, values, "headers") or {})
     return plan
 
 
@@ -140,9 +136,8 @@ def _content(definition: Definition, values: Values) -> Content | None:
     if definition.body is None:
         return None
     body, fixed = definition.body, definition.fixed
-    content = render_body(
-        *with_extra_members(body, with_fixed_members(fixed, values), definition.parameters)
-    )
+    values = with_fixed_members(fixed, values)
+    content = render_body(*with_extra_members(body, values, definition.parameters))
     if content and fixed and fixed.hides_any(body.placeholders):
         return content._replace(has_reference=True)
     return content
@@ -158,21 +153,16 @@ def _override_url(plan: Plan, address: Address, text: str | None) -> None:
         plan.url = with_missing_fields(with_query(plan.url, own), address.added + address.protected)
 
 
-def _override_headers(
-    plan: Plan, definition: Definition, given: dict[str, str] | None, from_model: bool
-) -> None:
-    plan.given_headers, ignored = overrides.given_headers(given or {}, from_model)
+def _override_headers(plan: Plan, given: dict[str, str]) -> None:
+    plan.given_headers, ignored = overrides.given_headers(given, plan.from_model)
     if Origin.of(plan.url) == plan.origin:
-        protected = {
-            overrides.header_key(name) for name, header in plan.headers.items() if header.protected
-        }
-        protected |= {"authorization"} if definition.auth.oauth2 else set()
+        protected = {overrides.header_key(key) for key, h in plan.headers.items() if h.protected}
+        protected |= {"authorization"} if plan.definition.auth.oauth2 else set()
         clashing = [key for key in plan.given_headers if overrides.header_key(key) in protected]
         ignored += [plan.given_headers.pop(key).name for key in clashing]
     if ignored:
-        plan.notes.append(
-            f"these headers cannot be overridden and were ignored: {', '.join(ignored)}"
-        )
+        names = ", ".join(ignored)
+        plan.notes.append(f"these headers cannot be overridden and were ignored: {names}")
 
 
 def shown_values(definition: Definition, values: Values) -> Values:

@@ -52,11 +52,7 @@ def preview(definition: Definition, arguments: Values, from_model: bool = True) 
 
 def _origin_stand_ins(definition: Definition) -> dict[str, Any]:
     url = definition.url
-    stand_ins = {
-        placeholder.key: "1"
-        for placeholder in url.origin_placeholders
-        if placeholder.key in definition.stand_ins
-    }
+    stand_ins = {p.key: "1" for p in url.origin_placeholders if p.key in definition.stand_ins}
     if url.whole_host and url.whole_host.key in stand_ins:
         stand_ins[url.whole_host.key] = f"https://{_UNRESOLVED}" if url.base else _UNRESOLVED
     return stand_ins

@@ -1,6 +1,5 @@
 """Adds the members of a `spread` argument to a body, after those that its template lists."""
 
-import re
 from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote_plus
@@ -17,9 +16,8 @@ from http_tool_adapters.definition.templates.text import (
 )
 from http_tool_adapters.definition.values import dump
 from http_tool_adapters.definition.wire_names import ReservedNames
+from http_tool_adapters.request.multipart import NOT_IN_PART_NAME
 from http_tool_adapters.request.styles import Parameters
-
-_NOT_IN_PART_NAME = re.compile(r'["\\\x00-\x1f\x7f]')
 
 
 def with_extra_members(
@@ -69,5 +67,5 @@ def _check_names(
     for name in extra:
         if (listed := clash(name)) is not None:
             raise UnfitValueError(spread, f"cannot set {listed}, which is not an extra member")
-        if body.encoding == "multipart" and (not name or _NOT_IN_PART_NAME.search(name)):
+        if body.encoding == "multipart" and (not name or NOT_IN_PART_NAME.search(name)):
             raise UnfitValueError(spread, "needs names without quotes, \\ or control characters")

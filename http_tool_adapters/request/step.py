@@ -21,10 +21,8 @@ def step_arguments(signature: Signature, previous: Previous) -> dict[str, Any]:
         fields, is_answer = previous.body, True
     elif isinstance(previous, str):
         status_line = _STEP_OUTPUT.match(previous)
-        fields, is_answer = (
-            _parsed(previous[status_line.end() if status_line else 0 :]),
-            bool(status_line),
-        )
+        fields = _parsed(previous[status_line.end() :] if status_line else previous)
+        is_answer = bool(status_line)
     if not isinstance(fields, Mapping):
         return {}
     # A service's answer must not steer the next call by having a field named `url` or `select`.

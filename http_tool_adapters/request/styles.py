@@ -44,28 +44,20 @@ def render_pair(
         _check_name(pair.name.placeholders[0], name, pair, siblings, values)
     placeholder = pair.value and pair.value.only_placeholder
     if placeholder and isinstance(values[placeholder.key], dict | list):
-        for field in _spread(
-            placeholder, name, values[placeholder.key], parameters[placeholder.key], encode
-        ):
+        key = placeholder.key
+        for field in _spread(placeholder, name, values[key], parameters[key], encode):
             if field[0] != name:
                 _check_name(placeholder, field[0], pair, siblings, values)
             yield field
     elif pair.value is None:
         yield name, None
     else:
-        text = pair.value.render(
-            values,
-            lambda placeholder, value: encode(_scalar(value, parameters.get(placeholder.key))),
-        )
-        yield name, text
+        yield name, pair.value.render(values, lambda p, v: encode(_text(v, parameters.get(p.key))))
 
 
-def _scalar(value: Any, parameter: Parameter | None) -> str:
-    return (
-        dump(value)
-        if parameter and parameter.style == "json" and value is not None
-        else as_text(value)
-    )
+def _text(value: Any, parameter: Parameter | None) -> str:
+    is_json = parameter and parameter.style == "json" and value is not None
+    return dump(value) if is_json else as_text(value)
 
 
 def _check_name(
@@ -74,9 +66,8 @@ def _check_name(
     """A name that came from a value must not pass for another of the tool's fields."""
     chosen = unquote_plus(name)
     for pair in pairs:
-        other = unquote_plus(
-            pair.name.render(values, lambda _, value: percent_encode(as_text(value)))
-        )
+        name_sent = pair.name.render(values, lambda _, value: percent_encode(as_text(value)))
+        other = unquote_plus(name_sent)
         if pair is not own and (chosen == other or chosen.startswith(f"{other}[")):
             raise UnfitValueError(placeholder, f"would set the field {other}, which it may not")
 
@@ -89,9 +80,7 @@ def _spread(
     encode: Encode,
 ) -> Iterator[Field]:
     style = parameter.style
-    explode = (
-        parameter.explode if parameter.explode is not None else style in (None, "form", "cookie")
-    )
+    explode = style in (None, "form", "cookie") if parameter.explode is None else parameter.explode
     is_nested = isinstance(value, dict) or any(isinstance(item, dict | list) for item in value)
     if style == "json":
         yield name, encode(dump(value))
@@ -101,10 +90,8 @@ def _spread(
         delimiter = _DELIMITERS.get(style or "")
         if delimiter and any(delimiter in item for item in _items(value)):
             raise UnfitValueError(placeholder, f"cannot have {delimiter!r} in an item")
-        yield (
-            name,
-            (percent_encode(delimiter) if delimiter else ",").join(map(encode, _items(value))),
-        )
+        separator = percent_encode(delimiter) if delimiter else ","
+        yield name, separator.join(map(encode, _items(value)))
     elif isinstance(value, list):
         yield from ((name, encode(as_text(item))) for item in value if item is not None)
     else:
@@ -114,10 +101,8 @@ def _spread(
 def members(placeholder: Placeholder, value: dict[str, Any], encode: Encode) -> Iterator[Field]:
     """Each member of an object as a field of its own."""
     for key, member in value.items():
-        is_flat_list = isinstance(member, list) and not any(
-            isinstance(i, dict | list) for i in member
-        )
-        for item in member if is_flat_list else [member]:
+        is_flat = isinstance(member, list) and not any(isinstance(i, dict | list) for i in member)
+        for item in member if is_flat else [member]:
             yield from bracketed(placeholder, encode(key), item, encode)
 
 

@@ -176,11 +176,8 @@ def _file_schema(schema: Schema) -> Schema:
         return {"type": "array", "items": _file_schema({})} | described
     if "type" not in schema and branches_of(schema):
         return _file_schema(next(filter(_is_binary, branches_of(schema)), {})) | described
-    return {
-        "type": "object",
-        "properties": _FILE_MEMBERS,
-        "additionalProperties": False,
-    } | described
+    file: Schema = {"type": "object", "properties": _FILE_MEMBERS, "additionalProperties": False}
+    return file | described
 
 
 def _with_valid_names(parameters: list[Parameter]) -> list[Parameter]:

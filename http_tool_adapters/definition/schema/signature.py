@@ -28,22 +28,17 @@ class Signature:
         self.by_spelling = {p.alias: p for p in parameters if p.alias} | self.parameters
         self.by_spelling |= {parameter.name: parameter for parameter in parameters}
         self._strict, self.portable = strict, portable
-        self._defaults = {
-            p.key: p.schema["default"] for p in parameters if p.schema.get("default") is not None
-        }
         self._required = [parameter for parameter in parameters if parameter.required]
         try:
             self._validators = {p.key: validator_for(p.accepts) for p in parameters}
         except ValueError:
             raise DefinitionError(*filter(None, map(_schema_fault, parameters))) from None
-        if self._defaults:
-            self._defaults = {
-                key: self.coerced(key, value) for key, value in self._defaults.items()
-            }
-            if faults := self._faults(self._defaults):
-                raise DefinitionError(*(f"parameters: the default of {fault}" for fault in faults))
-            for key, coerced in self._defaults.items():
-                self.parameters[key].schema["default"] = coerced
+        given = {parameter.key: parameter.schema.get("default") for parameter in parameters}
+        self._defaults = {k: self.coerced(k, v) for k, v in given.items() if v is not None}
+        if faults := self._faults(self._defaults):
+            raise DefinitionError(*(f"parameters: the default of {fault}" for fault in faults))
+        for key, coerced in self._defaults.items():
+            self.parameters[key].schema["default"] = coerced
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Signature, (list(self.parameters.values()), self._strict, self.portable)

@@ -28,9 +28,8 @@ def strict_form(schema: Any) -> Schema:
     if _is_open(schema):
         described = {key: schema[key] for key in ("description",) if key in schema}
         what = "A JSON object" if "object" in types else "A JSON value"
-        members = (
-            f" Members: {', '.join(schema['properties'])}." if schema.get("properties") else ""
-        )
+        properties = schema.get("properties")
+        members = f" Members: {', '.join(properties)}." if properties else ""
         text = with_sentence({"type": "string"} | described, f"{what}, written as text.{members}")
         return nullable(text) if "null" in types else text
     strict = {key: value for key, value in schema.items() if key in _KEYWORDS}

@@ -49,9 +49,8 @@ def _options(flags: Flags) -> dict[str, Any]:
         options = form_options(flags, media.startswith("multipart/"))
     if options and flags.has("range"):
         raise DefinitionError('-r/--range cannot go with a body; write -H "Content-Range: ..."')
-    method = flags.last("request") or (
-        "HEAD" if flags.has("head") else "POST" if options else "GET"
-    )
+    implied = "HEAD" if flags.has("head") else "POST" if options else "GET"
+    method = flags.last("request") or implied
     return options | _redirects(flags) | {
         "name": name_from_address(method, url),
         "url": url,

@@ -97,9 +97,7 @@ def spelled(flag: str) -> str:
 
 
 def reads_a_file(flag: str) -> DefinitionError:
-    remedy = (
-        "name=@${file}, and the file is an argument"
-        if flag == "form"
-        else "the text itself, or a placeholder"
-    )
+    remedy = "the text itself, or a placeholder"
+    if flag == "form":
+        remedy = "name=@${file}, and the file is an argument"
     return DefinitionError(f"{spelled(flag)} names a local file, and none is read; write {remedy}")

@@ -19,10 +19,8 @@ class Choice:
 
     def takes(self, method: str, labels: list[str]) -> bool:
         is_included = self.include is None or _matches(self.include, labels)
-        is_excluded = _matches(self.exclude, labels) or (
-            self.read_only and method not in _READ_ONLY
-        )
-        return is_included and not is_excluded
+        is_allowed = not self.read_only or method in _READ_ONLY
+        return is_included and is_allowed and not _matches(self.exclude, labels)
 
     def idle_globs(self, labels: list[str]) -> list[str]:
         globs = [*_listed(self.include), *_listed(self.exclude)]

@@ -58,15 +58,8 @@ def choose_content(spec: Spec, graph: SchemaGraph, offered: Mapping[str, Any]) -
 def _preference(declared: str) -> tuple[bool, ...]:
     media = media_type(declared)
     # A merge patch is the resource's own members, which a model writes better than patch steps.
-    is_patch = "merge-patch+json" in media
-    return (
-        media == JSON,
-        is_patch,
-        is_json(media),
-        media == FORM,
-        media == MULTIPART,
-        media == "*/*",
-    )
+    merges = "merge-patch+json" in media
+    return media == JSON, merges, is_json(media), media == FORM, media == MULTIPART, media == "*/*"
 
 
 def _content(graph: SchemaGraph, version: str, declared: str, given: Mapping[str, Any]) -> Content:

@@ -113,12 +113,9 @@ class Conversion:
             key = unique_name(f"{place}_{key}", self._taken)
         self._taken.add(key)
         self._wanted[key] = wanted
-        encoding["alias"] = (
-            name if key != name and (name not in self._taken or place == "path") else None
-        )
-        self._encodings[key] = {
-            keyword: value for keyword, value in encoding.items() if value is not None
-        }
+        if key != name and (name not in self._taken or place == "path"):
+            encoding["alias"] = name
+        self._encodings[key] = {k: value for k, value in encoding.items() if value is not None}
         if required:
             self._required.append(key)
         return f"${{{key}}}"
@@ -127,9 +124,8 @@ class Conversion:
         for variable in dict.fromkeys(VARIABLE.findall(self._path)):
             name = variable.removeprefix("+")
             parameter = declared.get(name) or declared.get(variable) or {}
-            placeholder = self._add_parameter(
-                parameter | {"name": name, "in": "path", "required": True}
-            )
+            parameter = parameter | {"name": name, "in": "path", "required": True}
+            placeholder = self._add_parameter(parameter)
             keeps_slashes = name != variable or flag(parameter.get("allowReserved"))
             self._in_path[name] = placeholder.replace("{", "{+") if keeps_slashes else placeholder
 
@@ -140,11 +136,8 @@ class Conversion:
         media, content = next(iter((parameter.get("content") or {}).items()), ("", parameter))
         in_json = is_json(media_type(media))
         node = self._graph.of(content.get("schema") or TEXT)
-        encoding = (
-            {"style": "json"}
-            if in_json
-            else style_keywords(parameter, node, spreads=place.startswith("query"))
-        )
+        spreads = place.startswith("query")
+        encoding = {"style": "json"} if in_json else style_keywords(parameter, node, spreads)
         wanted = Wanted(node, prose(parameter.get("description")), in_json)
         is_required = parameter["required"] is True
         # A header's default is a version or a format. Elsewhere it may choose what is acted on.

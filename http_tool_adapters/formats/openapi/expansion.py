@@ -14,7 +14,7 @@ from http_tool_adapters.formats.openapi.schema_graph import SchemaGraph, SchemaN
 
 _MAX_DEPTH = 10
 _PROSE_BY_DEPTH = (500, 160, 100, *[60] * (_MAX_DEPTH - 2))
-_ANY_VALUE = [
+_ANY_VALUE: list[Schema] = [
     *({"type": name} for name in ("string", "number", "boolean", "object")),
     {"type": "array", "items": {}},
 ]
@@ -73,9 +73,7 @@ class _Expansion:
         for stub in roots.values():
             if not stub.schema.keys() & {"type", "anyOf"}:
                 # Said outright, because an argument with no type is taken for a string.
-                stub.schema["anyOf"] = (
-                    [*_ANY_VALUE, {"type": "null"}] if stub.in_json else [*_ANY_VALUE]
-                )
+                stub.schema["anyOf"] = _ANY_VALUE + ([{"type": "null"}] if stub.in_json else [])
         for stub in stubs:
             if stub.in_json and stub.node.is_nullable:
                 stub.schema.update(nullable(stub.schema))
@@ -84,9 +82,7 @@ class _Expansion:
     def _stub(
         self, node: SchemaNode, in_json: bool, enclosing: tuple[int, ...], description: str = ""
     ) -> _Stub:
-        schema: Schema = {
-            key: node.keywords[key] for key in ("type", "format") if key in node.keywords
-        }
+        schema = {key: node.keywords[key] for key in ("type", "format") if key in node.keywords}
         if node.branches and not node.types:
             schema |= typed(self._common_types(node))
         if "array" in types_of(schema):
@@ -99,11 +95,8 @@ class _Expansion:
 
     def _common_types(self, node: SchemaNode) -> list[str]:
         of_branches = [self.graph.of(branch).types for branch in node.branches]
-        return (
-            list(dict.fromkeys(name for types in of_branches for name in types))
-            if all(of_branches)
-            else []
-        )
+        names = dict.fromkeys(name for types in of_branches for name in types)
+        return list(names) if all(of_branches) else []
 
     def _detail(self, stub: _Stub) -> tuple[Schema, list[_Stub]]:
         node = stub.node

@@ -106,14 +106,8 @@ def _choices(schema: Schema, types: list[str]) -> list[Any]:
     choices = plain(given) if isinstance(given, list) else []
     if set(types) - {"null"} == {"string"}:
         choices = [choice if choice is None else as_text(choice) for choice in choices]
-    fitting = [
-        c
-        for c in choices
-        if not types
-        or c is None
-        or json_type(c) in types
-        or ("number" in types and json_type(c) == "integer")
-    ]
+    allowed = [*types, "null", "integer"] if "number" in types else [*types, "null"]
+    fitting = [choice for choice in choices if not types or json_type(choice) in allowed]
     return list({dump(choice): choice for choice in fitting}.values())
 
 

@@ -67,9 +67,8 @@ class Operation:
                 raise DefinitionError("a parameter lacks its name or its place")
             name = parameter["name"] = str(parameter["name"])
             parameter["required"] = flag(parameter.get("required"))
-            by_identity[parameter["in"], name.lower() if parameter["in"] == "header" else name] = (
-                parameter
-            )
+            place = parameter["in"]
+            by_identity[place, name.lower() if place == "header" else name] = parameter
         return list(by_identity.values())
 
     def request_body(self) -> dict[str, Any]:
@@ -77,9 +76,8 @@ class Operation:
             return self.spec.follow(self.fields.get("requestBody") or {})
         declared, consumes = self._declared(), self._inherited("consumes")
         if body := next((p for p in declared if p["in"] == "body"), None):
-            return body | {
-                "content": {media: {"schema": body.get("schema")} for media in consumes or [JSON]}
-            }
+            content = {media: {"schema": body.get("schema")} for media in consumes or [JSON]}
+            return body | {"content": content}
         form = {p["name"]: p for p in declared if p["in"] == "formData"}
         if not form:
             return {}
@@ -101,11 +99,9 @@ class Operation:
         if self.spec.is_swagger:
             return self._inherited("produces")
         responses = self.fields.get("responses")
-        successes = (
-            [responses[s] for s in responses if str(s).startswith("2")]
-            if isinstance(responses, Mapping)
-            else []
-        )
+        if not isinstance(responses, Mapping):
+            return []
+        successes = [responses[status] for status in responses if str(status).startswith("2")]
         with suppress(DefinitionError):  # a faulty answer does not keep a request from being made
             return [media for r in successes for media in self.spec.follow(r).get("content") or ()]
         return []
@@ -143,10 +139,8 @@ def _with_schema(parameter: dict[str, Any]) -> dict[str, Any]:
     converted = {"schema": parameter} | parameter
     if parameter.get("type") == "array":
         spelling = parameter.get("collectionFormat")
-        converted |= {
-            "style": _COLLECTION_STYLES.get(str(spelling)),
-            "explode": spelling == "multi",
-        }
+        converted["style"] = _COLLECTION_STYLES.get(str(spelling))
+        converted["explode"] = spelling == "multi"
     return converted
 
 

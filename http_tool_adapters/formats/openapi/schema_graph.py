@@ -74,9 +74,8 @@ class SchemaGraph:
         return self._members[node]
 
     def _node(self, source: Any) -> SchemaNode:
-        schema, branches = self._unwrapped(
-            _with_subtypes(flatten(source, self._spec.resolve), source)
-        )
+        flat = flatten(source, self._spec.resolve)
+        schema, branches = self._unwrapped(_with_subtypes(flat, source))
         keywords = sound_keywords(schema)
         properties, required = schema.get("properties"), schema.get("required")
         more, items = schema.get("additionalProperties"), schema.get("items")
@@ -117,11 +116,7 @@ class SchemaGraph:
                 break
             own = {key: value for key, value in schema.items() if key not in ("oneOf", "anyOf")}
             flat = [(source, flatten(source, self._spec.resolve)) for source in given]
-            real = [
-                (source, branch)
-                for source, branch in flat
-                if branch.get("type", "") not in ("null", None)
-            ]
+            real = [pair for pair in flat if pair[1].get("type", "") not in ("null", None)]
             if len(real) < len(flat) or any(branch.get("nullable") is True for _, branch in real):
                 own["nullable"] = True
             if len(real) == 1:

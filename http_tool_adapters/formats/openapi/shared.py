@@ -16,7 +16,13 @@ from http_tool_adapters.definition.templates.pairs import pairs_from_mapping
 from http_tool_adapters.definition.templates.text import all_text, placeholders_in, reference_faults
 from http_tool_adapters.definition.templates.url import parse_url
 from http_tool_adapters.errors import DefinitionError, located
-from http_tool_adapters.formats.merging import applicable_fixed, merge_options, refining
+from http_tool_adapters.formats.merging import (
+    MERGED_BY_NAME,
+    applicable_fixed,
+    merge_options,
+    refining,
+)
+from http_tool_adapters.formats.openapi.schemes import place_of
 
 _CHECKS: dict[str, Callable[[Any], object]] = {"url": parse_url, "headers": check_headers}
 
@@ -54,9 +60,7 @@ class Shared:
         supplied |= {("header", header.name.lower()) for header in headers.fields}
         supplied |= {("cookie", pair.name.literal) for pair in headers.cookies}
         if isinstance(auth, dict) and "in" in auth:
-            supplied.add(
-                (auth["in"], auth["name"].lower() if auth["in"] == "header" else auth["name"])
-            )
+            supplied.add(place_of(auth))
         return supplied
 
     def is_to_blame(self, fault: str) -> bool:
@@ -64,18 +68,12 @@ class Shared:
         field = fault.partition(":")[0]
         if field == "url":
             return bool(placeholders_in(self.base_url or ""))
-        return field.partition(".")[0] in self.options.keys() - {
-            "headers",
-            "query",
-            "parameters",
-            "fixed",
-        }
+        return field.partition(".")[0] in self.options.keys() - MERGED_BY_NAME
 
     def laid_over(self, converted: dict[str, Any]) -> dict[str, Any]:
         merged = merge_options(converted, refining(converted, self._applicable(converted)))
-        merged["required"] = converted["required"] + [
-            key for key, p in self.arguments.items() if p.required
-        ]
+        required = [key for key, parameter in self.arguments.items() if parameter.required]
+        merged["required"] = converted["required"] + required
         # No one Content-Type suits every operation, and the developer's cookies add to the spec's.
         own, given = converted.get("headers", {}), self.options.get("headers") or {}
         kept = {name: own[name] for name in ("Content-Type", "Cookie") if name in own}
