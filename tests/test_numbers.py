@@ -92,6 +92,23 @@ def test_a_number_that_would_change_on_the_way_is_refused(make, server, kind, gi
     assert server.received == []
 
 
+@pytest.mark.parametrize(
+    ("schema", "given", "is_rounded"),
+    [
+        ({"type": "number"}, AMOUNT, True),
+        ({"anyOf": [{"type": "number"}, {"type": "null"}]}, AMOUNT, True),
+        ({"items": {"type": "number"}}, [AMOUNT], True),
+        ({"type": "number"}, "NaN", False),
+        ({"type": "boolean"}, AMOUNT, False),
+        ({"type": ["number", "string"], "maxLength": 3}, AMOUNT, False),
+    ],
+)
+def test_too_many_digits_are_named_as_the_cause(make, schema, given, is_rounded):
+    with pytest.raises(ArgumentError) as refusal:
+        make("/${n}", parameters={"n": schema}).call({"n": given})
+    assert ("has more digits than can be sent" in str(refusal.value)) is is_rounded
+
+
 @pytest.mark.parametrize("echo", ["{}.0", "{}.5", "{}e0"])
 @pytest.mark.parametrize("secret", ["48151623", "48151623421234567", "481516234212345678901234"])
 def test_a_numeric_secret_is_masked_in_any_number(make, server, secret, echo):

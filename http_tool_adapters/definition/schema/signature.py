@@ -1,5 +1,6 @@
 """A tool's arguments: the schema that a model sees, and the check of what it sends."""
 
+import re
 from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import Any
@@ -7,15 +8,16 @@ from typing import Any
 from jsonschema_rs import ValidationError
 
 from http_tool_adapters.definition.schema.coercion import coerce
-from http_tool_adapters.definition.schema.json_schema import Schema, allows_null
+from http_tool_adapters.definition.schema.json_schema import Schema, allowed_types, allows_null
 from http_tool_adapters.definition.schema.parameters import Parameter, validator_for
 from http_tool_adapters.definition.schema.portable import LEFT_OUT, meant, portable_form
 from http_tool_adapters.definition.schema.strict import strict_form
-from http_tool_adapters.definition.values import JSON_TYPES, clip, dump, plain
+from http_tool_adapters.definition.values import JSON_TYPES, clip, dump, plain, same_number
 from http_tool_adapters.errors import ArgumentError, DefinitionError
 
 _MAX_FAULTS = 8
 _MAX_FAULT_LENGTH = 400
+_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 
 
 class Signature:
@@ -116,7 +118,16 @@ def _value_fault(parameter: Parameter, error: ValidationError) -> str:
     place = ".".join([parameter.name, *map(str, error.instance_path)])
     choices = getattr(error.kind, "options", None)  # the library's text lists only three
     message = f"must be one of {dump(choices)}" if choices else error.message
+    is_nested = bool(error.instance_path)
+    types = getattr(error.kind, "types", ()) if is_nested else allowed_types(parameter.schema)
+    if not choices and "number" in types and "string" not in types and _would_round(error.instance):
+        message = "has more digits than can be sent; a number keeps about 15"
     return clip(f"{place}: {message}", _MAX_FAULT_LENGTH)
+
+
+def _would_round(value: Any) -> bool:
+    is_number = isinstance(value, str) and _NUMBER.fullmatch(value) is not None
+    return is_number and not same_number(value, repr(float(value)))
 
 
 def _schema_fault(parameter: Parameter) -> str | None:
