@@ -36,7 +36,6 @@ from http_tool_adapters.definition.templates.headers import (
 from http_tool_adapters.definition.templates.pairs import query_pairs
 from http_tool_adapters.definition.templates.text import (
     MASK,
-    Placeholder,
     Shown,
     Template,
     all_text,
@@ -69,22 +68,13 @@ class _Compiler:
             faults = reference_faults(all_text(self.options.get(field)))
             self.faults += [f"{field}: {fault}" for fault in faults]
         # Options that were refused count too, or their parameters would be reported as unused.
-        refused = {
-            key: given[key]
-            for key in given
-            if key not in self.redacted and isinstance(given[key], str)
-        }
-        text = all_text(list(map((refused | self.redacted).get, _TEMPLATED)))
-        placeholders = {placeholder.key: placeholder for placeholder in placeholders_in(text)}
-        self.placeholders = {
-            key: None for key, placeholder in placeholders.items() if placeholder.is_argument
-        }
-        self.references = tuple(
-            placeholder for placeholder in placeholders.values() if not placeholder.is_argument
-        )
-        self.credential_keys = frozenset(self.finder.credential_keys).union(
-            placeholder.key for placeholder in self.references if is_secret_reference(placeholder)
-        )
+        written = {key: value for key, value in given.items() if isinstance(value, str)}
+        text = all_text(list(map((written | self.redacted).get, _TEMPLATED)))
+        found = {placeholder.key: placeholder for placeholder in placeholders_in(text)}
+        self.placeholders = {key: None for key in found if found[key].is_argument}
+        self.references = tuple(p for p in found.values() if not p.is_argument)
+        secrets = (reference.key for reference in filter(is_secret_reference, self.references))
+        self.credential_keys = frozenset(self.finder.credential_keys).union(secrets)
 
     def _fixed_targets(self) -> list[Target]:
         """What `fixed` stands for, which also tells which of its values are credentials."""
@@ -114,9 +104,8 @@ class _Compiler:
         options, settings = self.options, DEFAULTS | self.options
         self.parse("name", _check_name)
         self.parse("headers", lambda _: check_headers(options["headers"]))
-        method = self.parse("method", _parse_method) or Template.of(
-            ["POST" if "body" in options else "GET"]
-        )
+        implied = Template.of(["POST" if "body" in options else "GET"])
+        method = self.parse("method", _parse_method) or implied
         url = self.parse("url", parse_url)
         body = self.parse("body", lambda _: parse_body(self.redacted, self.encoding))
         auth = self.parse("auth", parse_auth) or Authentication()
@@ -129,11 +118,9 @@ class _Compiler:
         self.faults += faults
         fixed = self._fixed(parameters)
         signature = self._signature(fixed.remaining(parameters) if fixed else parameters)
-        paging = (
-            self.parse("paginate", partial(parse_paging, signature=signature))
-            if signature
-            else None
-        )
+        paging = None
+        if signature:
+            paging = self.parse("paginate", partial(parse_paging, signature=signature))
         shaping = self._shaping()
         polling = self.parse("poll", parse_polling)
         max_events = self.parse("stream", partial(parse_max_events, has_pages=bool(paging)))
@@ -141,13 +128,13 @@ class _Compiler:
             self.faults += self._url_faults(url, method, signature, tls)
         if self.faults or url is None or signature is None:
             raise DefinitionError(*self.faults)
-        for mistake in likely_mistakes(
-            self.redacted["url"], signature, self.finder.argument_keys - self.finder.identity_keys
-        ):
+        secret_arguments = frozenset(self.finder.argument_keys - self.finder.identity_keys)
+        for mistake in likely_mistakes(self.redacted["url"], signature, secret_arguments):
             warn(f"{options['name']}: {mistake}")
-        open_labels = _freely_chosen(url, signature)
+        is_open = _has_open_origin(url, signature)
         hidden = fixed.stand_ins if fixed else {}
         in_origin = fixed.sources(url.origin_placeholders) if fixed else url.origin_placeholders
+        in_address = (*url.origin_placeholders, *url.path.placeholders)
         return Definition(
             options=options,
             redacted_options=self.redacted,
@@ -169,16 +156,13 @@ class _Compiler:
             literals=self.finder.literals,
             credential_keys=self.credential_keys,
             identity_keys=frozenset(self.finder.identity_keys),
-            secret_arguments=frozenset(self.finder.argument_keys - self.finder.identity_keys),
+            secret_arguments=secret_arguments,
             stand_ins={h.key: MASK if h.kind == "literal" else Shown(h) for h in self.references}
             | dict(hidden),
             has_secret_address=bool(hidden)
-            or any(
-                not placeholder.is_argument or placeholder.key in self.credential_keys
-                for placeholder in (*url.origin_placeholders, *url.path.placeholders)
-            ),
-            trusts_own_origin=not open_labels and all(h.kind != "context" for h in in_origin),
-            needs_allow_hosts=bool(open_labels) and self._has_credentials(tls),
+            or any(not p.is_argument or p.key in self.credential_keys for p in in_address),
+            trusts_own_origin=not is_open and all(h.kind != "context" for h in in_origin),
+            needs_allow_hosts=is_open and self._has_credentials(tls),
             tls=tls,
             timeout=settings["timeout"],
             follow_redirects=settings["follow_redirects"],
@@ -235,13 +219,9 @@ class _Compiler:
     def _url_faults(
         self, url: UrlTemplate, method: Template, signature: Signature, tls: Tls
     ) -> Iterator[str]:
-        for field, placeholders in (
-            ("url", (*url.origin_placeholders, *url.path.placeholders)),
-            ("method", method.placeholders),
-        ):
-            for parameter in filter(
-                None, (signature.parameters.get(placeholder.key) for placeholder in placeholders)
-            ):
+        in_address = (*url.origin_placeholders, *url.path.placeholders)
+        for field, placeholders in (("url", in_address), ("method", method.placeholders)):
+            for parameter in filter(None, (signature.parameters.get(p.key) for p in placeholders)):
                 has_value = parameter.required or parameter.schema.get("default") is not None
                 if not has_value and not parameter.is_built_in:  # that clash is a fault already
                     yield f"{field}: {parameter.key} must be required or have a default"
@@ -263,17 +243,12 @@ class _Compiler:
         return f"{written}\n{address}".lstrip()
 
 
-def _freely_chosen(url: UrlTemplate, signature: Signature) -> list[Placeholder]:
-    """The parts of the origin that a model fills in, unless from a list of labels."""
-    return [
-        placeholder
-        for placeholder in url.origin_placeholders
-        if placeholder.key in signature.parameters
-        and (
-            placeholder == url.whole_host
-            or "enum" not in signature.parameters[placeholder.key].schema
-        )
-    ]
+def _has_open_origin(url: UrlTemplate, signature: Signature) -> bool:
+    """Whether a model fills in a part of the origin, unless from a list of labels."""
+    chosen = [p for p in url.origin_placeholders if p.key in signature.parameters]
+    return url.whole_host in chosen or any(
+        "enum" not in signature.parameters[placeholder.key].schema for placeholder in chosen
+    )
 
 
 def _check_name(name: str) -> None:
@@ -285,9 +260,8 @@ def _parse_method(source: str) -> Template:
     if not source.strip():
         raise DefinitionError("is missing or empty")
     method = Template.parse(source.strip()).map_literals(str.upper)
-    if not (
-        method.only_placeholder and method.only_placeholder.is_argument
-    ) and not TOKEN.fullmatch(str(method)):
+    is_chosen = method.only_placeholder and method.only_placeholder.is_argument
+    if not is_chosen and not TOKEN.fullmatch(str(method)):
         raise DefinitionError("must be an HTTP method such as GET, or one placeholder")
     return method
 
