@@ -2,20 +2,29 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-# Many tests start a process, and each would compile the package again.
+# Modules are compiled as they are first imported, and many tests start a process.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-browser notebook notebook-outputs bench tasks
+.PHONY: demo test lint pytest test-examples test-browser notebook notebook-outputs bench tasks
 
 demo: $(VENV)/has-package
 	$(BIN)/python -m http_tool_adapters.demo
 
 test: $(VENV)/has-test
+	$(MAKE) --no-print-directory -j 2 lint pytest
+
+lint: $(VENV)/has-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
-	$(BIN)/pytest -q -n 2 --dist worksteal
+
+pytest: $(VENV)/has-test
+	$(BIN)/pytest -q -n 3 --dist worksteal
+
+# The docs, the notebooks, a typed sample, and the providers' and clouds' own packages.
+test-examples: $(VENV)/has-examples
+	$(BIN)/pytest -q -n 2 --dist worksteal tests/examples
 
 # Needs chromium on PATH.
 test-browser: $(VENV)/has-browser
@@ -24,7 +33,7 @@ test-browser: $(VENV)/has-browser
 notebook: $(VENV)/has-notebook
 	$(BIN)/jupyter lab notebooks
 
-notebook-outputs: $(VENV)/has-test
+notebook-outputs: $(VENV)/has-examples
 	$(BIN)/python tests/support/notebooks.py
 
 bench: $(VENV)/has-bench
@@ -40,5 +49,5 @@ $(BIN)/uv:
 	$(BIN)/python -m pip install --quiet uv
 
 $(VENV)/has-%: pyproject.toml | $(BIN)/uv
-	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable '.[all]' $(if $(filter package,$*),,--group $*)
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --editable '.[all]' $(if $(filter package,$*),,--group $*)
 	touch $@

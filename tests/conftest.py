@@ -1,3 +1,4 @@
+import gc
 import os
 import socket
 import ssl
@@ -24,6 +25,11 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """The frameworks' modules would otherwise make every full garbage collection slow."""
+    gc.freeze()
 
 
 def pytest_make_parametrize_id(val, argname):

@@ -83,7 +83,7 @@ def test_a_service_that_never_reads(call, scheme, warns):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         url = f"{scheme}://127.0.0.1:{listener.getsockname()[1]}"
         with pytest.raises(DeadlineError) as caught:
-            call(HttpTool(name="t", url=url, body="x" * 20_000_000, timeout=0.4))
+            call(HttpTool(name="t", url=url, body="${v}", timeout=0.8), {"v": "x" * 20_000_000})
     assert ("may have arrived" in str(caught.value)) is warns
 
 

@@ -8,8 +8,8 @@ from botocore.awsrequest import AWSRequest
 from botocore.credentials import Credentials
 
 from http_tool_adapters import DefinitionError
+from tests.examples.test_docs import ROOT, blocks
 from tests.support.servers import Response
-from tests.test_docs import ROOT, blocks
 
 
 def recipe(name):

@@ -26,9 +26,10 @@ tool.replace(paginate={"max_pages": "2"})  # wrong
 """
 
 
-def test_mypy_rejects_exactly_the_wrong_lines():
-    report, *_ = api.run(["-c", SAMPLE])  # with the project's settings, whose cache it shares
-    rejected = {int(number) for number in re.findall(r"^<string>:(\d+): error", report, re.M)}
+def test_mypy_rejects_exactly_the_wrong_lines(tmp_path):
+    (tmp_path / "sample.py").write_text(SAMPLE)
+    report, *_ = api.run([str(tmp_path / "sample.py")])
+    rejected = {int(number) for number in re.findall(r"sample\.py:(\d+): error", report)}
     lines = enumerate(SAMPLE.split("\n"), 1)
     assert rejected == {number for number, line in lines if line.endswith("# wrong")}, report
 

@@ -11,7 +11,7 @@ import http_tool_adapters
 from http_tool_adapters import HttpExecutor, HttpResult, HttpTool, HttpToolkit
 from http_tool_adapters.tool import Options
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
