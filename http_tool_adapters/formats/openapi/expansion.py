@@ -82,7 +82,9 @@ class _Expansion:
     def _stub(
         self, node: SchemaNode, in_json: bool, enclosing: tuple[int, ...], description: str = ""
     ) -> _Stub:
-        schema = {key: node.keywords[key] for key in ("type", "format") if key in node.keywords}
+        schema: Schema = {
+            key: node.keywords[key] for key in ("type", "format") if key in node.keywords
+        }
         if node.branches and not node.types:
             schema |= typed(self._common_types(node))
         if "array" in types_of(schema):
