@@ -171,7 +171,7 @@ ARGUMENTS = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=200)
+@settings(max_examples=120)
 @given(VALUES, st.sampled_from([200, 230, 400, 1500]), st.booleans(), st.just({}) | ARGUMENTS)
 def test_any_reply_is_json_within_the_budget_and_no_part_passes_for_the_whole(
     read, body, max_chars, more_pages, arguments

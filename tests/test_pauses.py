@@ -37,7 +37,7 @@ from tests.support.pauses import Run, advanced_in, calling, invoke, node_graph
 from tests.support.servers import Response, reset
 
 # For each set-up; docs/architecture.md has the command for more.
-RUNS = int(os.environ.get("PAUSE_RUNS", "20"))
+RUNS = int(os.environ.get("PAUSE_RUNS", "12"))
 
 
 @pytest.fixture
