@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from http_tool_adapters.adapters.endpoint import Endpoint, find_journal
@@ -107,7 +106,7 @@ class Operations(NamedTuple):
         if whole is None and more.status != 204:
             return kept._replace(answer=answer.noting(f"{failed} (status {more.status}, no rows)"))
         source = source._replace(pages=source.pages + more.pages)
-        return (yield from self.answers.keep(whole or replace(answer, next_page=None), source))
+        return (yield from self.answers.keep(whole or answer._replace(next_page=None), source))
 
 
 def is_safe(endpoint: Endpoint, arguments: Values) -> bool:

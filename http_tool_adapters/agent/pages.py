@@ -71,9 +71,8 @@ def joined(kept: Answer, more: Answer, paging: Paging | None) -> Answer | None:
     if new and old[-len(new) :] == new and len(set(map(dump, old))) == len(old):
         # Asked for a page past the end, some services repeat the last.
         note = () if paging and paging.counter else ("The next page repeated the last one",)
-        return replace(kept, next_page=None).noting(*note)
-    return replace(
-        more,
+        return kept._replace(next_page=None).noting(*note)
+    return more._replace(
         body=path.replaced(more.body, old + new, {}),
         text=None,
         url=kept.url,

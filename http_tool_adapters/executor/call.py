@@ -1,7 +1,6 @@
 """The life of a call, written once for sync and async: approve, fetch, present."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from http_tool_adapters.effects import Deadline, Flow, compute
@@ -35,7 +34,7 @@ def _send(call: Call) -> Flow[Answer]:
     if shaping.path or shaping.fields or shaping.select:
         shape = partial(_shaped_in_time, answer, call, deadline)
         answer = yield from compute(shape, answer.is_large)
-    return replace(answer, notes=(*answer.notes, *call.notes), elapsed=deadline.elapsed())
+    return answer._replace(notes=(*answer.notes, *call.notes), elapsed=deadline.elapsed())
 
 
 def _shaped_in_time(answer: Answer, call: Call, deadline: Deadline) -> Answer:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import Any
 from urllib.parse import unquote_plus
@@ -46,12 +45,12 @@ def fetch(call: Call, deadline: Deadline) -> Flow[Answer]:
     mask = partial(masked_answer, answer, redactor.secrets)
     answer = yield from compute(mask, answer.is_large and bool(redactor))
     if definition.transform is not None:
-        shown = replace(answer, url=shown_url(sender, hop))
+        shown = answer._replace(url=shown_url(sender, hop))
         answer = yield from transformed(definition.transform, shown, call, redactor, deadline)
     if definition.shaping.html_to_markdown:
         answer = yield from _as_markdown(answer, sender)
     notes = (*answer.notes, *hop.plan.notes, *missing_credentials(definition, answer.status))
-    return replace(answer, url=shown_url(sender, hop), notes=tuple(map(redactor.mask, notes)))
+    return answer._replace(url=shown_url(sender, hop), notes=tuple(map(redactor.mask, notes)))
 
 
 def download(
@@ -114,5 +113,5 @@ def _as_markdown(answer: Answer, sender: Sender) -> Flow[Answer]:
     with suppress(DeadlineError):
         if (markdown := (yield Invoke(to_markdown, sender.deadline))) is not None:
             markdown = sender.redactor.mask(markdown)
-            return replace(answer, body=markdown, text=markdown)
+            return answer._replace(body=markdown, text=markdown)
     return answer.noting("the page is too large or too tangled to convert, so it is given as HTML")

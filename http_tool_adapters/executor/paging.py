@@ -52,7 +52,7 @@ def join_pages(sender: Sender, paging: Paging, first: Page) -> Flow[Answer]:
     answer = _joined(sender, paging, pages, pages[-2] if stop.is_cut else pages[-1])
     if stop.mark is None:
         return answer.noting(stop.reason) if stop.reason else answer
-    answer = replace(answer, next_page=storable_mark(sender.redactor, first.hop, stop.mark))
+    answer = answer._replace(next_page=storable_mark(sender.redactor, first.hop, stop.mark))
     if paging.bookmark:
         return answer.noting(stop.reason) if stop.is_fault else answer
     return answer.noting(with_advice(stop.reason, sender.redactor, paging, first.hop, stop.mark))
@@ -69,8 +69,8 @@ def _joined(sender: Sender, paging: Paging, pages: list[Page], last_whole: Page)
             body = pointer.replaced(body, last_whole.find(pointer), values)
         size = sum(page.answer.size for page in pages)
         is_odd = any(page.answer.has_odd_numbers for page in pages)
-        answer = replace(
-            answer, body=body, text=None, size=size, pages=len(pages), has_odd_numbers=is_odd
+        answer = answer._replace(
+            body=body, text=None, size=size, pages=len(pages), has_odd_numbers=is_odd
         )
     for number, page in enumerate(pages[1:], 2):
         if reported_errors(page.answer.body) and _may_quote(page):

@@ -2,7 +2,6 @@
 
 import inspect
 import logging
-from dataclasses import replace
 from functools import partial
 from traceback import format_tb
 from typing import Any, NamedTuple
@@ -74,7 +73,7 @@ def _with_body(answer: Answer, body: Any, redactor: Redactor) -> Answer:
         body = _with_same_numbers(body) if answer.has_odd_numbers else plain(body)
     is_json = not isinstance(body, str | bytes)
     received = answer.received if body is answer.body else None
-    changed = replace(answer, body=body, text=None, is_json=is_json, received=received)
+    changed = answer._replace(body=body, text=None, is_json=is_json, received=received)
     return masked_answer(changed, redactor.secrets)
 
 

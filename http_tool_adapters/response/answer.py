@@ -1,7 +1,6 @@
 """What a service answered, read as JSON, else text, else bytes."""
 
 import re
-from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import httpx
@@ -48,8 +47,7 @@ class Pick(NamedTuple):
     is_list_of_matches: bool
 
 
-@dataclass(frozen=True, slots=True, repr=False)
-class Answer:
+class Answer(NamedTuple):
     """What a call got: the body read, and any further pages joined."""
 
     status: int
@@ -84,8 +82,11 @@ class Answer:
     def dumped(self) -> str:
         return dump_exactly(self.body) if self.has_odd_numbers else dump(self.body)
 
+    def __repr__(self) -> str:
+        return f"<Answer {self.status}>"  # the rest may not be masked yet
+
     def noting(self, *notes: str) -> "Answer":
-        return replace(self, notes=(*self.notes, *notes))
+        return self._replace(notes=(*self.notes, *notes))
 
 
 def read_answer(response: Response) -> Answer:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from urllib.parse import unquote_plus
 
 import httpx
@@ -102,4 +101,4 @@ def masked_answer(answer: Answer, secrets: Secrets) -> Answer:
         body = text if body is answer.text else mask_json(body, secrets)
     if headers is answer.headers and body is answer.body and text is answer.text:
         return answer
-    return replace(answer, headers=headers, body=body, text=text)
+    return answer._replace(headers=headers, body=body, text=text)

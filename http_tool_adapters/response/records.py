@@ -1,6 +1,5 @@
 """An answer as bytes that another process can read: a line of JSON, then the body."""
 
-from dataclasses import replace
 from typing import Any
 
 import httpx
@@ -60,8 +59,7 @@ def from_record(record: bytes) -> Answer:
         answer = Answer(status, headers, text := content.decode(), text)
     else:
         answer = Answer(status, headers, content, None)
-    return replace(
-        answer,
+    return answer._replace(
         notes=tuple(head["notes"]),
         size=len(content),
         url=head["url"],

@@ -41,14 +41,14 @@ def shaped(answer: Answer, shaping: Shaping, values: Values, check: Check = None
     elif shaping.path:
         answer = answer.noting("the answer is not JSON, so response_path was not applied")
     if shaping.fields and answer.ok and answer.is_json:
-        before, answer = answer.body, replace(answer, body=_keep(answer.body, shaping.fields))
+        before, answer = answer.body, answer._replace(body=_keep(answer.body, shaping.fields))
         if _is_hollow(answer.body) and not _is_hollow(before):
             answer = answer.noting("the answer has none of the response_fields")
     if answer.ok and (select := parse_select(shaping, values)):
         answer = _picked(answer, select, values, "select", check)
     if answer.body is whole:
         return answer
-    return replace(answer, text=None).noting(*_dropped_failure(whole, answer))
+    return answer._replace(text=None).noting(*_dropped_failure(whole, answer))
 
 
 def _picked(answer: Answer, path: JsonPath, values: Values, option: str, check: Check) -> Answer:
@@ -57,7 +57,7 @@ def _picked(answer: Answer, path: JsonPath, values: Values, option: str, check: 
         picked = path.find(answer.body, values, check)
         if answer.ok or picked not in ([], {}, "", None):
             pick = Pick(path.source, path.keys is None)
-            found = replace(answer, body=picked, picked_by=(*answer.picked_by, pick))
+            found = answer._replace(body=picked, picked_by=(*answer.picked_by, pick))
             is_suspect = picked == [] and _no_match_has_last_name(answer.body, path, values, check)
             hint = _hint(answer, path) if is_suspect else ""
             return found.noting(nothing + hint) if hint else found
