@@ -25,7 +25,7 @@ def field(form, name):
 
 
 def send(form, outcome="200 OK"):
-    form.get_by_role("button", name="Send").click()
+    form.locator(".hta-send").click()
     expect(form.locator(".hta-outcome")).to_contain_text(outcome)
 
 
@@ -46,7 +46,7 @@ def test_a_busy_kernel_sends_what_the_form_showed_at_the_click(notebook, server,
 @pytest.mark.parametrize("is_answered_between", [False, True])
 def test_a_double_click_sends_once(notebook, server, is_answered_between):
     form = notebook.run("make(method='POST').explore()")
-    button, outcome = form.get_by_role("button", name="Send"), form.locator(".hta-outcome")
+    button, outcome = form.locator(".hta-send"), form.locator(".hta-outcome")
     if is_answered_between:
         send(form)
         button.hover()
@@ -75,7 +75,7 @@ def test_a_result_is_marked_while_the_arguments_differ(notebook, screenshot):
 def test_an_interrupt_says_that_a_write_may_have_arrived(notebook, server, screenshot):
     server.respond = lambda _: silence
     form = notebook.run("make(method='POST', timeout=300).explore()")
-    form.get_by_role("button", name="Send").click()
+    form.locator(".hta-send").click()
     expect(form.get_by_role("status")).to_have_text("Sending…")
     wait_for(lambda: server.received)
     notebook.command("notebook:interrupt-kernel")
@@ -176,7 +176,7 @@ def test_a_base64_field_takes_text_or_a_file(notebook, server):
 def test_a_restart_during_a_call_ends_the_wait(notebook, server):
     server.respond = lambda _: silence
     form = notebook.run("make(method='POST', timeout=300).explore()")
-    form.get_by_role("button", name="Send").click()
+    form.locator(".hta-send").click()
     expect(form.get_by_role("status")).to_have_text("Sending…")
     notebook.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     notebook.wait_until_idle()
