@@ -29,7 +29,7 @@ def _rows(kilobytes: int) -> bytes:
 
 def run(serve: Callable[[bytes], str]) -> None:
     print("\nKept answers")
-    _memory(serve(_rows(250)))  # first, while the store is empty
+    _memory(serve(b"x" * 250_000))  # first, while the store is empty
     lists = {"short rows": json.dumps(SHAPES["long list"](10)).encode(), "1 kB rows": _rows(10_000)}
     for name, content in lists.items():
         _large_answer(name, content, serve(content))

@@ -38,7 +38,9 @@ def _content(text: str, size: int) -> bytes:
 def _masking(content: bytes) -> Callable[[], float]:
     redactor = Redactor()
     redactor.add_secrets([TOKEN])
-    answer = read_answer(Response(200, httpx.Headers({"Content-Type": "application/json"}), content))
+    answer = read_answer(
+        Response(200, httpx.Headers({"Content-Type": "application/json"}), content)
+    )
     return partial(_cpu_seconds, partial(masked_answer, answer, redactor.secrets))
 
 
