@@ -77,7 +77,7 @@ def structured_tool(tool: AgentTool, context: Any, keeps_body: bool) -> Structur
         func=binding.read,
         coroutine=binding.aread,
         metadata={"safe": tool.safe, "tags": list(tool.tags)},
-        tags=list(tool.tags) or None,
+        tags=list(tool.tags),
     )
     structured._binding, structured._keeps_body = binding, keeps_body
     return structured
