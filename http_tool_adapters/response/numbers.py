@@ -2,30 +2,25 @@
 
 import json
 import math
-import re
 from typing import Any
 
-from pydantic_core import to_json
+from pydantic_core import SchemaValidator, core_schema, to_json
 
 from http_tool_adapters.definition.values import ExactNumber, dump, same_number
 
-# Every digit becomes 0, and whatever can stand after a number a comma.
-_OUTLINE = bytes.maketrans(b"123456789E]} \t\r\n", b"000000000e,,,,,,")
-# A float keeps 15 digits, and 16 put at least 8 on one side of the point. There are two patterns
-# because one that starts with a literal is searched many times faster.
-_SUSPECTS = (
-    re.compile(rb"\.0(?:0{7,}+|(?<=0{8}\.0)0*+)(?:[,e]|\Z)"),
-    re.compile(rb"e0(?:0{2,}+|(?<=0{16}e0)0*+)(?:,|\Z)"),
-)
+_END = r"([,\]} \t\r\n]|$)"
+# A float keeps 15 digits, and 16 put at least 8 on one side of the point or need an exponent.
+# Apart, each pattern has a sign that pydantic's engine skips to, many times as fast as `re`.
+_SUSPECTS = [
+    SchemaValidator(core_schema.str_schema(pattern=number + _END))
+    for number in (r"\.[0-9]{8,}", r"[0-9]{8}\.[0-9]+", r"[0-9][eE][-+]?[0-9]+")
+]
 _MAX_INSPECTED = 64
 
 
 def read_exactly(text: str, parsed: Any) -> Any:
     """`parsed` itself if no number of the text was changed in it, else a copy with ExactNumbers."""
-    if not _may_hold_float(parsed):
-        return parsed
-    outline = text.encode().translate(_OUTLINE, b"+-")
-    if not any(suspect.search(outline) for suspect in _SUSPECTS):
+    if not _may_hold_float(parsed) or not any(s.isinstance_python(text) for s in _SUSPECTS):
         return parsed
     is_changed = False
 
