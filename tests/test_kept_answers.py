@@ -103,6 +103,24 @@ def test_the_least_recently_used_answers_go_first(make, server):
     assert ["error" in agent.read_answer(answer=h) for h in (first, second)] == [False, True]
 
 
+@pytest.mark.parametrize(
+    ("content", "shown"),
+    [
+        (b'\xef\xbb\xbf{"a": 0.5}', '{"a":0.5}'),
+        (b'{"a": 12345678901234567.89}', '{"a":12345678901234567.89}'),
+        (b'{"a": "half \\ud83d", "b": NaN}', '{"a":"half \ufffd","b":null}'),
+        (b'{"a": 9876543210987, "b": 1}', '{"a":"***","b":1}'),
+    ],
+)
+def test_a_kept_answer_reads_as_it_first_did(make, server, content, shown):
+    server.answer(content, headers={"Content-Type": "application/json"})
+    agent = Agent(make(auth=Bearer("9876543210987")), code="read")
+    first = agent.call()
+    assert f'"body":{shown},' in first.text
+    assert agent.read_answer(answer=first["answer"]).text == first.text
+    assert agent.run("list(call('t'))")["body"] == list(first["body"])
+
+
 def test_a_store_holds_masked_data_for_another_worker(make, server):
     def respond(request):
         page = issues_in_pages(4, 2)(request)

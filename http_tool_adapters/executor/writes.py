@@ -1,6 +1,5 @@
 """A call that is not safe: approved first, and sent once however often its node is run."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 
@@ -11,7 +10,7 @@ from http_tool_adapters.executor.engine import Call
 from http_tool_adapters.executor.journal import Journal
 from http_tool_adapters.executor.progress import Progress
 from http_tool_adapters.response.answer import Answer
-from http_tool_adapters.response.records import from_record, to_record
+from http_tool_adapters.response.records import from_record, status_of, to_record
 
 _ERRORS = {kind.__name__: kind for kind in RECOVERABLE}
 
@@ -62,5 +61,6 @@ def replay(outcome: str) -> Answer:
 
 def is_failure(outcome: str) -> bool:
     """Whether it is an error, or an answer with an error's status."""
-    status = re.match(r'{"status":(\d+)', outcome)
-    return int(status[1]) >= 400 if status else outcome.partition(":")[0] in _ERRORS
+    if outcome.startswith("{"):
+        return status_of(outcome.encode("latin-1")) >= 400
+    return outcome.partition(":")[0] in _ERRORS

@@ -1,6 +1,7 @@
 """What a service answered, read as JSON, else text, else bytes."""
 
 import re
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import httpx
@@ -89,7 +90,22 @@ class Answer(NamedTuple):
         return self._replace(notes=(*self.notes, *notes))
 
 
-def read_answer(response: Response) -> Answer:
+def parse_json(text: str) -> tuple[Any, bool]:
+    """The value, and whether it may have odd numbers."""
+    try:
+        parsed = from_json(text, allow_inf_nan=False)
+    except ValueError:
+        # Half an emoji, as left by a service that cuts text, is JSON but not Unicode.
+        if _SURROGATE.search(text):
+            text = _ESCAPE.sub(lambda match: "\ufffd" if match[1] else match[0], text)
+        return read_exactly(text, from_json(text)), True
+    exact = read_exactly(text, parsed)
+    return exact, exact is not parsed
+
+
+def read_answer(
+    response: Response, parse: Callable[[str], tuple[Any, bool]] = parse_json
+) -> Answer:
     status, headers, content, notes = response
     content_type = headers.get("content-type", "")
 
@@ -108,7 +124,7 @@ def read_answer(response: Response) -> Answer:
     # Unlabelled, "1.10" or "null" is likelier to be text than a JSON value.
     if text and (is_json(media) or _JSON_START.match(text)):
         try:
-            body, has_odd_numbers = parse_json(text)
+            body, has_odd_numbers = parse(text)
             return answer(body, text, True, has_odd_numbers)
         except ValueError as error:
             if "recursion" in str(error):
@@ -137,16 +153,3 @@ def _decode(content: bytes, charset: str) -> str:
     if charset.lower() != "utf-8":
         text = text.encode("utf-8", "replace").decode()  # UTF-7 can yield lone surrogates
     return text.removeprefix("\ufeff")
-
-
-def parse_json(text: str) -> tuple[Any, bool]:
-    """The value, and whether it may have odd numbers."""
-    try:
-        parsed = from_json(text, allow_inf_nan=False)
-    except ValueError:
-        # Half an emoji, as left by a service that cuts text, is JSON but not Unicode.
-        if _SURROGATE.search(text):
-            text = _ESCAPE.sub(lambda match: "\ufffd" if match[1] else match[0], text)
-        return read_exactly(text, from_json(text)), True
-    exact = read_exactly(text, parsed)
-    return exact, exact is not parsed

@@ -24,6 +24,7 @@ def to_record(answer: Answer, extra: Any = None) -> bytes:
         "next_page": answer.next_page,
         "picked_by": answer.picked_by,
         "kind": kind,
+        "is_plain_json": answer.is_json and not answer.has_odd_numbers,
         "extra": extra,
     }
     return b"\n".join([dump(head).encode(), content])
@@ -36,12 +37,15 @@ def _content(answer: Answer) -> tuple[str, bytes]:
         return "bytes", answer.body
     if isinstance(answer.body, str) and not answer.is_json:
         return "text", answer.body.encode()
-    return "json", (answer.text or answer.dumped()).encode()
+    return "json", answer.dumped().encode()
 
 
 def extra_of(record: bytes) -> Any:
-    """Without the cost of reading the body."""
-    return from_json(record[: record.index(b"\n")])["extra"]
+    return _head(record)["extra"]
+
+
+def status_of(record: bytes) -> int:
+    return int(_head(record)["status"])
 
 
 def from_record(record: bytes) -> Answer:
@@ -50,10 +54,11 @@ def from_record(record: bytes) -> Answer:
     status, kind = head["status"], head["kind"]
     fields = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in head["headers"]]
     headers = httpx.Headers(fields)
+    parse = _parse_plain_json if head["is_plain_json"] else parse_json
     if kind == "received":
-        answer = read_answer(Response(status, headers, content))
+        answer = read_answer(Response(status, headers, content), parse)
     elif kind == "json":
-        body, has_odd_numbers = parse_json(text := content.decode())
+        body, has_odd_numbers = parse(text := content.decode())
         answer = Answer(status, headers, body, text, True, has_odd_numbers)
     elif kind == "text":
         answer = Answer(status, headers, text := content.decode(), text)
@@ -66,3 +71,13 @@ def from_record(record: bytes) -> Answer:
         picked_by=tuple(Pick(*pick) for pick in head["picked_by"]),
         next_page=head["next_page"],
     )
+
+
+def _head(record: bytes) -> Any:
+    """Without the cost of reading the body."""
+    return from_json(record[: record.index(b"\n")])
+
+
+def _parse_plain_json(text: str) -> tuple[Any, bool]:
+    """For a text whose numbers were looked at when it was first read."""
+    return from_json(text), False
