@@ -49,6 +49,17 @@ def test_a_search_is_for_plain_text_in_values(read, search, total):
     assert read(ISSUES, search=search)["total"] == total
 
 
+SEARCHED = st.text("aAsSkKiI.*\\(\n 1ß\u017f\u212aİ\u0131", min_size=1, max_size=3)
+
+
+@settings(max_examples=60)
+@given(st.lists(SEARCHED, min_size=1, max_size=20), SEARCHED.filter(lambda s: s == s.strip()))
+def test_a_search_finds_the_same_in_long_texts_as_in_short_ones(read, texts, search):
+    rows = [{"text": "-" * padding + text} for text in texts for padding in (0, 400)]
+    expected = 2 * sum(search.casefold() in text.casefold() for text in texts)
+    assert read(rows, search=search)["total"] == expected
+
+
 def test_a_passage_is_found_after_letters_that_fold_to_two(read):
     assert "Größe" in read("ß " * 900 + "Größe" + " ß" * 900, search="GRÖSSE")["body"]
 

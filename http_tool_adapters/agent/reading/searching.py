@@ -2,20 +2,24 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
+
+from pydantic_core import SchemaValidator, core_schema
 
 from http_tool_adapters.agent.reading.naming import is_link
 from http_tool_adapters.agent.reading.selecting import CheckTime
 from http_tool_adapters.definition.values import dump
 
 _LITERAL = re.compile(r"[-+.\d][-+.\de]*|true|false")
+_LONG_TEXT = 150
 
 
 def matching(rows: Iterable[Any], search: str, check_time: CheckTime) -> list[Any]:
     """One loop with no calls of our own, since it may visit a million values."""
     wanted = search.casefold()
     literal = bool(_LITERAL.fullmatch(wanted))
+    is_in_ascii = _ascii_search(wanted)
     found = []
     for number, row in enumerate(rows):
         if not number & 1023 and check_time:
@@ -24,7 +28,8 @@ def matching(rows: Iterable[Any], search: str, check_time: CheckTime) -> list[An
         for value in pending:
             kind = type(value)
             if kind is str:
-                if wanted in value.casefold():
+                is_long_ascii = len(value) > _LONG_TEXT and value.isascii()
+                if is_in_ascii(value) if is_long_ascii else wanted in value.casefold():
                     break
             elif kind is dict:
                 pending += value.values()
@@ -36,6 +41,12 @@ def matching(rows: Iterable[Any], search: str, check_time: CheckTime) -> list[An
             continue
         found.append(row)
     return found
+
+
+def _ascii_search(wanted: str) -> Callable[[str], bool]:
+    """Pydantic's engine reads a long text many times as fast as its case can be folded."""
+    pattern = "(?i)" + "".join(f"\\x{{{ord(character):x}}}" for character in wanted)
+    return SchemaValidator(core_schema.str_schema(pattern=pattern)).isinstance_python
 
 
 def best_match(row: Any, search: str) -> tuple[str, str]:
