@@ -103,6 +103,21 @@ def test_rows_go_only_when_their_names_do_not_fit(read):
     assert reply["note"].startswith(f"Rows 1-{count} of 1000; start={count + 1} reads on.")
 
 
+@pytest.mark.parametrize(
+    "body",
+    [LINES, ISSUES * 10, LINES.split("\n"), {f"key {n}": "word " * 99 for n in range(999)}],
+    ids=["text", "rows", "strings", "members"],
+)
+def test_a_part_takes_the_whole_budget_only_once_it_is_asked_for(read, body):
+    assert 6000 < len(read(body).text) < 6700
+    assert len(read(body, start=1).text) > 7500
+
+
+@pytest.mark.parametrize("body", ["x " * 3900, {"id": 1, "text": "x " * 3900}, ["x " * 1950] * 2])
+def test_an_answer_that_just_fits_is_shown_whole(read, body):
+    assert read(body)["body"] == body
+
+
 def test_long_strings_in_a_list_are_clipped_so_that_all_show(read):
     reply = read([f"entry {number} " * 100 for number in range(100)])
     assert [text.split()[1] for text in reply["body"]] == [str(number) for number in range(100)]

@@ -8,6 +8,7 @@ from http_tool_adapters.errors import ArgumentError
 EVERY_FIELD = "*"
 _MAX_FIELDS = 100
 _MAX_LENGTH = 1000
+_TIGHT = 2000  # characters; a smaller budget has none to spare
 
 
 class Reading(NamedTuple):
@@ -23,6 +24,14 @@ class Reading(NamedTuple):
     @property
     def picks_rows(self) -> bool:
         return bool(self.search or self.sort or self.start or self.limit)
+
+    @property
+    def is_question(self) -> bool:
+        return bool(self.search or self.sort or self.limit)
+
+    def spare(self, max_chars: int) -> int:
+        """What an overview leaves unused, since every later turn and checkpoint repeats it."""
+        return max_chars // 6 if self == Reading() and max_chars >= _TIGHT else 0
 
     def span(self, total: int) -> range:
         """The positions, from 0, that `start` and `limit` ask for."""

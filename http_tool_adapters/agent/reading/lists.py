@@ -21,7 +21,7 @@ from http_tool_adapters.agent.reading.listings import (
     plain_values,
     whole_rows,
 )
-from http_tool_adapters.agent.reading.naming import words
+from http_tool_adapters.agent.reading.naming import is_state, words
 from http_tool_adapters.agent.reading.searching import best_match, offset, passage
 from http_tool_adapters.agent.reading.table import (
     Column,
@@ -52,22 +52,22 @@ class Overview:
         self._given, self._leading, self._search = rows, leading, search
         self._rows = [row if isinstance(row, dict) else {OWN_VALUE: row} for row in rows]
 
-    def show(self, room: int, aim: int | None = None) -> Listed:
-        """With an `aim`, only what names the rows may take more than that."""
-        within = room if aim is None else min(aim, room)
+    def show(self, room: int, spare: int = 0, brief: bool = False) -> Listed:
+        """Leaves `spare` unused, unless it takes that to name every row and give its state."""
+        within = max(room - spare, 2)
         whole = whole_rows(self._given, within)
         if whole.rows == len(self._rows):
             return whole
+        for_a_part = room if brief else within  # rows that were asked for are not given up
         if not any(isinstance(row, dict) for row in self._given[:_JUDGED]):
-            brief = plain_values(self._given, self._search, max(within, 2))
-            if brief.rows == len(self._rows):
-                return brief
-            return plain_values(self._given, self._search, room)
-        table = self._all_named(room, within)
+            tries = (plain_values(self._given, self._search, limit) for limit in (within, room))
+            every = next((listed for listed in tries if listed.rows == len(self._rows)), None)
+            return every or plain_values(self._given, self._search, for_a_part)
+        table = self._all_named(room, within if brief else room)
         if table is None:
-            table = first_rows(self._rows, self._choices[0], _CELL_WIDTH, room)
-            return self._listed(table, room, [])
-        table, common = self._filled(table, within, brief=aim is not None)
+            table = first_rows(self._rows, self._choices[0], _CELL_WIDTH, for_a_part)
+            return self._listed(table, for_a_part, [])
+        table, common = self._filled(table, within, within if brief else room, brief)
         return self._listed(table, within, common)
 
     @cached_property
@@ -143,7 +143,9 @@ class Overview:
                 return table
         return None
 
-    def _filled(self, table: Table, room: int, brief: bool) -> tuple[Table, list[str]]:
+    def _filled(
+        self, table: Table, room: int, for_state: int, brief: bool
+    ) -> tuple[Table, list[str]]:
         """Adds the fields that fit; unless brief, long values then get the room that is left."""
         rows, few = self._rows, len(self._rows) <= _FEW
         added, common = [], []
@@ -151,12 +153,13 @@ class Overview:
             extra = column_at(each.keys)
             if extra.name in table.cells:
                 continue
+            limit = for_state if is_state(each.keys[-1]) and each.depth < 1 else room
             if not few and _is_constant(values := column(rows, each.keys)):
                 if each in self._by_interest[0] and measure(values[0], 30) <= 30:
                     common.append(f"{extra.name}={dump(values[0])}")
-            elif room - table.size > 2 * len(rows):
+            elif limit - table.size > 2 * len(rows):
                 wider = table.plus(extra, rows, _CELL_WIDTH)
-                if (wider.as_objects if few else wider.size) <= room:
+                if (wider.as_objects if few else wider.size) <= limit:
                     table = wider
                     added.append(extra)
         if table.clipped and not brief:

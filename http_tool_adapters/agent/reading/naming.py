@@ -51,6 +51,10 @@ def is_identifier(key: str) -> bool:
     return words(key)[-1] in IDENTIFIERS
 
 
+def is_state(key: str) -> bool:
+    return "_".join(words(key)) in _STATES
+
+
 def is_record(value: dict[str, Any]) -> bool:
     """Whether an object is one thing, rather than a wrapper around a list of things."""
     return any(name in value for name in ("id", "Id", "ID", "sid", "uuid", "sha", "name", "title"))
@@ -70,7 +74,7 @@ def interest(key: str) -> int:
     """How often tasks turn on a field of this name, from 0 to 3."""
     parts = words(key)
     if parts[-1] in _STATES:
-        return 3 if len(parts) == 1 else 1
+        return 3 if is_state(key) else 1
     if "_".join(parts) in LABELS[:-5]:
         return 2
     known = (_AMOUNTS, _TIMES, _PEOPLE_AND_TAGS)

@@ -49,8 +49,9 @@ def rows_view(
     asked = reading.span(len(found))
     # No more than these could be shown.
     rows = [found[index] for index in positions[asked.start : asked.stop][: max_chars // 2]]
-    brief = bool(reading.search or reading.sort or reading.limit)
-    spare = max_chars - max(_BRIEF_REPLY, _PER_ROW * (len(rows) - 3)) if brief else None
+    brief = reading.is_question
+    aim = max(_BRIEF_REPLY, _PER_ROW * (len(rows) - 3))
+    spare = max(max_chars - aim, 0) if brief else reading.spare(max_chars)
     list_rows = _lister(rows, reading, fields, leading, spare)
 
     def show(room: int) -> Shown:
@@ -75,9 +76,8 @@ def _lister(
     reading: Reading,
     fields: dict[str, Keys],
     leading: list[Keys],
-    spare: int | None,
+    spare: int,
 ) -> Callable[[int], Listed]:
-    """`spare` is the part of the budget that a brief reply leaves unused."""
     if fields:
         shorten = partial(_around_match, reading.search) if reading.search else cell
         columns = [
@@ -88,7 +88,7 @@ def _lister(
     if reading.fields:
         return partial(whole_rows, rows)
     overview = Overview(rows, leading, reading.search)
-    return lambda room: overview.show(room, None if spare is None else room - spare)
+    return partial(overview.show, spare=spare, brief=reading.is_question)
 
 
 def _around_match(search: str, value: Any, width: int) -> Any:

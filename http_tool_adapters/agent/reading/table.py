@@ -1,6 +1,6 @@
 """Lays rows out in so many characters: as objects, or as a table where only that fits."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -47,18 +47,28 @@ class Table(NamedTuple):
     def plus(self, column: Column, rows: Sequence[Any], width: int) -> "Table":
         values = [column.value(row) for row in rows]
         cells = [value if value is MISSING else column.shorten(value, width) for value in values]
+        clipped = any(a is not b for a, b in zip(values, cells, strict=True))
+        return self._with_cells(column.name, cells, clipped)
+
+    def size_of_first(self, count: int) -> int:
+        table = Table.blank(count)
+        for name, cells in self.cells.items():
+            table = table._with_cells(name, cells[:count], False)
+        return table.size
+
+    def _with_cells(self, name: str, cells: list[Any], clipped: bool) -> "Table":
         present = [value for value in cells if value is not MISSING]
         if not present:
             return self
-        name, length = len(dump(column.name)) + 1, len(dump(present)) - 1
+        key, length = len(dump(name)) + 1, len(dump(present)) - 1
         # A row's first cell needs no comma.
         commas = 0 if self.cells else len(present)
         return Table(
             self.rows,
-            self.cells | {column.name: cells},
-            self.clipped or any(a is not b for a, b in zip(values, cells, strict=True)),
-            self.as_objects + length + name * len(present) - commas,
-            self.as_table + length + name + len("null,") * (len(cells) - len(present)) - commas,
+            self.cells | {name: cells},
+            self.clipped or clipped,
+            self.as_objects + length + key * len(present) - commas,
+            self.as_table + length + key + len("null,") * (len(cells) - len(present)) - commas,
         )
 
     def written(self, room: int) -> Any:
@@ -90,12 +100,8 @@ def widest(build: Callable[[int], Table], room: int, least: int, most: int) -> T
 
 def first_rows(rows: Sequence[Any], columns: Sequence[Column], width: int, room: int) -> Table:
     """As many rows as fit, which may be none. Rows far beyond those are not touched."""
-
-    def too_many(count: int) -> bool:
-        return table_of(rows[:count], columns, width).size > room
-
-    bound = 1
-    while bound < len(rows) and not too_many(bound):
-        bound *= 2
-    over = bisect_left(range(min(bound, len(rows)) + 1), True, max(bound // 2, 1), key=too_many)
-    return table_of(rows[: over - 1], columns, width)
+    table = table_of(rows[:1], columns, width)
+    while table.rows < len(rows) and table.size <= room:
+        table = table_of(rows[: 2 * table.rows], columns, width)
+    count = bisect_right(range(1, table.rows + 1), room, key=table.size_of_first)
+    return table if count == table.rows else table_of(rows[:count], columns, width)

@@ -93,7 +93,7 @@ class Reader(NamedTuple):
         elif characters is not None:
             view = characters_view(text, self._path(text), characters)
         else:
-            view = _whole_or(text, lambda room: ends_view(text, self._path(text))(room))
+            view = _whole_or(text, self._sparing(ends_view(text, self._path(text))))
         if reading.sort or reading.fields:
             return _noted(view, Note("sort and fields do not apply to text"))
         return view
@@ -147,7 +147,10 @@ class Reader(NamedTuple):
             lists = [self._path(v) for _, v in members if v and isinstance(v, list)]
             advice = f"select one of {listing(lists, 100)}" if lists else ""
             notes.append(Note("No single list here, so nothing was sorted or counted", advice))
-        return _noted(show, *notes)
+        return _noted(_whole_or(with_decoded(subject), self._sparing(show)), *notes)
+
+    def _sparing(self, view: View) -> View:
+        return lambda room: view(max(room - self.reading.spare(self.max_chars), 2))
 
     def _decoded(self, text: Decoded) -> Note:
         path = self._path(text)
