@@ -12,7 +12,8 @@ from typing import Protocol, runtime_checkable
 from http_tool_adapters.effects import Deadline, Flow, Invoke
 
 LIFETIME = 3600  # seconds
-_MAX_BYTES = 256 * 1024 * 1024
+# With the gaps that the allocator leaves between values, the process grows by less than 256 MiB.
+_MAX_BYTES = 224 * 1024 * 1024
 _ENTRY_OVERHEAD = 400  # bytes: the key, and the objects around the value
 _PATIENCE = 10  # seconds, for a store of the developer's
 _log = logging.getLogger("http_tool_adapters")
