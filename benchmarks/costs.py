@@ -30,7 +30,7 @@ SHAPES: dict[str, Callable[[int], Any]] = {
 }
 
 
-def _answering(content: bytes) -> HttpExecutor:
+def answering(content: bytes) -> HttpExecutor:
     headers = {"Content-Type": "application/json"}
     transport = httpx.MockTransport(lambda _: httpx.Response(200, headers=headers, content=content))
     return HttpExecutor(transport=transport)
@@ -45,7 +45,7 @@ def large_answers(serve: Callable[[bytes], str]) -> None:
             for content in (small, large)
         ]
         call = {"type": "tool_call", "id": "1", "name": "t", "args": {}}
-        in_memory = tools[1].replace(executor=_answering(large))
+        in_memory = tools[1].replace(executor=answering(large))
         work = {
             "in memory": lambda tool=in_memory: tool.call().for_model(),
             "loads": partial(json.loads, large),
