@@ -2,18 +2,22 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import zip_longest
-from typing import Any
+from typing import Any, TypeVar
 
 from http_tool_adapters.adapters.agent_tool import AgentTool
 from http_tool_adapters.agent.files import FILE_FORMS, takes_text_file
 from http_tool_adapters.agent.signatures import signature_of
 from http_tool_adapters.definition.model import Definition
+from http_tool_adapters.definition.options import did_you_mean
 from http_tool_adapters.definition.schema.files import is_base64, is_upload
 from http_tool_adapters.definition.schema.json_schema import Schema, with_sentence
 from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.definition.values import clip, dump
+from http_tool_adapters.errors import ArgumentError
+
+T = TypeVar("T")
 
 MATCHES = 8
 MAX_FOUND = 3000
@@ -21,6 +25,10 @@ MAX_FOUND = 3000
 _ROOMS = (650, 420, 380, *[100] * (MATCHES - 3))
 _MAX_ABOUT = 160
 _MAX_ACTIONS = 4
+_LEGEND = {
+    "…": "describe_operation gives what … leaves out.",
+    ":file": f"A file is {FILE_FORMS}; it is encoded for you.",
+}
 _BY_HANDLE = {
     "answer": {"type": "string", "description": "Or the handle of an answer that is the file."},
     "select": {"type": "string", "description": "With answer: the path of the file in it."},
@@ -43,10 +51,9 @@ def _commonest(names: Iterable[str | None]) -> list[str]:
 
 def matches(search: Callable[[str, int], Sequence[AgentTool]], query: str) -> list[str]:
     """The best names. Models list several actions in one query, and each gets its share."""
-    actions = [action for action in re.split(r"[,;]", query) if " " in action.strip()][
-        :_MAX_ACTIONS
-    ]
-    rankings = [search(action, MATCHES) for action in (actions if actions[1:] else [query])]
+    actions = [action for action in re.split(r"[,;]", query) if " " in action.strip()]
+    queries = actions[:_MAX_ACTIONS] if len(actions) > 1 else [query]
+    rankings = [search(each, MATCHES) for each in queries]
     in_turn = (tool for rank in zip_longest(*rankings) for tool in rank if tool)
     current_first = sorted(
         in_turn, key=lambda tool: tool.name != query and tool.description.startswith("Deprecated")
@@ -58,18 +65,24 @@ def found(definitions: Sequence[Definition], room: int) -> tuple[list[str], str 
     """The signatures that fit, and a note on how to read them."""
     if not definitions:
         return [], "Nothing matches; try other words."
-    notes = {
-        "…": "describe_operation gives what … leaves out.",
-        ":file": f"A file is {FILE_FORMS}; it is encoded for you.",
-    }
     lines: list[str] = []
     for definition, own_room in zip(definitions, _ROOMS, strict=False):
         longer = [*lines, signature_of(definition, min(own_room, room // 2))]
-        note = " ".join(text for sign, text in notes.items() if sign in "".join(longer))
-        if len(dump({"status": 200, "body": longer, "note": note})) > room:
+        if len(dump({"status": 200, "body": longer, "note": _legend(longer)})) > room:
             break
         lines = longer
-    return lines, " ".join(t for sign, t in notes.items() if sign in "".join(lines)) or None
+    return lines, _legend(lines) or None
+
+
+def _legend(lines: list[str]) -> str:
+    return " ".join(text for sign, text in _LEGEND.items() if any(sign in line for line in lines))
+
+
+def look_up(name: object, operations: Mapping[str, T], advice: str) -> T:
+    if not isinstance(name, str) or name not in operations:
+        hint = did_you_mean(str(name), operations) or f"; {advice}"
+        raise ArgumentError(f"name: there is no operation {clip(str(name), 80)!r}{hint}")
+    return operations[name]
 
 
 def described(definition: Definition) -> dict[str, Any]:

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 from http_tool_adapters.adapters.endpoint import Endpoint, find_journal
 from http_tool_adapters.agent.answers import Answers, Kept, Source
+from http_tool_adapters.agent.catalogue import look_up
 from http_tool_adapters.agent.files import with_files
 from http_tool_adapters.agent.pages import joined, joining_path, with_pages
 from http_tool_adapters.agent.signatures import signature_of
 from http_tool_adapters.agent.users import Users
-from http_tool_adapters.definition.options import did_you_mean
 from http_tool_adapters.definition.shaping import Bookmark
 from http_tool_adapters.definition.templates.text import Values
-from http_tool_adapters.definition.values import clip, plain
+from http_tool_adapters.definition.values import plain
 from http_tool_adapters.effects import Flow
 from http_tool_adapters.errors import RECOVERABLE, ArgumentError
 from http_tool_adapters.executor.engine import Call
@@ -39,10 +39,7 @@ class Operations(NamedTuple):
     context: Any
 
     def endpoint(self, name: object) -> Endpoint:
-        if not isinstance(name, str) or name not in self.endpoints:
-            hint = did_you_mean(str(name), self.endpoints) or "; look its name up first"
-            raise ArgumentError(f"name: there is no operation {clip(str(name), 80)!r}{hint}")
-        return self.endpoints[name]
+        return look_up(name, self.endpoints, "look its name up first")
 
     def fetch(
         self,

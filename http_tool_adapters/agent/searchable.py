@@ -4,13 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from http_tool_adapters.adapters.agent_tool import AgentTool
+from http_tool_adapters.agent.catalogue import look_up
 from http_tool_adapters.agent.local_tool import LocalTool, parameter
-from http_tool_adapters.definition.options import did_you_mean
 from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.definition.templates.text import Values
 from http_tool_adapters.definition.values import clip
 from http_tool_adapters.effects import Flow
-from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.response.result import HttpResult
 
 _MATCHES = 8
@@ -64,7 +63,4 @@ class Searchable(NamedTuple):
         return tool is None or not tool.safe
 
     def _operation(self, name: str) -> AgentTool:
-        if name not in self.operations:
-            hint = did_you_mean(name, self.operations) or "; use find_operations"
-            raise ArgumentError(f"name: there is no operation {clip(name, 80)!r}{hint}")
-        return self.operations[name]
+        return look_up(name, self.operations, "use find_operations")

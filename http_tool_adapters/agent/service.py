@@ -132,12 +132,12 @@ class Service:
 
 
 def _as_object(arguments: Any) -> Values:
-    if isinstance(arguments, str) and arguments.strip():
+    if isinstance(arguments, str):
         try:
-            arguments = from_json(arguments.encode(errors="surrogatepass"))
+            arguments = from_json(arguments.strip().encode(errors="surrogatepass") or b"{}")
         except ValueError as error:
             raise ArgumentError(f"arguments: is not valid JSON ({error})") from None
-    if not arguments or (isinstance(arguments, str) and not arguments.strip()):
+    if not arguments:
         return {}
     if not isinstance(arguments, Mapping):
         raise ArgumentError('arguments: must be a JSON object, such as {"id":7}')

@@ -1,5 +1,6 @@
 """The tools that `for_agent` hands to a model. Their words are read on every turn."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -70,11 +71,11 @@ def search_tools(service: Service) -> list[AgentTool]:
     arguments = parameter("arguments", "string", "The operation's arguments, as a JSON object.")
     find = _FIND.format(count=len(definitions), api=about(definitions))
     return [
-        _own(service, "find_operations", find, [query]),
-        _own(service, "describe_operation", _DESCRIBE, [_NAME]),
+        _own(service, service.find_operations, find, [query]),
+        _own(service, service.describe_operation, _DESCRIBE, [_NAME]),
         _own(
             service,
-            "call_operation",
+            service.call_operation,
             _CALL,
             [_NAME, arguments, *reading_arguments.BARE],
             safe=all(definition.is_always_safe for definition in definitions),
@@ -85,25 +86,34 @@ def search_tools(service: Service) -> list[AgentTool]:
 
 def reading_tools(service: Service) -> list[AgentTool]:
     answer = parameter("answer", "string", "The handle.", required=True)
-    tools = [_own(service, "read_answer", _READ, [answer, *reading_arguments.DESCRIBED])]
+    tools = [_own(service, service.read_answer, _READ, [answer, *reading_arguments.DESCRIBED])]
     if service.code:
         may_write = service.code == "write"
         about_it = _RUN.format(
             uses="bulk changes" if may_write else "sums (reads only)", modules=MODULES
         )
         code = Parameter("code", "code", {"type": "string"}, required=True)
-        tools.append(_own(service, "run_code", about_it, [code], safe=not may_write))
+        tools.append(_own(service, service.run_code, about_it, [code], safe=not may_write))
     return tools
 
 
 def _own(
-    service: Service, name: str, description: str, parameters: list[Parameter], **more: Any
+    service: Service,
+    function: Callable[[Values, Any], Flow[HttpResult]],
+    description: str,
+    parameters: list[Parameter],
+    **more: Any,
 ) -> AgentTool:
     strict = any(e.definition.options.get("strict") for e in service.endpoints.values())
     signature = Signature(parameters, strict, portable=True)
-    function = getattr(service, name)
     return LocalTool(
-        name, description, signature, function, max_chars=service.max_chars, bind=_checked, **more
+        function.__name__,
+        description,
+        signature,
+        function,
+        max_chars=service.max_chars,
+        bind=_checked,
+        **more,
     )
 
 
