@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import re
 import threading
 import time
 
@@ -198,12 +199,69 @@ def test_a_page_that_fails_is_not_taken_for_the_end(make, server, failure):
         ({"has_more": True}, True),
         ({"meta": {"nextCursor": "c"}}, True),
         ({"total_count": 9}, True),
+        ({"pageInfo": {"hasNextPage": True}}, True),
+        ({"total": {"value": 900}}, True),
+        ({"_links": {"next": {"href": "/2"}}}, True),
+        ({"link": [{"relation": "self"}, {"relation": "next"}]}, True),
+        ({"paging": {"next": {"after": "7"}}}, True),
+        ({"LastEvaluatedKey": {"id": {"N": "2"}}}, True),
+        ({"isLast": False}, True),
+        ({"numFound": "9"}, True),
+        ({"page": 1, "total_pages": 3}, True),
+        ({"offset": "itr7"}, True),
         ({"has_more": False, "next": None, "total": 2}, False),
+        ({"has_more": False, "cursor": "c"}, False),
+        ({"IsTruncated": "false", "offset": 0, "total_pages": 1}, False),
+        ({"_shards": {"total": 5}}, False),
+        ({"id": 7, "total": 4200, "currency": "usd"}, False),
     ],
 )
 def test_a_part_does_not_pass_for_the_whole_where_we_cannot_page(make, server, beside, is_partial):
-    server.answer({"items": [{"id": 1}, {"id": 2}]} | beside)
-    assert ("More pages exist" in Agent(make()).call(pages=5, limit=1)["note"]) is is_partial
+    page = {"items": [{"id": n, "text": "word " * 20} for n in (1, 2)]} | beside
+    for body, tool in (
+        (page, make()),
+        (page, make(response_path="items")),
+        ({"data": {"shop": {"orders": page}}}, make()),
+    ):
+        server.answer(body)
+        agent = Agent(tool)
+        first = agent.call(pages=5, limit=1)
+        for reply in (first, agent.read_answer(answer=first["answer"], limit=1)):
+            assert ("More pages exist" in reply["note"]) is is_partial
+
+
+@pytest.mark.parametrize(
+    ("method", "body", "link"),
+    [
+        ("POST", [1, 2], "/2"),
+        ("GET", [1, 2], "http://127.0.0.1:1/2"),
+        ("GET", {"has_more": True, "users": [1], "groups": [2]}, None),
+        ("GET", {"total": 9, "users": {name: {"age": 1} for name in "abc"}}, None),
+    ],
+)
+def test_a_next_page_that_cannot_be_fetched_is_not_offered(make, server, method, body, link):
+    server.answer(body, headers={"Link": f"<{link}>; rel=next"} if link else {})
+    assert "use the operation's paging arguments" in Agent(make(method=method)).call()["note"]
+
+
+def test_joined_pages_say_what_was_not_joined_and_forget_the_first_ones_next(make, server):
+    def respond(request):
+        page = int(dict(request.query).get("page", 1))
+        link = {"Link": f"<?page={page + 1}>; rel=next"} if page < 3 else {}
+        return Response({"data": [page], "included": [page], "has_more": page < 3}, headers=link)
+
+    server.respond = respond
+    agent = Agent(make())
+    for reply in (agent.call(pages=9), agent.read_answer(answer=agent.call()["answer"], pages=9)):
+        assert reply["body"]["data"] == [1, 2, 3]
+        assert reply["note"] == "Only the main list is joined; what is beside it is of one page."
+
+
+def test_a_faulty_reading_leaves_the_handle_however_short_the_budget(make, server):
+    server.answer([{"id": 1}])
+    agent = Agent(make(), max_chars=200)
+    handle = re.search(r'answer="(\w+)"', agent.call(sort='"' * 80)["error"])[1]
+    assert agent.read_answer(answer=handle)["body"] == [{"id": 1}]
 
 
 @pytest.fixture
@@ -284,13 +342,16 @@ def test_a_files_name_and_a_selected_file(files, server):
         (Response(b"key a-long-secret"), "masked"),
         (Response(PNG, 206), "only a part"),
         (Response([1], headers={"Link": "</2>; rel=next"}), "only a part"),
+        (Response(b"a,b", headers={"Link": "</2>; rel=next"}), "only a part"),
         (Response(b"gone", 404), "an error"),
     ],
 )
 def test_what_is_not_the_file_as_received_is_not_sent(files, server, response, reason):
     server.answer_in_turn(response)
     agent = Agent(*files)
-    assert reason in agent.call("raw", {"f": {"answer": agent.call("get")["answer"]}})["error"]
+    got = agent.call("get")
+    assert "pass it on" not in got.text
+    assert reason in agent.call("raw", {"f": {"answer": got["answer"]}})["error"]
     assert len(server.received) == 1
 
 

@@ -72,6 +72,24 @@ def test_a_reading_of_some_pages_says_so(read, arguments, max_chars):
     assert "More pages" in note
 
 
+@pytest.mark.parametrize(
+    ("data", "arguments"),
+    [
+        (None, {"search": "deploy"}),
+        ({"issues": []}, {"limit": 1}),
+        ({"issues": [{"id": 1}]}, {"select": "data.issues"}),
+    ],
+)
+def test_a_reading_does_not_hide_an_error_that_came_with_200(read, data, arguments):
+    reply = read({"data": data, "errors": [{"message": "Bad credentials"}]}, **arguments)
+    assert "Bad credentials" in reply["note"]
+
+
+def test_remarks_beside_an_empty_page_are_not_its_rows(read):
+    assert read({"issues": [], "warningMessages": ["No such user"]}, limit=1)["total"] == 0
+    assert read({"errors": [{"id": 1}, {"id": 2}]}, limit=1)["total"] == 2
+
+
 def test_a_row_can_be_had_whole(read):
     assert read(ISSUES, sort="-comments", limit=1, fields=["*"])["body"] == [issue(30)]
 

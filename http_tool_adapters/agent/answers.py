@@ -32,7 +32,6 @@ class Source(NamedTuple):
     operation: str
     safe: bool
     arguments: Any = None  # kept only to fetch further pages
-    pages: int = 1  # that are joined in it
     unused: dict[str, str] | None = None  # our reading arguments to its own, where not given
 
 

@@ -26,6 +26,8 @@ from http_tool_adapters.definition.schema.parameters import Parameter
 from http_tool_adapters.definition.templates.text import Values
 from http_tool_adapters.effects import Flow
 from http_tool_adapters.errors import ArgumentError
+from http_tool_adapters.response.answer import Answer
+from http_tool_adapters.response.links import next_link
 from http_tool_adapters.response.numbers import dump_exactly
 
 FILE_FORMS = '{"content":text} or {"answer":handle}, with optional "filename" and "select"'
@@ -117,20 +119,27 @@ def _file(kept: Kept, form: dict[str, Any], needs_name: bool) -> File:
     answer = kept.answer
     if form.keys() & {"content", "content_base64"}:
         raise ArgumentError("a file takes either answer or content, not both")
-    if not answer.ok:
-        raise ArgumentError(f"answer: that is an error (status {answer.status}), not a file")
-    if "select" in form:
+    if "select" in form and answer.ok:
         return File(_selected_bytes(kept, str(form["select"])), str(form.get("filename", "")))
-    if answer.status == _PARTIAL_CONTENT or answer.next_page is not None:
-        raise ArgumentError("answer: that is only a part of what the service has, not a whole file")
-    if answer.content is None:
-        raise ArgumentError(
-            "answer: that was masked, shaped or cut short, so it is not the file as received; "
-            'to pass on what you were shown, add "select":"$"'
-        )
+    if reason := why_no_file(answer):
+        raise ArgumentError(f"answer: {reason}")
     media = media_type(answer.headers.get("content-type", ""))
     name = str(form.get("filename") or (_filename(kept, media) if needs_name else ""))
-    return File(answer.content, name, media)
+    return File(answer.content or b"", name, media)
+
+
+def why_no_file(answer: Answer) -> str | None:
+    if not answer.ok:
+        return f"that is an error (status {answer.status}), not a file"
+    has_next = answer.next_page is not None or (answer.pages == 1 and next_link(answer.headers))
+    if answer.status == _PARTIAL_CONTENT or has_next:
+        return "that is only a part of what the service has, not a whole file"
+    if answer.content is None:
+        return (
+            "that was masked, shaped or cut short, so it is not the file as received; "
+            'to pass on what you were shown, add "select":"$"'
+        )
+    return None
 
 
 def _selected_bytes(kept: Kept, select: str) -> bytes:

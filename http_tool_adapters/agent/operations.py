@@ -8,7 +8,8 @@ from http_tool_adapters.adapters.endpoint import Endpoint, find_journal
 from http_tool_adapters.agent.answers import Answers, Kept, Source
 from http_tool_adapters.agent.catalogue import look_up
 from http_tool_adapters.agent.files import with_files
-from http_tool_adapters.agent.pages import joined, joining_path, with_pages
+from http_tool_adapters.agent.pages import ended, joined, joining_path, with_pages
+from http_tool_adapters.agent.parts import with_extent
 from http_tool_adapters.agent.signatures import signature_of
 from http_tool_adapters.agent.users import Users
 from http_tool_adapters.definition.shaping import Bookmark
@@ -59,10 +60,11 @@ class Operations(NamedTuple):
             )
         paged = with_pages(endpoint, pages, Bookmark() if safe else None)
         try:
-            return (yield from paged.run(arguments, self.context, find=find))
+            call, answer = yield from paged.run(arguments, self.context, find=find)
         except ArgumentError as error:
             signature = signature_of(definition, _MAX_SIGNATURE)
             raise ArgumentError(f"{error}. Signature: {signature}") from None
+        return call, with_extent(answer)
 
     def call(self, endpoint: Endpoint, arguments: Values, pages: int | None) -> Flow[Kept]:
         call, answer = yield from self.fetch(endpoint, arguments, pages)
@@ -76,7 +78,7 @@ class Operations(NamedTuple):
         # A credential that came as an argument must not be stored.
         can_go_on = call.safe and not definition.credential_keys & call.values.keys()
         again = _storable(arguments) if can_go_on and answer.next_page is not None else None
-        source = Source(definition.name, call.safe, again, answer.pages, unused)
+        source = Source(definition.name, call.safe, again, unused)
         return (yield from self.answers.keep(answer, source))
 
     def read_on(self, kept: Kept, pages: int) -> Flow[Kept]:
@@ -84,7 +86,7 @@ class Operations(NamedTuple):
         answer, source, _ = kept
         if not source.safe:
             raise ArgumentError("pages: that call changed something, so it cannot be read on")
-        if pages <= source.pages or answer.next_page is None:
+        if pages <= answer.pages or answer.next_page is None:
             return kept
         endpoint = self.endpoint(source.operation)
         has_rows = joining_path(answer, endpoint.definition.paging) is not None
@@ -93,8 +95,8 @@ class Operations(NamedTuple):
                 f"pages: this answer cannot be read on; call {source.operation} with pages={pages}"
             )
         self.users.check(endpoint, self.context)
-        paged = with_pages(endpoint, pages - source.pages, Bookmark(answer.next_page, source.pages))
-        failed = f"Page {source.pages + 1} failed"
+        paged = with_pages(endpoint, pages - answer.pages, Bookmark(answer.next_page, answer.pages))
+        failed = f"Page {answer.pages + 1} failed"
         try:
             _, more = yield from paged.run(source.arguments, self.context)
         except RECOVERABLE as error:
@@ -102,8 +104,7 @@ class Operations(NamedTuple):
         whole = joined(answer, more, endpoint.definition.paging)
         if whole is None and more.status != 204:
             return kept._replace(answer=answer.noting(f"{failed} (status {more.status}, no rows)"))
-        source = source._replace(pages=source.pages + more.pages)
-        return (yield from self.answers.keep(whole or answer._replace(next_page=None), source))
+        return (yield from self.answers.keep(with_extent(whole or ended(answer)), source))
 
 
 def is_safe(endpoint: Endpoint, arguments: Values) -> bool:

@@ -1,27 +1,17 @@
 """Fetches a given number of pages, and joins further ones to an answer that is kept."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
 from http_tool_adapters.adapters.endpoint import Endpoint
 from http_tool_adapters.agent.reading import main_list
-from http_tool_adapters.definition.names import words
 from http_tool_adapters.definition.paths.json_path import JsonPath, NothingFoundError
 from http_tool_adapters.definition.shaping import Bookmark, Paging
 from http_tool_adapters.definition.templates.text import Template
 from http_tool_adapters.definition.values import dump
 from http_tool_adapters.response.answer import Answer
-from http_tool_adapters.response.links import next_link
 
 MAX_PAGES = 50
-TOTAL_HEADER = re.compile(r"(.*-)?total(-(count|results|items|records|entries|rows))?")
-_SAYS_MORE = re.compile(
-    r"(has|is) (more|next|truncated)( \w+)?|more|next( page)?( (cursor|token|marker|link|ur[il]))?"
-    r"|(odata )?next link|continuation token|continue"
-)
-_SAYS_TOTAL = re.compile(r"total( (count|results|items|records|entries|rows|size|elements))?")
-_MAX_MEMBERS = 40
 
 
 def with_pages(endpoint: Endpoint, count: int | None, start: Bookmark | None) -> Endpoint:
@@ -59,6 +49,11 @@ def joining_path(answer: Answer, paging: Paging | None) -> JsonPath | None:
     return paging.items if paging and is_unshaped else _rows_path(answer.body)
 
 
+def ended(answer: Answer) -> Answer:
+    """Once its next page has turned out to hold nothing new."""
+    return answer._replace(next_page=None, is_part=False, pages=answer.pages + 1)
+
+
 def joined(kept: Answer, more: Answer, paging: Paging | None) -> Answer | None:
     """Both answers' rows, among the other members of the later. None if that has no rows."""
     path = joining_path(kept, paging)
@@ -71,40 +66,12 @@ def joined(kept: Answer, more: Answer, paging: Paging | None) -> Answer | None:
     if new and old[-len(new) :] == new and len(set(map(dump, old))) == len(old):
         # Asked for a page past the end, some services repeat the last.
         note = () if paging and paging.counter else ("The next page repeated the last one",)
-        return kept._replace(next_page=None).noting(*note)
+        return ended(kept).noting(*note)
     return more._replace(
         body=path.replaced(more.body, old + new, {}),
         text=None,
         url=kept.url,
         size=kept.size + more.size,
+        pages=kept.pages + more.pages,
         has_odd_numbers=kept.has_odd_numbers or more.has_odd_numbers,
     )
-
-
-def seems_partial(answer: Answer) -> bool:
-    """Whether the service says that there are more rows, in a way that we cannot follow."""
-    path = _rows_path(answer.body) if answer.is_json and answer.ok else None
-    if path is None:
-        return answer.ok and next_link(answer.headers) is not None
-    count = len(_rows(answer.body, path) or ())
-    members = _small_members(answer.body)
-    totals = [value for name, value in members if _SAYS_TOTAL.fullmatch(name)]
-    totals += [
-        int(value)
-        for name, value in answer.headers.items()
-        if TOTAL_HEADER.fullmatch(name)
-        and value.isascii()
-        and value.isdecimal()
-        and len(value) < 19
-    ]
-    return any(type(total) is int and total > count for total in totals) or any(
-        value and _SAYS_MORE.fullmatch(name) for name, value in members
-    )
-
-
-def _small_members(body: Any, depth: int = 2) -> list[tuple[str, Any]]:
-    """The simple values beside the rows, by their names in words."""
-    if not isinstance(body, dict) or len(body) > _MAX_MEMBERS or not depth:
-        return []
-    own = [(" ".join(words(k)), v) for k, v in body.items() if not isinstance(v, dict | list)]
-    return own + [member for inner in body.values() for member in _small_members(inner, depth - 1)]

@@ -22,10 +22,11 @@ from http_tool_adapters.agent.store import ByteStore
 from http_tool_adapters.agent.users import Users
 from http_tool_adapters.definition.shaping import Shaping
 from http_tool_adapters.definition.templates.text import Values
-from http_tool_adapters.definition.values import clip, dump
+from http_tool_adapters.definition.values import dump
 from http_tool_adapters.effects import Flow, compute
 from http_tool_adapters.errors import ArgumentError, DeadlineError
 from http_tool_adapters.response.answer import Answer
+from http_tool_adapters.response.budget import fit_text
 from http_tool_adapters.response.present import as_result
 from http_tool_adapters.response.result import HttpResult
 
@@ -125,7 +126,7 @@ class Service:
         try:
             return (yield from self._show(kept, reading, self.media))
         except (ArgumentError, DeadlineError) as error:
-            fault = clip(str(error), self.max_chars - 110)
+            fault = fit_text(str(error), self.max_chars - 110)
         if kept.source.safe and kept.handle:
             raise ArgumentError(f'{fault}. Go on with read_answer(answer="{kept.handle}")')
         return (yield from self._show(kept._replace(answer=kept.answer.noting(fault)), Reading()))

@@ -7,17 +7,22 @@ from pydantic_core import from_json
 
 from http_tool_adapters.adapters.binding import Media, ShownResult
 from http_tool_adapters.agent.answers import Kept
-from http_tool_adapters.agent.pages import MAX_PAGES, TOTAL_HEADER, seems_partial
+from http_tool_adapters.agent.files import why_no_file
+from http_tool_adapters.agent.pages import MAX_PAGES
+from http_tool_adapters.agent.parts import TOTAL_HEADER
 from http_tool_adapters.agent.reading import Reading, reply_text
+from http_tool_adapters.agent.reading.bulk import lists_in
 from http_tool_adapters.definition.media import BINARY, media_type
 from http_tool_adapters.definition.values import clip
 from http_tool_adapters.effects import Deadline, Flow, compute
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.numbers import with_plain_floats
+from http_tool_adapters.response.shaping import reported_errors
 
 _TELLING_HEADERS = ("location", "retry-after")
 _MEDIA_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf")
 _MAX_MEDIA_BYTES = 5_000_000
+_MAX_ERROR = 250
 _PATIENCE = 30  # seconds, for one reading
 
 
@@ -50,13 +55,19 @@ def _text(kept: Kept, reading: Reading, max_chars: int, wanted_headers: tuple[st
             notes.append("It is binary, so it has no rows or lines to read")
             reading = Reading()
         body = f"[binary: {clip(_media_type(answer), 60)}, {len(body)} bytes]"
-        notes += ['To pass it on as a file, give {"answer":handle}'] if handle else []
+        if handle and not why_no_file(answer):
+            notes.append('To pass it on as a file, give {"answer":handle}')
     elif answer.has_odd_numbers:
         notes += with_plain_floats(body)[1]
+    if reading != Reading():
+        # Some services report a failure with status 200, and a reading must not hide it.
+        notes += [clip(note, _MAX_ERROR) for _, note in reported_errors(body)]
+    if answer.pages > 1 and len(lists_in(body)) > 1:
+        notes.append("Only the main list is joined; what is beside it is of one page")
     more_pages = _more_pages(kept)
     unused = {k: v for k, v in (source.unused or {}).items() if getattr(reading, k) is not None}
     # Once the pages have been followed to their end, the rows fetched are all the rows.
-    if unused and (more_pages or source.pages == 1):
+    if unused and (more_pages or answer.pages == 1):
         notes.append(
             f"{' and '.join(unused)} acted only on the rows fetched; "
             f"the operation's own {' and '.join(unused.values())} goes in arguments"
@@ -76,11 +87,11 @@ def _text(kept: Kept, reading: Reading, max_chars: int, wanted_headers: tuple[st
 
 def _more_pages(kept: Kept) -> str | None:
     answer, source, _ = kept
-    if answer.next_page is not None and source.safe and source.pages < MAX_PAGES:
+    if answer.next_page is not None and source.safe and answer.pages < MAX_PAGES:
         # Only by asking for a numbered page does one learn that it is empty.
         exist = "may exist" if type(answer.next_page) is int else "exist"
-        return f"More pages {exist}: add pages={min(max(10, 2 * source.pages), MAX_PAGES)}"
-    if answer.next_page is not None or seems_partial(answer):
+        return f"More pages {exist}: add pages={min(max(10, 2 * answer.pages), MAX_PAGES)}"
+    if answer.next_page is not None or answer.is_part:
         return "More pages exist: use the operation's paging arguments"
     return None
 

@@ -8,7 +8,7 @@ import httpx
 from http_tool_adapters.definition.paths.json_path import JsonPath, NothingFoundError
 from http_tool_adapters.definition.shaping import Paging
 from http_tool_adapters.definition.values import as_text, clip, dump
-from http_tool_adapters.errors import BlockedError
+from http_tool_adapters.errors import RECOVERABLE, BlockedError
 from http_tool_adapters.request.hop import Hop, first_hop, moved
 from http_tool_adapters.request.plan import build_plan
 from http_tool_adapters.request.url import decoded, query_fields, with_query
@@ -76,6 +76,14 @@ def turned_to(paging: Paging, hop: Hop, mark: Any) -> Hop:
     if turned.origin != hop.origin:
         raise BlockedError("it is at another origin")
     return turned
+
+
+def can_turn_to(paging: Paging, hop: Hop, mark: Any) -> bool:
+    try:
+        turned_to(paging, hop, mark)
+    except RECOVERABLE:
+        return False
+    return True
 
 
 def mark_text(mark: Any) -> str:

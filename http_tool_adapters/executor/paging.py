@@ -11,6 +11,7 @@ from http_tool_adapters.effects import Flow, compute
 from http_tool_adapters.errors import RECOVERABLE, NetworkError
 from http_tool_adapters.executor.next_page import (
     Page,
+    can_turn_to,
     mark_text,
     next_mark,
     storable_mark,
@@ -54,6 +55,8 @@ def join_pages(sender: Sender, paging: Paging, first: Page) -> Flow[Answer]:
         return answer.noting(stop.reason) if stop.reason else answer
     answer = answer._replace(next_page=storable_mark(sender.redactor, first.hop, stop.mark))
     if paging.bookmark:
+        if not can_turn_to(paging, pages[-1].hop, stop.mark):
+            answer = answer._replace(next_page=None, is_part=True)
         return answer.noting(stop.reason) if stop.is_fault else answer
     return answer.noting(with_advice(stop.reason, sender.redactor, paging, first.hop, stop.mark))
 

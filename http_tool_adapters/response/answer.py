@@ -64,6 +64,7 @@ class Answer(NamedTuple):
     picked_by: tuple[Pick, ...] = ()  # the paths that led from the whole body to this one
     pages: int = 1
     next_page: Any = None  # its mark, if there is one; True if that cannot be kept
+    is_part: bool = False  # whether the service says that it has more, with or without a mark
     received: tuple[bytes, Any, str | None] | None = None  # and the body and text read from them
 
     @property

@@ -21,7 +21,9 @@ def to_record(answer: Answer, extra: Any = None) -> bytes:
         ],
         "url": answer.url,
         "notes": answer.notes,
+        "pages": answer.pages,
         "next_page": answer.next_page,
+        "is_part": answer.is_part,
         "picked_by": answer.picked_by,
         "kind": kind,
         "is_plain_json": answer.is_json and not answer.has_odd_numbers,
@@ -69,7 +71,9 @@ def from_record(record: bytes) -> Answer:
         size=len(content),
         url=head["url"],
         picked_by=tuple(Pick(*pick) for pick in head["picked_by"]),
+        pages=head["pages"],
         next_page=head["next_page"],
+        is_part=head["is_part"],
     )
 
 

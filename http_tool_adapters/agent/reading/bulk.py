@@ -1,5 +1,6 @@
 """Finds what an answer is mostly made of: one list, one map of records, or one text."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
@@ -12,6 +13,8 @@ Keys = tuple[str, ...]
 _LIST_NAMES = frozenset(
     {"items", "data", "results", "result", "records", "entries", "value", "values", "hits", "rows"}
 )
+_REMARKS = re.compile("_?(error|warning|link)(s|_?messages)?", re.I)
+_MAX_REMARKS = 10
 _MAX_DEPTH = 4
 _MAX_MEMBERS = 100
 _LONG_TEXT = 500
@@ -29,7 +32,7 @@ def main_rows(body: Any) -> Keys | None:
         return ()
     parts = dict(_parts(body))
     weights = {keys: _weight(part) for keys, part in parts.items()}
-    lists = [keys for keys, part in parts.items() if isinstance(part, list | dict)]
+    lists = _lists(body, parts)
     if not lists or lists == [()]:
         return () if lists else None
     heaviest = max(lists, key=weights.__getitem__)
@@ -42,6 +45,22 @@ def main_rows(body: Any) -> Keys | None:
     if len(heaviest) > 1 and is_record(at(body, heaviest[:-1])):
         others = sum(weights.values()) - weights[heaviest]
     return heaviest if weights[heaviest] > 2 * others else None
+
+
+def lists_in(body: Any) -> list[Keys]:
+    """The keys to each list, or map of records, that may be what was asked for."""
+    return _lists(body, dict(_parts(body)))
+
+
+def _lists(body: Any, parts: dict[Keys, Any]) -> list[Keys]:
+    lists = [keys for keys, part in parts.items() if isinstance(part, list | dict)]
+    asked_for = [
+        keys
+        for keys in lists
+        if not (keys and _REMARKS.fullmatch(keys[-1])) or len(parts[keys]) > _MAX_REMARKS
+    ]
+    # Errors and links can be the rows too, if nothing else is there for them.
+    return asked_for if asked_for or not lists or _LIST_NAMES & body.keys() else lists
 
 
 def main_text(body: Any) -> Keys | None:

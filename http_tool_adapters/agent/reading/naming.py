@@ -5,6 +5,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
+from http_tool_adapters.definition import names
+
 # Each in order of preference.
 IDENTIFIERS = ("id", "sid", "uid", "uuid", "guid", "gid", "key", "sha", "hash", "digest", "code")
 # Numbers and keys that people use, and that addresses often take in place of the ID.
@@ -21,7 +23,9 @@ ENVELOPES = frozenset(
 )
 _STATES = frozenset({"state", "status", "phase", "type", "kind", "level", "severity", "priority"})
 _AMOUNTS = frozenset({"amount", "total", "price", "size", "count", "currency", "version", "score"})
-_TIMES = frozenset({"created", "updated", "modified", "date", "time", "timestamp", "creation"})
+_TIMES = frozenset(
+    {"created", "updated", "modified", "date", "time", "timestamp", "ts", "creation"}
+)
 _PEOPLE_AND_TAGS = frozenset({"user", "author", "owner", "assignee", "labels", "tags"})
 _SUMMARIES = frozenset({"total", "count", "next", "cursor", "more", "error", "errors", "message"})
 _LINK = re.compile(r"[a-z][a-z+]{1,10}://|git@")
@@ -30,7 +34,7 @@ _LINK_WORDS = frozenset({"url", "urls", "uri", "uris", "href", "link", "links", 
 
 @lru_cache(maxsize=4096)
 def _words(start: str) -> tuple[str, ...]:
-    return tuple(w.lower() for w in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", start)) or ("",)
+    return tuple(word for word in names.words(start) if not word.isdigit()) or ("",)
 
 
 def words(key: str) -> tuple[str, ...]:
@@ -38,12 +42,12 @@ def words(key: str) -> tuple[str, ...]:
     return _words(key[:60])
 
 
-def preference(key: str, names: tuple[str, ...]) -> float | None:
-    """From 0 to 1 for one of the names, from 1 to 2 for a key that ends in one, else None."""
+def preference(key: str, usual: tuple[str, ...]) -> float | None:
+    """From 0 to 1 for one of the usual names, from 1 to 2 for a key that ends in one, else None."""
     parts = words(key)
     for penalty, name in enumerate(("_".join(parts), parts[-1])):
-        if name in names:
-            return penalty + names.index(name) / len(names)
+        if name in usual:
+            return penalty + usual.index(name) / len(usual)
     return None
 
 

@@ -7,7 +7,7 @@ from http import HTTPStatus
 from typing import Any
 
 from http_tool_adapters.agent.operations import Operations, is_safe
-from http_tool_adapters.agent.pages import MAX_PAGES, seems_partial
+from http_tool_adapters.agent.pages import MAX_PAGES
 from http_tool_adapters.agent.reading_arguments import checked_pages
 from http_tool_adapters.agent.scripts.limits import Limits
 from http_tool_adapters.agent.scripts.record import CallJournal, Record, StoppedError
@@ -154,7 +154,7 @@ def _warnings(subject: str, answer: Answer, notes: Sequence[str]) -> list[str]:
         warnings.insert(0, f"{subject} gave only a part (206)")
     if answer.next_page is not None and answer.pages < MAX_PAGES:
         return [f"{subject} has unread pages; call(..., pages={MAX_PAGES}) reads them", *warnings]
-    if answer.next_page is not None or seems_partial(answer):
+    if answer.next_page is not None or answer.is_part:
         return [f"{subject} has more rows than one call gave; use its paging arguments", *warnings]
     return warnings
 
