@@ -110,7 +110,7 @@ def test_the_least_recently_used_answers_go_first(make, server):
         (b'\xef\xbb\xbf{"a": 0.5}', '{"a":0.5}'),
         (b'{"a": 12345678901234567.89}', '{"a":12345678901234567.89}'),
         (b'{"a": "half \\ud83d", "b": NaN}', '{"a":"half \ufffd","b":null}'),
-        (b'{"a": 9876543210987, "b": 1}', '{"a":"***","b":1}'),
+        (b'{"a": 9876543210987, "b": NaN}', '{"a":"***","b":null}'),
     ],
 )
 def test_a_kept_answer_reads_as_it_first_did(make, server, content, shown):
@@ -120,6 +120,19 @@ def test_a_kept_answer_reads_as_it_first_did(make, server, content, shown):
     assert f'"body":{shown},' in first.text
     assert agent.read_answer(answer=first["answer"]).text == first.text
     assert agent.run("list(call('t'))")["body"] == list(first["body"])
+
+
+@pytest.mark.parametrize("before", range(58, 61))
+def test_a_credential_in_base64_is_neither_shown_nor_kept(make, server, before):
+    content = base64.encodebytes(b"#" * before + b"\nKEY=a-long-secret\n").decode()
+    server.answer({"file": {"encoding": "base64", "content": content}})
+    tool = make(auth=Bearer("a-long-secret"))
+    agent = Agent(tool)
+    reply = agent.call(search="KEY")
+    assert reply["body"] == "2: KEY=***"
+    kept = agent.kit.answer(reply["answer"]).body["file"]["content"]
+    assert base64.b64decode(kept).endswith(b"KEY=***\n")
+    assert tool.call().body["file"]["content"] == content
 
 
 def test_a_store_holds_masked_data_for_another_worker(make, server):

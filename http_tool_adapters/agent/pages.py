@@ -22,7 +22,7 @@ def with_pages(endpoint: Endpoint, count: int | None, start: Bookmark | None) ->
         if paging is None:
             paging, start = Paging(_path(()), 1), start._replace(find_items=_rows_path)
         paging = replace(paging, max_pages=count or paging.max_pages, bookmark=start)
-    shaping = replace(definition.shaping, budget=None)
+    shaping = replace(definition.shaping, budget=None, decodes_base64=True)
     return endpoint._replace(definition=replace(definition, paging=paging, shaping=shaping))
 
 

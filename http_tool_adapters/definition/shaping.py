@@ -25,6 +25,7 @@ class Shaping:
     select: bool = False
     html_to_markdown: bool = False
     budget: int | None = None
+    decodes_base64: bool = False  # whether its reader does, so that it must be masked inside
 
 
 class Bookmark(NamedTuple):

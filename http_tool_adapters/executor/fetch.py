@@ -26,6 +26,7 @@ from http_tool_adapters.executor.unauthorized import missing_credentials
 from http_tool_adapters.request.hop import Hop, first_hop
 from http_tool_adapters.request.plan import Plan, build_plan
 from http_tool_adapters.response.answer import Answer, Response
+from http_tool_adapters.response.encoded import masked_base64
 from http_tool_adapters.response.events import read_response
 from http_tool_adapters.response.masking import Redactor, masked_answer
 
@@ -47,6 +48,9 @@ def fetch(call: Call, deadline: Deadline) -> Flow[Answer]:
     if definition.transform is not None:
         shown = answer._replace(url=shown_url(sender, hop))
         answer = yield from transformed(definition.transform, shown, call, redactor, deadline)
+    if definition.shaping.decodes_base64:
+        mask = partial(masked_base64, answer, redactor.secrets)
+        answer = yield from compute(mask, answer.is_large and bool(redactor))
     if definition.shaping.html_to_markdown:
         answer = yield from _as_markdown(answer, sender)
     notes = (*answer.notes, *hop.plan.notes, *missing_credentials(definition, answer.status))

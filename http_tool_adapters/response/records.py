@@ -7,11 +7,14 @@ from pydantic_core import from_json
 
 from http_tool_adapters.definition.values import dump
 from http_tool_adapters.response.answer import Answer, Pick, Response, parse_json, read_answer
+from http_tool_adapters.response.numbers import with_plain_floats
 
 
 def to_record(answer: Answer, extra: Any = None) -> bytes:
     """`extra` is any JSON value to keep with it. Cookies are left out."""
     kind, content = _content(answer)
+    if kind == "json" and answer.has_odd_numbers:  # NaN is written as null
+        answer = answer.noting(*with_plain_floats(answer.body)[1])
     head = {
         "status": answer.status,
         "headers": [

@@ -1,11 +1,10 @@
 """Strings that a sibling marks as base64."""
 
-from base64 import b64decode
 from typing import Any
 
 from http_tool_adapters.agent.reading.naming import is_identifier
+from http_tool_adapters.response.encoded import MARKS, from_base64, is_marked
 
-_MARKS = ("encoding", "content_encoding", "contentEncoding")
 _CONTENT_NAMES = ("content", "contents", "data", "body", "payload", "value")
 
 
@@ -19,30 +18,22 @@ class Decoded(str):
 
 def marked_key(holder: Any) -> str | None:
     """The one member that the mark is about. A name or a digest can be valid base64 too."""
-    if not isinstance(holder, dict):
-        return None
-    marks = [holder.get(mark) for mark in _MARKS]
-    if not any(isinstance(mark, str) and mark.lower() == "base64" for mark in marks):
+    if not is_marked(holder):
         return None
     for name in _CONTENT_NAMES:
         if name in holder:
             return name if isinstance(holder[name], str) else None
-    texts = [
+    texts: list[str] = [
         key
         for key, value in holder.items()
-        if isinstance(value, str) and key not in _MARKS and not is_identifier(key)
+        if isinstance(value, str) and key not in MARKS and not is_identifier(key)
     ]
     return max(texts, key=lambda key: len(holder[key]), default=None)
 
 
 def decode(source: str) -> str:
     """A Decoded, or the string itself if it is not base64 after all."""
-    if isinstance(source, Decoded):
-        return source
-    packed = "".join(source.split())
-    try:
-        data = b64decode(packed + "=" * (-len(packed) % 4), altchars=b"-_", validate=True)
-    except ValueError:
+    if isinstance(source, Decoded) or (data := from_base64(source)) is None:
         return source
     text = _text(data)
     decoded = Decoded(f"<binary, {len(data)} bytes>" if text is None else text)
