@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from http_tool_adapters.adapters.agent_tool import AgentTool
-from http_tool_adapters.agent.catalogue import look_up
+from http_tool_adapters.agent.catalogue import MATCHES, look_up
 from http_tool_adapters.agent.local_tool import LocalTool, parameter
 from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.definition.templates.text import Values
@@ -12,7 +12,6 @@ from http_tool_adapters.definition.values import clip
 from http_tool_adapters.effects import Flow
 from http_tool_adapters.response.result import HttpResult
 
-_MATCHES = 8
 _NAME = parameter("name", "string", "A name from find_operations.", required=True)
 _QUERY = parameter("query", "string", "What to do, in a few words.", required=True)
 _ARGUMENTS = parameter(
@@ -45,7 +44,7 @@ class Searchable(NamedTuple):
         ]
 
     def _find(self, given: Values, _: Any) -> HttpResult:
-        matches = self.search(given["query"], _MATCHES)
+        matches = self.search(given["query"], MATCHES)
         found = [{"name": t.name, "description": clip(t.description, 200)} for t in matches]
         return HttpResult(200, found, note=None if found else "nothing matches; try other words")
 

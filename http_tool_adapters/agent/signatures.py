@@ -84,7 +84,8 @@ def _returns(definition: Definition, count: int) -> str:
         holder, mark, name = field.partition("[].")
         groups.setdefault(holder + "[]" if mark else "", []).append(name or holder)
     written = [f"{holder}{{{','.join(names)}}}" for holder, names in groups.items()]
-    return f" -> {' '.join(written)}" if written else ""
+    ending = "…" if fields[count:] else ""
+    return f" -> {' '.join(written)}{ending}" if written else ""
 
 
 def _summary(definition: Definition) -> str:

@@ -34,7 +34,8 @@ _RUN = (
     "call(name, arguments={{}}, pages=None) gives an operation's whole body, with up to that many "
     "pages joined, and raises unless 2xx. call_each(name, list_of_arguments) gives "
     "[{{status, body}} or {{error}}], in parallel. read_answer(handle) gives a kept body. "
-    "Files may be bytes. No await, disk, network or saved state. Imports: {modules}."
+    "A binary body is bytes, and a file argument takes them. "
+    "No await, disk, network or saved state. Imports: {modules}."
 )
 _NAME = parameter("name", "string", "From find_operations.", required=True)
 
