@@ -89,6 +89,27 @@ def test_rows_of_mixed_kinds_each_keep_their_own_names(read):
     assert (rows[33]["uuid"], rows[33]["name"]) == ("u-33", "Rare one")
 
 
+def test_rows_of_another_kind_are_named_however_late_they_come(read):
+    body = [{"id": n, "name": f"n{n}", "text": "a b " * 50} for n in range(210)]
+    rows = rows_of(read([*body, {"sku": "S-1", "label": "Last", "text": "c " * 99}])["body"])
+    assert rows[210]["label"] == "Last"
+
+
+def test_a_title_in_pieces_is_a_label(read):
+    def page(n):
+        pieces = [{"type": "text", "plain_text": f"Plan {n}", "style": {"a": "b " * 999}}]
+        return {"object": "page", "id": n, "properties": {"Name": {"id": "t", "title": pieces}}}
+
+    rows = rows_of(read([page(n) for n in range(100)])["body"])
+    assert rows[99]["properties.Name.title"] == ["Plan 99"]
+
+
+def test_lists_in_an_object_may_take_the_whole_budget_to_keep_their_rows(read):
+    rows = [{"id": n, "name": f"Name {n:04} " + "a b " * 4, "bio": "c " * 99} for n in range(150)]
+    body = read({"users": rows, "groups": list(rows)})["body"]
+    assert [len(rows_of(part)) for part in body.values()] == [150, 150]
+
+
 def test_other_scripts_are_clipped_like_any_prose_and_not_escaped(read):
     body = [{"番号": n, "件名": f"{n}番の注文が届きません" * 40} for n in range(100)]
     reply = read(body)

@@ -141,6 +141,51 @@ def test_sorting_takes_any_values_and_puts_missing_ones_last(read, sort, expecte
     assert [row.get("a", {}).get("b") for row in read(body, sort=sort)["body"]] == expected
 
 
+@pytest.mark.parametrize(
+    "values", [["1.9", "1.10", "1.10.2", "2.0.1"], ["v1.9.0", "v1.10.0"], ["0.5", "7", "1.2E+3"]]
+)
+def test_versions_and_numbers_in_text_sort_by_value(read, values):
+    assert read(values[::-1], sort="value")["body"] == values
+
+
+def test_sorting_by_an_object_or_a_list_is_not_silent(read):
+    body = [{"price": {"amount": n}, "tags": ["a"] * n} for n in (1, 5, 2)] + [{"price": None}]
+    assert "name a field in it: price.amount" in read(body, sort="-price")["error"]
+    reply = read(body, sort="-tags", limit=1)
+    assert reply["body"] == [body[1]]
+    assert "by their length" in reply["note"]
+
+
+@pytest.mark.parametrize(
+    "select", ["[?(@.stat == 'open')]", "[?(@.number > 1 && @.stat != 'open')].id", "[*].stat"]
+)
+def test_a_mistyped_name_in_a_path_does_not_pass_for_no_match(read, select):
+    assert "no field stat; nearest: state" in read(ISSUES, select=select)["error"]
+
+
+@pytest.mark.parametrize(
+    "test", ["@.state == 'lost'", "@.draft", "@.labels.length > 9", "@.labels[0].name == 'x'"]
+)
+def test_a_filter_may_match_nothing(read, test):
+    assert read(ISSUES, select=f"[?({test})].id", limit=1)["total"] == 0
+    assert read([], select=f"[?({test})].id", limit=1)["total"] == 0
+
+
+@pytest.mark.parametrize("select", ["[*].milestone.title", "[*].labels[9]"])
+def test_what_is_empty_in_every_row_is_no_mistyped_name(read, select):
+    assert read(ISSUES, select=select)["body"] == []
+
+
+def test_a_search_that_matches_no_row_says_where_the_text_is(read):
+    ticket = {"id": 1, "summary": "Login broken", "comments": [{"text": "Me too. " * 99}]}
+    assert "summary has: Login broken" in read(ticket, search="login")["note"]
+    assert "there is rates.JPY" in read({"base": "USD", "rates": {"JPY": 9}}, search="jpy")["note"]
+
+
+def test_lines_in_a_range_of_characters_do_not_pass_for_those_of_the_file(read):
+    assert "from the start of the range" in read(SOURCE, select="[5000:6000]", limit=1)["note"]
+
+
 def test_scalars_and_maps_are_rows_too(read):
     assert read([3, 20, 100], sort="-value", limit=2)["body"] == [100, 20]
     stock = {f"item{n}": {"count": n} for n in range(9)}

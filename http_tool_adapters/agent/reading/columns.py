@@ -131,9 +131,11 @@ def _identifier_cost(field: Field) -> float | None:
 
 def _label_cost(field: Field) -> float | None:
     first = field.values[0]
-    if not isinstance(first, str):
-        return None
     habit = naming.preference(field.keys[-1], naming.LABELS)
+    # A title may come in pieces, as rich text does.
+    is_in_pieces = isinstance(first, list) and habit is not None and habit < 1
+    if not (isinstance(first, str) or is_in_pieces):
+        return None
     if habit is None:
         is_prose = " " in first or not first.isascii()
         opaque = field.is_link or naming.is_identifier(field.keys[-1]) or first[0].isdigit()

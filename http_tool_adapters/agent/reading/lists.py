@@ -23,6 +23,7 @@ from http_tool_adapters.agent.reading.listings import (
 )
 from http_tool_adapters.agent.reading.naming import is_state, words
 from http_tool_adapters.agent.reading.searching import best_match, offset, passage
+from http_tool_adapters.agent.reading.shown import sparing
 from http_tool_adapters.agent.reading.table import (
     Column,
     Table,
@@ -39,7 +40,7 @@ _LEAST_WIDTH, _TIGHT_WIDTH, _BRIEF_WIDTH, _CELL_WIDTH = 16, 20, 28, 60
 _FEW = 5
 _INTERNAL = (("uid",), ("uuid",), ("guid",))
 _MAX_TRIED = 80
-_JUDGED = 200
+_JUDGED, _MAX_NAMES = 1000, 200
 
 
 class Overview:
@@ -53,22 +54,26 @@ class Overview:
         self._rows = [row if isinstance(row, dict) else {OWN_VALUE: row} for row in rows]
 
     def show(self, room: int, spare: int = 0, brief: bool = False) -> Listed:
-        """Leaves `spare` unused, unless it takes that to name every row and give its state."""
-        within = max(room - spare, 2)
-        whole = whole_rows(self._given, within)
-        if whole.rows == len(self._rows):
+        """Leaves `spare` unused, unless it takes that to name every row and give its state.
+
+        A `brief` list would rather clip its labels and leave its states out.
+        """
+        aim = max(room - spare, 2)
+        whole = whole_rows(self._given, aim)
+        if self._has_all(whole):
             return whole
-        for_a_part = room if brief else within  # rows that were asked for are not given up
         if not any(isinstance(row, dict) for row in self._given[:_JUDGED]):
-            tries = (plain_values(self._given, self._search, limit) for limit in (within, room))
-            every = next((listed for listed in tries if listed.rows == len(self._rows)), None)
-            return every or plain_values(self._given, self._search, for_a_part)
-        table = self._all_named(room, within if brief else room)
+            values = partial(plain_values, self._given, self._search)
+            return sparing(values, room, spare, self._has_all)
+        for_basics = aim if brief else room
+        table = self._all_named(room, for_basics)
         if table is None:
-            table = first_rows(self._rows, self._choices[0], _CELL_WIDTH, for_a_part)
-            return self._listed(table, for_a_part, [])
-        table, common = self._filled(table, within, within if brief else room, brief)
-        return self._listed(table, within, common)
+            return self._listed(first_rows(self._rows, self._choices[0], _CELL_WIDTH, aim), aim, [])
+        table, common = self._filled(table, aim, for_basics, brief)
+        return self._listed(table, aim, common)
+
+    def _has_all(self, listed: Listed) -> bool:
+        return listed.rows == len(self._rows)
 
     @cached_property
     def _choices(self) -> list[list[Column]]:
@@ -173,7 +178,7 @@ class Overview:
             [f for f in fields if ".".join(f.keys) not in told] for fields in self._by_interest
         )
         # Rows beyond the sample may have further fields.
-        rare = {name: None for row in self._rows[: table.rows] for name in islice(row, _JUDGED)}
+        rare = {name: None for row in self._rows[: table.rows] for name in islice(row, _MAX_NAMES)}
         known = {each.keys[0] for each in self._ranked}
         names = [".".join(f.keys[:3]) for f in main] + [name for name in rare if name not in known]
         names += [each.keys[0] for each in minor]

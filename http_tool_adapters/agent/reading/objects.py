@@ -26,6 +26,7 @@ class Cut(NamedTuple):
 
     value: Any
     size: str
+    is_part: bool = False  # whether rows or members are missing, and not just shortened
 
 
 class Outline(NamedTuple):
@@ -33,6 +34,9 @@ class Outline(NamedTuple):
 
     body: Any
     cuts: tuple[Cut, ...] = ()
+
+    def has_all(self) -> bool:
+        return not any(cut.is_part for cut in self.cuts)
 
 
 def outline(value: Any, room: int, depth: int = 0) -> Outline:
@@ -56,7 +60,7 @@ def outline(value: Any, room: int, depth: int = 0) -> Outline:
     rows = list(islice(value if isinstance(value, list) else Members(value), room // 2))
     listed = Overview(rows).show(room)
     if listed.rows < len(value):
-        cuts = (Cut(value, f"first {listed.rows} of {len(value)} items"),)
+        cuts = (Cut(value, f"first {listed.rows} of {len(value)} items", is_part=True),)
     return Outline(listed.body, cuts)
 
 
@@ -78,7 +82,7 @@ def _object(original: Any, members: dict[str, Any], room: int, depth: int) -> Ou
         left -= measure(fitted[key].body, share) - _least(key, members[key], sizes[key])
     cuts = [cut for part in reversed(fitted.values()) for cut in part.cuts]
     if len(fitted) < len(members):
-        cuts.insert(0, Cut(original, f"{len(fitted)} of {len(members)} fields"))
+        cuts.insert(0, Cut(original, f"{len(fitted)} of {len(members)} fields", is_part=True))
     return Outline({key: fitted[key].body for key in members if key in fitted}, tuple(cuts))
 
 

@@ -6,8 +6,7 @@ from typing import Any
 from http_tool_adapters.agent.reading.arguments import Reading, check
 from http_tool_adapters.agent.reading.notes import note_text
 from http_tool_adapters.agent.reading.objects import outline
-from http_tool_adapters.agent.reading.selecting import CheckTime
-from http_tool_adapters.agent.reading.shown import Shown
+from http_tool_adapters.agent.reading.shown import CheckTime, Shown
 from http_tool_adapters.agent.reading.views import Reader
 from http_tool_adapters.response.numbers import dump_exactly
 

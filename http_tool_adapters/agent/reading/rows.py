@@ -12,8 +12,15 @@ from http_tool_adapters.agent.reading.listings import Listed, named_fields, whol
 from http_tool_adapters.agent.reading.lists import Overview
 from http_tool_adapters.agent.reading.objects import cut_notes, outline
 from http_tool_adapters.agent.reading.searching import matching, passage
-from http_tool_adapters.agent.reading.selecting import CheckTime
-from http_tool_adapters.agent.reading.shown import Note, Shown, View, counted, listing, position
+from http_tool_adapters.agent.reading.shown import (
+    CheckTime,
+    Note,
+    Shown,
+    View,
+    counted,
+    listing,
+    position,
+)
 from http_tool_adapters.agent.reading.sorting import order, parse_sort
 from http_tool_adapters.agent.reading.table import Column
 
@@ -41,10 +48,12 @@ def rows_view(
         fields = {leading[0][0]: leading[0]} | fields
     found = matching(every, reading.search, check_time) if reading.search else every
     positions: Sequence[int] = range(len(found))
+    sorting: tuple[Note, ...] = ()
     if reading.sort:
         name, descending = parse_sort(reading.sort)
         keys = resolve("sort", name, every)
-        positions = order(found, keys, descending)
+        positions, by_size = order(found, keys, descending)
+        sorting = (Note("Lists are sorted by their length"),) if by_size else ()
         leading += [keys] if keys else []
     asked = reading.span(len(found))
     # No more than these could be shown.
@@ -66,7 +75,7 @@ def rows_view(
         if reading.search and not found:
             notes = (Note(f"No match in {counted(len(every), 'row')}; search is plain text"),)
         where = position("row", asked, listed.rows, len(found))
-        return Shown(listed.body, (*where, *notes), len(found))
+        return Shown(listed.body, (*where, *sorting, *notes), len(found))
 
     return show
 

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic_core import SchemaValidator, core_schema
 
 from http_tool_adapters.agent.reading.naming import is_link
-from http_tool_adapters.agent.reading.selecting import CheckTime
+from http_tool_adapters.agent.reading.shown import CheckTime
 from http_tool_adapters.definition.values import dump
 
 _LITERAL = re.compile(r"[-+.\d][-+.\de]*|true|false")

@@ -1,17 +1,16 @@
 """The `select` argument: a path, which may end in a range of a text's characters."""
 
 import re
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from http_tool_adapters.agent.reading.encoded import Decoded, decode, marked_key
+from http_tool_adapters.agent.reading.no_match import check_names
 from http_tool_adapters.agent.reading.places import suggestion
+from http_tool_adapters.agent.reading.shown import CheckTime
 from http_tool_adapters.definition.paths.json_path import JsonPath, NothingFoundError, parse_path
 from http_tool_adapters.definition.values import clip
 from http_tool_adapters.errors import ArgumentError, DefinitionError
 from http_tool_adapters.response.places import names_in
-
-CheckTime = Callable[[], object] | None
 
 _RANGE = re.compile(r"\[ *(-?\d{1,18})? *: *(-?\d{1,18})? *]$")
 _LAST_NAME = re.compile(r"""(?:\.?[^.\[\]]+|\[(?:'[^']*'|"[^"]*")])$""")
@@ -71,6 +70,8 @@ def _find(body: Any, select: str, check_time: CheckTime) -> Any:
         return body if path in ("", "$") else parse_select(path).find(body, {}, check_time)
 
     value = at(select)
+    if isinstance(value, list):
+        check_names(parse_select(select or "$"), body, value, check_time)
     # A filter gives a list even where it matches one thing.
     text = value[0] if isinstance(value, list) and len(value) == 1 else value
     last = _LAST_NAME.search(select)

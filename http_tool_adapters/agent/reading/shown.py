@@ -1,7 +1,7 @@
 """What is shown of a value, and what the model is told about it."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 
 class Note(NamedTuple):
@@ -22,6 +22,18 @@ class Shown(NamedTuple):
 
 # Shows a value in so many characters, which are at least 2.
 View = Callable[[int], Shown]
+# Called every so often during long work, which it ends by raising.
+CheckTime = Callable[[], object] | None
+T = TypeVar("T")
+
+
+def sparing(show: Callable[[int], T], room: int, spare: int, has_all: Callable[[T], bool]) -> T:
+    """Leaves `spare` unused, unless it takes that to give up no row or member."""
+    less = show(max(room - spare, 2))
+    if has_all(less) or not spare:
+        return less
+    more = show(room)
+    return more if has_all(more) else less
 
 
 def position(unit: str, asked: range, count: int, total: int) -> tuple[Note, ...]:

@@ -1,10 +1,18 @@
 """The `sort` argument."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
-from http_tool_adapters.agent.reading.bulk import Keys
+from http_tool_adapters.agent.reading.bulk import Keys, sample
 from http_tool_adapters.agent.reading.fields import MISSING, column
+from http_tool_adapters.agent.reading.shown import listing
+from http_tool_adapters.definition.values import clip
+from http_tool_adapters.errors import ArgumentError
+from http_tool_adapters.response.places import names_in
+
+_NUMBER = re.compile(r"-?[0-9]{1,40}(\.[0-9]{0,40}([eE][-+]?[0-9]{1,3})?)?")
+_VERSION = re.compile(r"v?[0-9]+\.[0-9]+\.[0-9]")
 
 
 def parse_sort(sort: str) -> tuple[str, bool]:
@@ -13,16 +21,23 @@ def parse_sort(sort: str) -> tuple[str, bool]:
     return sort[1:].strip() if sort[0] in "+-" else sort, sort[0] == "-"
 
 
-def order(rows: Sequence[Any], keys: Keys, descending: bool) -> list[int]:
-    """Positions: numbers, then text, then lists and objects by size, then rows with no value.
+def order(rows: Sequence[Any], keys: Keys, descending: bool) -> tuple[list[int], bool]:
+    """Positions, and whether any value was judged by its size.
 
-    That order of kinds holds in both directions, and equal rows stay as they were.
+    Numbers come first, then text, then lists and objects, then rows with no value. That order of
+    kinds holds in both directions, and equal rows stay as they were.
     """
     values = column(rows, keys)
     kinds = set(map(type, values))
-    positions = range(len(values))
     if kinds <= {int, float, bool}:
-        return sorted(positions, key=values.__getitem__, reverse=descending)
+        return sorted(range(len(values)), key=values.__getitem__, reverse=descending), False
+    if kinds - {type(None), type(MISSING)} == {dict}:
+        name = ".".join(keys)
+        inner = [f"{name}.{each}" for each in names_in(sample(values, 20), "")]
+        raise ArgumentError(
+            f"sort: {clip(name, 80)} is an object; name a field in it: {listing(inner, 200)}"
+        )
+    has_versions = any(type(v) is str and _VERSION.match(v) for v in sample(values, 200))
     numbers, texts, sized, absent = groups = tuple(list[int]() for _ in range(4))
     for index, value in enumerate(values):
         if value is None or value is MISSING or value == "":
@@ -31,20 +46,17 @@ def order(rows: Sequence[Any], keys: Keys, descending: bool) -> list[int]:
             is_sized = isinstance(value, list | dict)
             (sized if is_sized else numbers).append(index)
             values[index] = len(value) if is_sized else value
-        elif value[0] in "-0123456789" and (number := _number(value)) is not None:
-            numbers.append(index)
-            values[index] = number
+        elif not has_versions and value[0] in "-0123456789" and _NUMBER.fullmatch(value):
+            numbers.append(index)  # Prices and large IDs often come as text.
+            values[index] = int(value) if value.lstrip("-").isdecimal() else float(value)
         else:
             texts.append(index)
-            values[index] = value.casefold()
+            values[index] = _padded(value) if has_versions else value.casefold()
     for group in groups[:3]:
         group.sort(key=values.__getitem__, reverse=descending)
-    return numbers + texts + sized + absent
+    return numbers + texts + sized + absent, bool(sized)
 
 
-def _number(text: str) -> float | None:
-    """Prices and large IDs often come as text."""
-    digits = text.removeprefix("-")
-    if len(digits) > 40 or not digits.replace(".", "", 1).isdecimal():
-        return None
-    return float(text) if "." in digits else int(text)
+def _padded(version: str) -> str:
+    """So that 1.10 comes after 1.9."""
+    return re.sub("[0-9]+", lambda digits: digits[0].zfill(10), version[:100].casefold())

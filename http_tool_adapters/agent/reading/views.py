@@ -1,5 +1,6 @@
 """Decides how a value is read: as text, as rows, or as an object."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 from http_tool_adapters.agent.reading.arguments import Reading
@@ -13,12 +14,13 @@ from http_tool_adapters.agent.reading.lines import (
     split,
 )
 from http_tool_adapters.agent.reading.naming import is_record
-from http_tool_adapters.agent.reading.objects import cut_notes, outline
+from http_tool_adapters.agent.reading.no_match import with_near_miss
+from http_tool_adapters.agent.reading.objects import Outline, cut_notes, outline
 from http_tool_adapters.agent.reading.places import path_to
 from http_tool_adapters.agent.reading.rows import picked, resolved, rows_view
 from http_tool_adapters.agent.reading.searching import best_match
-from http_tool_adapters.agent.reading.selecting import CheckTime, selection
-from http_tool_adapters.agent.reading.shown import Note, Shown, View, listing
+from http_tool_adapters.agent.reading.selecting import selection
+from http_tool_adapters.agent.reading.shown import CheckTime, Note, Shown, View, listing, sparing
 from http_tool_adapters.definition.values import clip
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.response.budget import measure
@@ -90,10 +92,13 @@ class Reader(NamedTuple):
             span = range(len(text)) if characters is None else characters
             lines = Text(split(text[span.start : span.stop]), self._path(text), span.start)
             view = lines_view(lines, reading)
+            if span.start:
+                view = _noted(view, Note("Lines are counted from the start of the range"))
         elif characters is not None:
             view = characters_view(text, self._path(text), characters)
         else:
-            view = _whole_or(text, self._sparing(ends_view(text, self._path(text))))
+            ends = ends_view(text, self._path(text))
+            view = _whole_or(text, lambda room: ends(max(room - self._spare, 2)))
         if reading.sort or reading.fields:
             return _noted(view, Note("sort and fields do not apply to text"))
         return view
@@ -102,6 +107,8 @@ class Reader(NamedTuple):
         held = at(value, keys)
         rows = held if isinstance(held, list) else Members(held)
         view = rows_view(self.root, rows, self.reading, self.max_chars, self.check_time)
+        if self.reading.search:
+            view = with_near_miss(view, value, keys, self.reading.search)
         if keys:
             view = self._among_siblings(view, value, keys)
         if self.reading.picks_rows or self.reading.fields:
@@ -137,7 +144,7 @@ class Reader(NamedTuple):
         subject = picked(value, fields) if fields else value
 
         def show(room: int) -> Shown:
-            body, cuts = outline(subject, room)
+            body, cuts = sparing(partial(outline, subject), room, self._spare, Outline.has_all)
             return Shown(body, cut_notes(self.root, cuts, subject))
 
         decoded = [subject[name] for name in fields if isinstance(subject.get(name), Decoded)]
@@ -147,10 +154,11 @@ class Reader(NamedTuple):
             lists = [self._path(v) for _, v in members if v and isinstance(v, list)]
             advice = f"select one of {listing(lists, 100)}" if lists else ""
             notes.append(Note("No single list here, so nothing was sorted or counted", advice))
-        return _noted(_whole_or(with_decoded(subject), self._sparing(show)), *notes)
+        return _noted(_whole_or(with_decoded(subject), show), *notes)
 
-    def _sparing(self, view: View) -> View:
-        return lambda room: view(max(room - self.reading.spare(self.max_chars), 2))
+    @property
+    def _spare(self) -> int:
+        return self.reading.spare(self.max_chars)
 
     def _decoded(self, text: Decoded) -> Note:
         path = self._path(text)
