@@ -221,7 +221,13 @@ def test_a_page_that_fails_is_not_taken_for_the_end(make, server, failure):
         ({"isLast": False}, True),
         ({"numFound": "9"}, True),
         ({"page": 1, "total_pages": 3}, True),
-        ({"offset": "itr7"}, True),
+        ({"has_more": False, "next_cursor": "c", "total": 9}, False),
+        ({"page": 3, "total_pages": 3, "total_count": 9}, False),
+        ({"last": True, "totalElements": 9}, False),
+        ({"next_offset": -1}, False),
+        ({"isbn": "1", "pages": 320, "cursor": "block"}, False),
+        ({"id": 1, "_links": {"next": {"href": "/2"}}}, False),
+        ({"total": {"value": 4200, "currency": "EUR"}}, False),
         ({"has_more": False, "next": None, "total": 2}, False),
         ({"has_more": False, "cursor": "c"}, False),
         ({"IsTruncated": "false", "offset": 0, "total_pages": 1}, False),
@@ -243,11 +249,34 @@ def test_a_part_does_not_pass_for_the_whole_where_we_cannot_page(make, server, b
             assert ("More pages exist" in reply["note"]) is is_partial
 
 
+def test_rows_may_be_called_links(make, server):
+    def respond(request):
+        link = {} if request.query else {"Link": "<?page=2>; rel=next"}
+        return Response({"links": [{"id": len(request.query)}], "tags": []}, headers=link)
+
+    server.respond = respond
+    assert Agent(make()).call(pages=9, limit=1)["total"] == 2
+
+
+def test_a_page_whose_next_is_out_of_reach_is_no_whole_file(make, files, server):
+    server.answer({"items": [1], "next": "http://127.0.0.1:1/2"})
+    agent = Agent(*files, make(paginate={"items": "items", "next": "next", "max_pages": 1}))
+    assert "cut short" in agent.call("raw", {"f": {"answer": agent.call()["answer"]}})["error"]
+
+
+def test_an_image_is_whole_though_another_follows_it(files, server):
+    server.answer(PNG, headers={"Content-Type": "image/png", "Link": "</2>; rel=next"})
+    agent = Agent(*files)
+    agent.call("raw", {"f": {"answer": agent.call("get")["answer"]}})
+    assert server.last.body == PNG
+
+
 @pytest.mark.parametrize(
     ("method", "body", "link"),
     [
         ("POST", [1, 2], "/2"),
         ("GET", [1, 2], "http://127.0.0.1:1/2"),
+        ("GET", {"records": list(range(10)), "offset": "itr7"}, None),
         ("GET", {"has_more": True, "users": [1], "groups": [2]}, None),
         ("GET", {"total": 9, "users": {name: {"age": 1} for name in "abc"}}, None),
     ],

@@ -142,7 +142,12 @@ def test_sorting_takes_any_values_and_puts_missing_ones_last(read, sort, expecte
 
 
 @pytest.mark.parametrize(
-    "values", [["1.9", "1.10", "1.10.2", "2.0.1"], ["v1.9.0", "v1.10.0"], ["0.5", "7", "1.2E+3"]]
+    "values",
+    [
+        ["1.9", "1.10", "1.10.2-rc.1", "1.10.2", "2.0.1"],
+        ["v1.9", "v1.10", "2.0.0"],
+        ["-3", "1e-7", "0.25", "0.5", "1.2E+3", "1.2.3"],
+    ],
 )
 def test_versions_and_numbers_in_text_sort_by_value(read, values):
     assert read(values[::-1], sort="value")["body"] == values
@@ -174,6 +179,20 @@ def test_a_filter_may_match_nothing(read, test):
 @pytest.mark.parametrize("select", ["[*].milestone.title", "[*].labels[9]"])
 def test_what_is_empty_in_every_row_is_no_mistyped_name(read, select):
     assert read(ISSUES, select=select)["body"] == []
+
+
+@pytest.mark.parametrize(
+    ("select", "expected"),
+    [
+        ("[?(@.marks['a.example/app'] == 'web')].id", [7]),
+        ("[?(@.tags[1] == 'x' || @.id == 2)].id", [2]),
+        ("[?(@.id == 1)].marks", []),
+    ],
+)
+def test_a_name_that_one_row_has_is_not_mistyped(read, select, expected):
+    body = [{"id": n, "tags": ["x"]} for n in range(100)]
+    body[7]["marks"] = {"a.example/app": "web"}
+    assert read(body, select=select)["body"] == expected
 
 
 def test_a_search_that_matches_no_row_says_where_the_text_is(read):

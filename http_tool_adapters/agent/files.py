@@ -131,8 +131,9 @@ def _file(kept: Kept, form: dict[str, Any], needs_name: bool) -> File:
 def why_no_file(answer: Answer) -> str | None:
     if not answer.ok:
         return f"that is an error (status {answer.status}), not a file"
-    has_next = answer.next_page is not None or (answer.pages == 1 and next_link(answer.headers))
-    if answer.status == _PARTIAL_CONTENT or has_next:
+    # After an image, the next is another image; after a text, it is more of the same.
+    goes_on = answer.pages == 1 and answer.text is not None and next_link(answer.headers)
+    if answer.status == _PARTIAL_CONTENT or answer.next_page is not None or goes_on:
         return "that is only a part of what the service has, not a whole file"
     if answer.content is None:
         return (

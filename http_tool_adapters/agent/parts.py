@@ -13,18 +13,17 @@ from http_tool_adapters.response.links import next_link
 _COUNTED = "(count|results|items|records|entries|rows|size|elements|hits)"
 TOTAL_HEADER = re.compile(f"(.*-)?total(-{_COUNTED})?")
 _TOTAL = re.compile(f"total {_COUNTED}|(num|number|nb) (found|matched|hits)|odata count")
-_PAGE_COUNT = re.compile("(total|num|nb|last) pages?|pages? count|pages")
-_MORE = re.compile(
-    r"(has|is) (more|next|truncated)( \w+)?|(odata )?next link|last evaluated key"
-    r"|(next( page)?|continuation) (cursor|token|marker|link|ur[il]|offset|key)|next page"
-)
+_FLAG = re.compile(r"(has|is) (more|next|truncated)( \w+)?|more")
 _LAST = re.compile("(is )?last( page)?")
-# In a record, such as an order with its items, these words and "total" have other meanings.
-_PLAIN_MORE = re.compile("more|next|continue")
-_PLAIN_CURSOR = re.compile("after|offset|cursor")
-_ABOUT_PAGES = frozenset(
-    {"meta", "metadata", "page", "paging", "pagination", "links", "cursors", "info"}
+_PAGE = re.compile("(current )?page( number)?")
+_PAGE_COUNT = re.compile("(total|num|nb|last) pages?|pages? count|pages")
+_POINTER = re.compile(
+    "(next( page)?|continuation) (cursor|token|marker|link|ur[il]|offset|key)"
+    "|next page|odata next link|last evaluated key"
 )
+_ABOUT_PAGES = frozenset({"meta", "metadata", "page", "paging", "pagination", "links", "info"})
+_FLAG_VALUES = (True, False, "true", "false")
+_LEAST_FULL_PAGE = 10
 _MAX_DEPTH = 5
 _MAX_MEMBERS = 40
 
@@ -34,69 +33,87 @@ class _Member(NamedTuple):
 
     name: str
     value: Any
-    in_record: bool
+    in_record: bool  # such as an order with its items, where "total" and "next" mean other things
 
 
 def with_extent(answer: Answer) -> Answer:
-    return answer._replace(is_part=True) if _is_part(answer) else answer
+    return answer._replace(is_part=True) if answer.ok and _is_part(answer) else answer
 
 
 def _is_part(answer: Answer) -> bool:
-    """Of pages that were joined, only a total still holds: the rest is about the first alone."""
-    if not answer.ok:
-        return False
+    """The surest kind of sign that the answer has decides."""
     is_one_page = answer.pages == 1
-    # Shaping may have dropped what says so.
+    # Shaping may have dropped the signs.
     body = answer.received[1] if answer.received and is_one_page else answer.body
     lists, main = lists_in(body), main_rows(body)
     members = list(_members(body, lists if main is None else [main])) if lists else []
-    if is_one_page and (next_link(answer.headers) is not None or _says_more(members)):
-        return True
-    return main is not None and any(n > len(at(body, main)) for n in _totals(answer, members))
+    rows = None if main is None else len(at(body, main))
+    # Where pages were joined, only a total still holds: the rest is about the first alone.
+    if is_one_page:
+        if next_link(answer.headers) is not None:
+            return True
+        for signs in (_flags, _page_numbers, _pointers):
+            if said := list(signs(members)):
+                return any(said)
+        if (rows or 0) >= _LEAST_FULL_PAGE and any(map(_may_be_cursor, members)):
+            return True
+    return rows is not None and any(total > rows for total in _totals(answer, members))
 
 
-def _members(value: Any, ways: list[Keys], depth: int = _MAX_DEPTH) -> Iterator[_Member]:
+def _members(
+    value: Any, ways: list[Keys], in_record: bool = False, depth: int = _MAX_DEPTH
+) -> Iterator[_Member]:
     """Those of the objects on the ways to the rows, and of objects in them that are about pages."""
     if not isinstance(value, dict) or not depth or () in ways:
         return
-    in_record = is_record(value)
+    in_record = in_record or is_record(value) or "currency" in value
     for key, member in islice(value.items(), _MAX_MEMBERS):
         yield _Member(" ".join(words(key)), member, in_record)
-        onward = [way[1:] for way in ways if way[0] == key]
-        if onward or not _ABOUT_PAGES.isdisjoint(words(key)):
-            yield from _members(member, onward, depth - 1)
+        if onward := [way[1:] for way in ways if way[0] == key]:
+            yield from _members(member, onward, False, depth - 1)
+        elif not _ABOUT_PAGES.isdisjoint(words(key)):
+            yield from _members(member, [], in_record, depth - 1)
 
 
-def _says_more(members: list[_Member]) -> bool:
-    # Some services give a cursor with their last page too.
-    has_flag = any(isinstance(value, bool) and _MORE.fullmatch(name) for name, value, _ in members)
-    return any(_points_on(member, has_flag) for member in members)
+def _flags(members: list[_Member]) -> Iterator[bool]:
+    for name, value, in_record in members:
+        if _FLAG.fullmatch(name) and value in _FLAG_VALUES:
+            yield value in (True, "true")
+        elif _LAST.fullmatch(name) and isinstance(value, bool) and not in_record:
+            yield not value
 
 
-def _points_on(member: _Member, has_flag: bool) -> bool:
+def _page_numbers(members: list[_Member]) -> Iterator[bool]:
+    numbers = [(m.name, n) for m in members if (n := _number(m.value)) is not None]
+    pages = [max(number, 1) for name, number in numbers if _PAGE.fullmatch(name)]
+    counts = [number for name, number in numbers if _PAGE_COUNT.fullmatch(name)]
+    return (page < count for page, count in zip(pages, counts, strict=False))
+
+
+def _pointers(members: list[_Member]) -> Iterator[bool]:
+    for name, value, in_record in members:
+        if _POINTER.fullmatch(name) or (name in ("next", "continue") and not in_record):
+            yield bool(value) and value != -1
+        elif name in ("link", "links") and isinstance(value, list):
+            links = [link for link in value[:_MAX_MEMBERS] if isinstance(link, dict)]
+            yield from (True for link in links if "next" in link.values())
+
+
+def _may_be_cursor(member: _Member) -> bool:
     name, value, in_record = member
-    if isinstance(value, list):
-        links = value[:_MAX_MEMBERS] if name in ("link", "links") else ()
-        return any(isinstance(link, dict) and "next" in link.values() for link in links)
-    if _PAGE_COUNT.fullmatch(name):
-        return not in_record and _count(value) > 1
-    if _LAST.fullmatch(name):
-        return not in_record and value is False
-    if _PLAIN_CURSOR.fullmatch(name):
-        return not (in_record or has_flag) and isinstance(value, str) and value not in ("", "0")
-    is_named = _MORE.fullmatch(name) or (not in_record and _PLAIN_MORE.fullmatch(name))
-    return bool(is_named and value and value != "false")
+    is_named = name in ("after", "offset", "cursor") and not in_record
+    return is_named and isinstance(value, str) and value not in ("", "0")
 
 
 def _totals(answer: Answer, members: list[_Member]) -> Iterator[int]:
+    totals = [value for name, value in answer.headers.items() if TOTAL_HEADER.fullmatch(name)]
     for name, value, in_record in members:
-        if _TOTAL.fullmatch(name) or (not in_record and name == "total"):
-            yield _count(value.get("value") if isinstance(value, dict) else value)
-    for name, value in answer.headers.items():
-        if TOTAL_HEADER.fullmatch(name):
-            yield _count(value)
+        if _TOTAL.fullmatch(name) or (name == "total" and not in_record):
+            is_wrapped = isinstance(value, dict) and "currency" not in value
+            totals.append(value.get("value") if is_wrapped else value)
+    return (_number(total) or 0 for total in totals)
 
 
-def _count(value: Any) -> int:
+def _number(value: Any) -> int | None:
     is_digits = isinstance(value, str) and re.fullmatch("[0-9]{1,18}", value)
-    return int(value) if is_digits or type(value) is int else 0
+    return int(value) if is_digits or type(value) is int else None

@@ -56,7 +56,7 @@ def join_pages(sender: Sender, paging: Paging, first: Page) -> Flow[Answer]:
     answer = answer._replace(next_page=storable_mark(sender.redactor, first.hop, stop.mark))
     if paging.bookmark:
         if not can_turn_to(paging, pages[-1].hop, stop.mark):
-            answer = answer._replace(next_page=None, is_part=True)
+            answer = answer._replace(next_page=None, is_part=True, received=None)
         return answer.noting(stop.reason) if stop.is_fault else answer
     return answer.noting(with_advice(stop.reason, sender.redactor, paging, first.hop, stop.mark))
 

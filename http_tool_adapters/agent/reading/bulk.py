@@ -54,13 +54,19 @@ def lists_in(body: Any) -> list[Keys]:
 
 def _lists(body: Any, parts: dict[Keys, Any]) -> list[Keys]:
     lists = [keys for keys, part in parts.items() if isinstance(part, list | dict)]
-    asked_for = [
-        keys
-        for keys in lists
-        if not (keys and _REMARKS.fullmatch(keys[-1])) or len(parts[keys]) > _MAX_REMARKS
-    ]
-    # Errors and links can be the rows too, if nothing else is there for them.
-    return asked_for if asked_for or not lists or _LIST_NAMES & body.keys() else lists
+    asked_for = [keys for keys in lists if not (keys and _are_remarks(keys[-1], parts[keys]))]
+    if asked_for or not lists:
+        return asked_for
+    # Remarks are the rows after all, unless those have a place of their own that is empty.
+    has_place = any(isinstance(body[name], dict | None) for name in _LIST_NAMES & body.keys())
+    return [] if has_place else lists
+
+
+def _are_remarks(name: str, part: Any) -> bool:
+    """A few errors, warnings or links that come with an answer, rather than make it up."""
+    if not _REMARKS.fullmatch(name) or len(part) > _MAX_REMARKS:
+        return False
+    return not any(isinstance(item, dict) and is_record(item) for item in part)
 
 
 def main_text(body: Any) -> Keys | None:

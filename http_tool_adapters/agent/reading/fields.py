@@ -59,13 +59,17 @@ def resolve(argument: str, name: str, rows: Sequence[Any]) -> Keys:
     if name == OWN_VALUE and not all(isinstance(row, dict) for row in some):
         return ()
     for keys in dict.fromkeys([tuple(dotted.split(".")), (name,)]):
-        if _may_have(rows, keys):
+        if may_have(rows, keys):
             return keys
-    names = names_in(some, "") or [OWN_VALUE]
-    raise ArgumentError(f"{argument}: no field {clip(name, 80)}; {suggestion(dotted, names)}")
+    raise no_field(argument, dotted, rows)
 
 
-def _may_have(rows: Sequence[Any], keys: Keys) -> bool:
+def no_field(argument: str, name: str, rows: Sequence[Any]) -> ArgumentError:
+    names = names_in(sample(rows, 20), "") or [OWN_VALUE]
+    return ArgumentError(f"{argument}: no field {clip(name, 80)}; {suggestion(name, names)}")
+
+
+def may_have(rows: Sequence[Any], keys: Keys) -> bool:
     """Where the field's holder is null or empty in every row, its name may well be right."""
     holders = [holder for holder in column(rows, keys[:-1]) if holder is not MISSING]
     filled = [holder for holder in holders if holder not in (None, [], {})]

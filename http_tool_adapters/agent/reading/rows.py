@@ -53,7 +53,7 @@ def rows_view(
         name, descending = parse_sort(reading.sort)
         keys = resolve("sort", name, every)
         positions, by_size = order(found, keys, descending)
-        sorting = (Note("Lists are sorted by their length"),) if by_size else ()
+        sorting = (Note("Lists and objects are sorted by their length"),) if by_size else ()
         leading += [keys] if keys else []
     asked = reading.span(len(found))
     # No more than these could be shown.

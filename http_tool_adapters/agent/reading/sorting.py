@@ -11,8 +11,8 @@ from http_tool_adapters.definition.values import clip
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.response.places import names_in
 
-_NUMBER = re.compile(r"-?[0-9]{1,40}(\.[0-9]{0,40}([eE][-+]?[0-9]{1,3})?)?")
-_VERSION = re.compile(r"v?[0-9]+\.[0-9]+\.[0-9]")
+_NUMBER = re.compile(r"-?[0-9]{1,40}(\.[0-9]{0,40}([eE][-+]?[0-9]{1,3})?|[eE][-+][0-9]{1,3})?")
+_VERSION = re.compile(r"(v|[0-9]+\.)[0-9]+\.[0-9]")
 
 
 def parse_sort(sort: str) -> tuple[str, bool]:
@@ -31,13 +31,11 @@ def order(rows: Sequence[Any], keys: Keys, descending: bool) -> tuple[list[int],
     kinds = set(map(type, values))
     if kinds <= {int, float, bool}:
         return sorted(range(len(values)), key=values.__getitem__, reverse=descending), False
-    if kinds - {type(None), type(MISSING)} == {dict}:
-        name = ".".join(keys)
-        inner = [f"{name}.{each}" for each in names_in(sample(values, 20), "")]
-        raise ArgumentError(
-            f"sort: {clip(name, 80)} is an object; name a field in it: {listing(inner, 200)}"
-        )
-    has_versions = any(type(v) is str and _VERSION.match(v) for v in sample(values, 200))
+    if dict in kinds:
+        _refuse_objects(".".join(keys), [v for v in values if v and v is not MISSING])
+    strings = [value for value in values if type(value) is str]
+    # Among enough versions, 1.10 is one too, and not a number.
+    has_versions = 3 * sum(map(bool, map(_VERSION.match, strings))) >= len(strings)
     numbers, texts, sized, absent = groups = tuple(list[int]() for _ in range(4))
     for index, value in enumerate(values):
         if value is None or value is MISSING or value == "":
@@ -57,6 +55,14 @@ def order(rows: Sequence[Any], keys: Keys, descending: bool) -> tuple[list[int],
     return numbers + texts + sized + absent, bool(sized)
 
 
+def _refuse_objects(name: str, values: list[Any]) -> None:
+    """By their size, objects of one kind would be in no order at all."""
+    if values and all(type(value) is dict for value in values):
+        inner = listing([f"{name}.{each}" for each in names_in(sample(values, 20), "")], 200)
+        raise ArgumentError(f"sort: {clip(name, 80)} is an object; name a field in it: {inner}")
+
+
 def _padded(version: str) -> str:
-    """So that 1.10 comes after 1.9."""
-    return re.sub("[0-9]+", lambda digits: digits[0].zfill(10), version[:100].casefold())
+    """So that 1.10 comes after 1.9, and after 1.10-beta, since ! comes before #."""
+    plain = version[:100].casefold().removeprefix("v").replace("-", "!")
+    return re.sub("[0-9]+", lambda digits: digits[0].zfill(10), plain) + "#"
