@@ -66,10 +66,12 @@ def _joined(sender: Sender, paging: Paging, pages: list[Page], last_whole: Page)
     answer, values = first.answer, first.hop.plan.values
     if len(pages) > 1:
         items = [item for page in pages for item in page.items(paging) or ()]
-        body = paging.items.replaced(answer.body, items, values)
+        body = answer.body
         # The first page's cursor would send a model to pages that it already has.
         if pointer := paging.cursor or paging.next_url:
             body = pointer.replaced(body, last_whole.find(pointer), values)
+        # Only now, since the cursor may be a field of an item.
+        body = paging.items.replaced(body, items, values)
         size = sum(page.answer.size for page in pages)
         is_odd = any(page.answer.has_odd_numbers for page in pages)
         answer = answer._replace(
