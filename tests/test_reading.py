@@ -145,12 +145,34 @@ def test_sorting_takes_any_values_and_puts_missing_ones_last(read, sort, expecte
     "values",
     [
         ["1.9", "1.10", "1.10.2-rc.1", "1.10.2", "2.0.1"],
-        ["v1.9", "v1.10", "2.0.0"],
+        ["v1.9", "v1.10", "2.0.0b2", "2.0.0rc1", "2.0.0"],
+        ["-2.0", "0.3", "+12.0"],
+        ["2024-05-01", "2024-05-01T10:00+02:00", "2024-05-01T09:30Z", "2024-05-01T05:00-07:00"],
+        ["Wed, 01 May 2024 10:00:00 GMT", "Mon, 06 Jan 2025 09:00:00 +0100", None],
+        ["2024-05-01", "2024-13-01", "never"],
         ["-3", "1e-7", "0.25", "0.5", "1.2E+3", "1.2.3"],
     ],
 )
-def test_versions_and_numbers_in_text_sort_by_value(read, values):
-    assert read(values[::-1], sort="value")["body"] == values
+def test_versions_numbers_and_times_in_text_sort_by_value(read, values):
+    reply = read(values[::-1], sort="value")
+    assert reply["body"] == values
+    assert "Sorted as text" not in reply.text
+
+
+@pytest.mark.parametrize(
+    ("values", "caveat"),
+    [
+        (["$9.99", "$120.00"], "Sorted as text"),
+        (["999.00", "1,200.00"], "Plain numbers come first"),
+        ([None, ""], "No row has a value"),
+    ],
+)
+def test_an_order_that_may_not_be_the_one_meant_says_so(read, values, caveat):
+    assert caveat in read([{"v": value} for value in values], sort="-v", limit=1)["note"]
+
+
+def test_not_a_number_sorts_last(read):
+    assert read([1.0, float("nan"), 5.0, 3.0], sort="-value")["body"] == [5.0, 3.0, 1.0, None]
 
 
 def test_sorting_by_an_object_or_a_list_is_not_silent(read):
@@ -193,6 +215,44 @@ def test_a_name_that_one_row_has_is_not_mistyped(read, select, expected):
     body = [{"id": n, "tags": ["x"]} for n in range(100)]
     body[7]["marks"] = {"a.example/app": "web"}
     assert read(body, select=select)["body"] == expected
+
+
+GOODS = [
+    {"id": 1, "price": "199.00", "day": "20240102", "tags": [{"name": "new"}], "by": {"id": 4}},
+    {"id": 2, "price": "5.00", "day": "20231230", "tags": [], "by": None},
+]
+
+
+@pytest.mark.parametrize(
+    ("select", "error"),
+    [
+        ("[?(@.tags.name != 'new')]", "tags.name is inside a list; use search"),
+        ("[?(@.tags == 'new')]", "tags is a list, not text; use search"),
+        ("[?(@.by == 4)]", "by is an object, not a number; name a field"),
+        ("[?(@.id == '1')]", "id is a number, not text; write a value like 1"),
+        ("[?(@.price > 10)]", "sort by it instead"),
+        ("[?(@.price > '20')]", "sort by it instead"),
+        ("[?(@.tags[0].nme == 'new')]", "no field tags.nme"),
+        ("[*].bye.id", "no field bye"),
+        ("[*].tags.name", "before name is a list; add [*]"),
+    ],
+)
+def test_a_path_that_cannot_match_does_not_pass_for_no_match(read, select, error):
+    assert error in read(GOODS, select=select)["error"]
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        "@.day > '20240101'",
+        "@.price == '199.00'",
+        "@.by != null",
+        "length(@.tags) > 0",
+        "@.id < @.by.id",
+    ],
+)
+def test_a_filter_that_suits_the_rows_is_not_refused(read, test):
+    assert read(GOODS, select=f"[?({test})].id")["body"] == [1]
 
 
 def test_a_search_that_matches_no_row_says_where_the_text_is(read):

@@ -52,8 +52,8 @@ def rows_view(
     if reading.sort:
         name, descending = parse_sort(reading.sort)
         keys = resolve("sort", name, every)
-        positions, by_size = order(found, keys, descending)
-        sorting = (Note("Lists and objects are sorted by their length"),) if by_size else ()
+        positions, caveat = order(found, keys, descending)
+        sorting = (Note(caveat),) if caveat else ()
         leading += [keys] if keys else []
     asked = reading.span(len(found))
     # No more than these could be shown.

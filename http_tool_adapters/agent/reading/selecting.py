@@ -4,7 +4,7 @@ import re
 from typing import Any, NamedTuple
 
 from http_tool_adapters.agent.reading.encoded import Decoded, decode, marked_key
-from http_tool_adapters.agent.reading.no_match import check_names
+from http_tool_adapters.agent.reading.path_checks import check_path
 from http_tool_adapters.agent.reading.places import suggestion
 from http_tool_adapters.agent.reading.shown import CheckTime
 from http_tool_adapters.definition.paths.json_path import JsonPath, NothingFoundError, parse_path
@@ -71,7 +71,7 @@ def _find(body: Any, select: str, check_time: CheckTime) -> Any:
 
     value = at(select)
     if isinstance(value, list):
-        check_names(parse_select(select or "$"), body, value, check_time)
+        check_path(parse_select(select or "$"), body, value, check_time)
     # A filter gives a list even where it matches one thing.
     text = value[0] if isinstance(value, list) and len(value) == 1 else value
     last = _LAST_NAME.search(select)

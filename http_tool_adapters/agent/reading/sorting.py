@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from typing import Any
 
 from http_tool_adapters.agent.reading.bulk import Keys, sample
@@ -11,8 +14,14 @@ from http_tool_adapters.definition.values import clip
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.response.places import names_in
 
-_NUMBER = re.compile(r"-?[0-9]{1,40}(\.[0-9]{0,40}([eE][-+]?[0-9]{1,3})?|[eE][-+][0-9]{1,3})?")
+NUMBER = re.compile(r"[-+]?[0-9]{1,40}(\.[0-9]{0,40}([eE][-+]?[0-9]{1,3})?|[eE][-+][0-9]{1,3})?")
 _VERSION = re.compile(r"(v|[0-9]+\.)[0-9]+\.[0-9]")
+_PRE_RELEASE = re.compile("-|(?<=[0-9])(?=(a|b|rc)[0-9])")
+_AMOUNT = re.compile("[^0-9]{0,8}[0-9][0-9., ]{0,30}[^0-9]{0,8}")
+_TIMES = {
+    re.compile("[0-9]{4}-[0-9]{2}-[0-9]{2}"): datetime.fromisoformat,
+    re.compile(r"(\w{3}, )?[0-9]{1,2} \w{3} [0-9]{4} "): parsedate_to_datetime,
+}
 
 
 def parse_sort(sort: str) -> tuple[str, bool]:
@@ -21,16 +30,16 @@ def parse_sort(sort: str) -> tuple[str, bool]:
     return sort[1:].strip() if sort[0] in "+-" else sort, sort[0] == "-"
 
 
-def order(rows: Sequence[Any], keys: Keys, descending: bool) -> tuple[list[int], bool]:
-    """Positions, and whether any value was judged by its size.
+def order(rows: Sequence[Any], keys: Keys, descending: bool) -> tuple[list[int], str | None]:
+    """Positions, and a caveat where the order may not be the one that was meant.
 
     Numbers come first, then text, then lists and objects, then rows with no value. That order of
     kinds holds in both directions, and equal rows stay as they were.
     """
-    values = column(rows, keys)
+    values = _with_times_as_numbers(column(rows, keys))
     kinds = set(map(type, values))
-    if kinds <= {int, float, bool}:
-        return sorted(range(len(values)), key=values.__getitem__, reverse=descending), False
+    if kinds <= {int, float, bool} and all(value == value for value in values):  # no NaN
+        return sorted(range(len(values)), key=values.__getitem__, reverse=descending), None
     if dict in kinds:
         _refuse_objects(".".join(keys), [v for v in values if v and v is not MISSING])
     strings = [value for value in values if type(value) is str]
@@ -38,21 +47,42 @@ def order(rows: Sequence[Any], keys: Keys, descending: bool) -> tuple[list[int],
     has_versions = 3 * sum(map(bool, map(_VERSION.match, strings))) >= len(strings)
     numbers, texts, sized, absent = groups = tuple(list[int]() for _ in range(4))
     for index, value in enumerate(values):
-        if value is None or value is MISSING or value == "":
+        if value is None or value is MISSING or value == "" or value != value:
             absent.append(index)
         elif type(value) is not str:
             is_sized = isinstance(value, list | dict)
             (sized if is_sized else numbers).append(index)
             values[index] = len(value) if is_sized else value
-        elif not has_versions and value[0] in "-0123456789" and _NUMBER.fullmatch(value):
+        elif not has_versions and value[0] in "+-0123456789" and NUMBER.fullmatch(value):
             numbers.append(index)  # Prices and large IDs often come as text.
-            values[index] = int(value) if value.lstrip("-").isdecimal() else float(value)
+            values[index] = int(value) if value.lstrip("+-").isdecimal() else float(value)
         else:
             texts.append(index)
             values[index] = _padded(value) if has_versions else value.casefold()
     for group in groups[:3]:
         group.sort(key=values.__getitem__, reverse=descending)
-    return numbers + texts + sized + absent, bool(sized)
+    has_amounts = texts and not has_versions and _AMOUNT.fullmatch(values[texts[0]])
+    caveats = {
+        "Lists and objects are sorted by their length": sized,
+        "No row has a value to sort by": len(absent) == len(values),
+        "Plain numbers come first, then the rest in the order of their letters": numbers and texts,
+        "Sorted as text, not by amount": has_amounts,
+    }
+    return numbers + texts + sized + absent, next((c for c in caveats if caveats[c]), None)
+
+
+def _with_times_as_numbers(values: list[Any]) -> list[Any]:
+    """If every text is a time. As text, times in different zones are out of order."""
+    first = next((value for value in values if value and type(value) is str), "")
+    for pattern, parse in _TIMES.items():
+        if pattern.match(first):
+            with suppress(ValueError, OverflowError):
+                return [_seconds(parse(v)) if v and type(v) is str else v for v in values]
+    return values
+
+
+def _seconds(time: datetime) -> float:
+    return (time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp()
 
 
 def _refuse_objects(name: str, values: list[Any]) -> None:
@@ -64,5 +94,6 @@ def _refuse_objects(name: str, values: list[Any]) -> None:
 
 def _padded(version: str) -> str:
     """So that 1.10 comes after 1.9, and after 1.10-beta, since ! comes before #."""
-    plain = version[:100].casefold().removeprefix("v").replace("-", "!")
-    return re.sub("[0-9]+", lambda digits: digits[0].zfill(10), plain) + "#"
+    plain = version[:100].casefold().removeprefix("v")
+    marked = _PRE_RELEASE.sub("!", plain)
+    return re.sub("[0-9]+", lambda digits: digits[0].zfill(10), marked) + "#"
