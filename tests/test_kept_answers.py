@@ -219,6 +219,7 @@ def test_a_page_that_fails_is_not_taken_for_the_end(make, server, failure):
         ({"paging": {"next": {"after": "7"}}}, True),
         ({"LastEvaluatedKey": {"id": {"N": "2"}}}, True),
         ({"isLast": False}, True),
+        ({"truncated": True}, True),
         ({"numFound": "9"}, True),
         ({"page": 1, "total_pages": 3}, True),
         ({"has_more": False, "next_cursor": "c", "total": 9}, False),
@@ -247,6 +248,40 @@ def test_a_part_does_not_pass_for_the_whole_where_we_cannot_page(make, server, b
         first = agent.call(pages=5, limit=1)
         for reply in (first, agent.read_answer(answer=first["answer"], limit=1)):
             assert ("More pages exist" in reply["note"]) is is_partial
+
+
+@pytest.mark.parametrize(
+    ("beside", "status", "headers", "said"),
+    [
+        ({"page": 3, "last_page": 3, "total": 50}, 200, {}, "The last page only"),
+        ({}, 200, {"Link": "<?page=2>; rel=prev"}, "The last page only"),
+        ({}, 200, {"X-Next-Page": "2"}, "More pages exist"),
+        ({}, 206, {"Content-Range": "0-1/500"}, "only a part"),
+    ],
+)
+def test_no_match_in_a_part_is_not_none_at_all(make, server, beside, status, headers, said):
+    server.answer({"data": [{"id": 1}, {"id": 2}]} | beside, status=status, headers=headers)
+    assert said in Agent(make()).call(search="nowhere")["note"]
+
+
+def test_joining_leaves_alone_a_row_that_holds_the_cursor(make, server):
+    def respond(request):
+        after = int(dict(request.query).get("after", 0))
+        return Response(
+            {"data": [{"id": n + 1} for n in range(5)][after:][:2], "has_more": after < 3}
+        )
+
+    server.respond = respond
+    paginate = {"items": "data", "cursor": "data[-1].id", "param": "after"}
+    tool = make("/?after=${after}", parameters={"after": {"default": "0"}}, paginate=paginate)
+    reply, rows = Agent(tool).call(pages=9), [{"id": n} for n in range(1, 6)]
+    assert tool.call().body["data"] == reply["body"]["data"] == rows
+    assert "No further page was found" in reply["note"]
+
+
+def test_a_faulty_reading_does_not_hide_a_failure_sent_with_200(make, server):
+    server.answer({"data": {"repository": None}, "errors": [{"message": "No such repository"}]})
+    assert "No such repository" in Agent(make()).call(select="data.repository.issues").text
 
 
 def test_rows_may_be_called_links(make, server):

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from http_tool_adapters.agent.reading.bulk import Keys, at, lists_in, main_rows
 from http_tool_adapters.agent.reading.naming import is_record, words
 from http_tool_adapters.response.answer import Answer
-from http_tool_adapters.response.links import next_link
+from http_tool_adapters.response.links import link_to, next_link
 
 _COUNTED = "(count|results|items|records|entries|rows|size|elements|hits)"
 TOTAL_HEADER = re.compile(f"(.*-)?total(-{_COUNTED})?")
 _TOTAL = re.compile(f"total {_COUNTED}|(num|number|nb) (found|matched|hits)|odata count")
-_FLAG = re.compile(r"(has|is) (more|next|truncated)( \w+)?|more")
+_FLAG = re.compile(r"(has|is) (more|next|truncated)( \w+)?|more|truncated")
 _LAST = re.compile("(is )?last( page)?")
 _PAGE = re.compile("(current )?page( number)?")
 _PAGE_COUNT = re.compile("(total|num|nb|last) pages?|pages? count|pages")
@@ -36,28 +36,62 @@ class _Member(NamedTuple):
     in_record: bool  # such as an order with its items, where "total" and "next" mean other things
 
 
+class _Signs(NamedTuple):
+    """What an answer says beside its rows."""
+
+    answer: Answer
+    members: list[_Member]
+    rows: int | None
+
+    @classmethod
+    def of(cls, answer: Answer) -> "_Signs":
+        # Shaping may have dropped the signs.
+        body = answer.received[1] if answer.received and answer.pages == 1 else answer.body
+        lists, main = lists_in(body), main_rows(body)
+        members = [*_members(body, lists if main is None else [main]), *_headers(answer)]
+        return cls(answer, members if lists else [], None if main is None else len(at(body, main)))
+
+    def has_more(self) -> bool:
+        """The surest kind of sign that the answer has decides."""
+        # Where pages were joined, only a total still holds: the rest is about one page alone.
+        if self.answer.pages == 1:
+            if next_link(self.answer.headers) is not None:
+                return True
+            for signs in (_flags, _page_numbers, _pointers):
+                if said := list(signs(self.members)):
+                    return any(said)
+            if (self.rows or 0) >= _LEAST_FULL_PAGE and any(map(_may_be_cursor, self.members)):
+                return True
+        return self._is_short_of_total()
+
+    def has_earlier(self) -> bool:
+        if self.rows is None or self.answer.pages > 1:
+            return False
+        is_linked = link_to(self.answer.headers, "prev", "previous") is not None
+        return is_linked or self._is_short_of_total()
+
+    def _is_short_of_total(self) -> bool:
+        rows = self.rows
+        return rows is not None and any(n > rows for n in _totals(self.answer, self.members))
+
+
 def with_extent(answer: Answer) -> Answer:
-    return answer._replace(is_part=True) if answer.ok and _is_part(answer) else answer
+    if not answer.ok:
+        return answer
+    signs = _Signs.of(answer)
+    if signs.has_more():
+        return answer._replace(is_part=True)
+    return answer.noting("The last page only; others have more") if signs.has_earlier() else answer
 
 
-def _is_part(answer: Answer) -> bool:
-    """The surest kind of sign that the answer has decides."""
-    is_one_page = answer.pages == 1
-    # Shaping may have dropped the signs.
-    body = answer.received[1] if answer.received and is_one_page else answer.body
-    lists, main = lists_in(body), main_rows(body)
-    members = list(_members(body, lists if main is None else [main])) if lists else []
-    rows = None if main is None else len(at(body, main))
-    # Where pages were joined, only a total still holds: the rest is about the first alone.
-    if is_one_page:
-        if next_link(answer.headers) is not None:
-            return True
-        for signs in (_flags, _page_numbers, _pointers):
-            if said := list(signs(members)):
-                return any(said)
-        if (rows or 0) >= _LEAST_FULL_PAGE and any(map(_may_be_cursor, members)):
-            return True
-    return rows is not None and any(total > rows for total in _totals(answer, members))
+def has_flag_for_more(answer: Answer) -> bool:
+    return any(_flags(_Signs.of(answer).members))
+
+
+def _headers(answer: Answer) -> Iterator[_Member]:
+    """As in a record, only a name with one meaning counts."""
+    for name, value in answer.headers.items():
+        yield _Member(name.removeprefix("x-").replace("-", " "), value, in_record=True)
 
 
 def _members(

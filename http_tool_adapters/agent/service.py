@@ -29,6 +29,7 @@ from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.budget import fit_text
 from http_tool_adapters.response.present import as_result
 from http_tool_adapters.response.result import HttpResult
+from http_tool_adapters.response.shaping import reported_errors
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -127,7 +128,8 @@ class Service:
             return (yield from self._show(kept, reading, self.media))
         except (ArgumentError, DeadlineError) as error:
             fault = fit_text(str(error), self.max_chars - 110)
-        if kept.source.safe and kept.handle:
+        # A failure reported with status 200 is the likely cause, so the model gets to read it.
+        if kept.source.safe and kept.handle and not reported_errors(kept.answer.body):
             raise ArgumentError(f'{fault}. Go on with read_answer(answer="{kept.handle}")')
         return (yield from self._show(kept._replace(answer=kept.answer.noting(fault)), Reading()))
 

@@ -1,6 +1,7 @@
 """From a kept answer and the model's reading arguments to the result of one of our tools."""
 
 from functools import partial
+from http import HTTPStatus
 from typing import Any
 
 from pydantic_core import from_json
@@ -9,7 +10,7 @@ from http_tool_adapters.adapters.binding import Media, ShownResult
 from http_tool_adapters.agent.answers import Kept
 from http_tool_adapters.agent.files import why_no_file
 from http_tool_adapters.agent.pages import MAX_PAGES
-from http_tool_adapters.agent.parts import TOTAL_HEADER
+from http_tool_adapters.agent.parts import TOTAL_HEADER, has_flag_for_more
 from http_tool_adapters.agent.reading import Reading, reply_text
 from http_tool_adapters.agent.reading.bulk import lists_in
 from http_tool_adapters.definition.media import BINARY, media_type
@@ -19,7 +20,7 @@ from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.numbers import with_plain_floats
 from http_tool_adapters.response.shaping import reported_errors
 
-_TELLING_HEADERS = ("location", "retry-after")
+_TELLING_HEADERS = ("location", "retry-after", "content-range")
 _MEDIA_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf")
 _MAX_MEDIA_BYTES = 5_000_000
 _MAX_ERROR = 250
@@ -62,9 +63,13 @@ def _text(kept: Kept, reading: Reading, max_chars: int, wanted_headers: tuple[st
     if reading != Reading():
         # Some services report a failure with status 200, and a reading must not hide it.
         notes += [clip(note, _MAX_ERROR) for _, note in reported_errors(body)]
+    more_pages = _more_pages(kept)
+    if answer.status == HTTPStatus.PARTIAL_CONTENT and not more_pages:
+        notes.append("This is only a part of what the service has")
     if answer.pages > 1 and len(lists_in(body)) > 1:
         notes.append("Only the main list is joined; what is beside it is of one page")
-    more_pages = _more_pages(kept)
+    elif answer.pages > 1 and not more_pages and has_flag_for_more(answer):
+        notes.append("No further page was found; what is beside the rows is of an earlier one")
     unused = {k: v for k, v in (source.unused or {}).items() if getattr(reading, k) is not None}
     # Once the pages have been followed to their end, the rows fetched are all the rows.
     if unused and (more_pages or answer.pages == 1):

@@ -12,11 +12,16 @@ _TOKEN = re.compile(
 
 
 def next_link(headers: httpx.Headers) -> str | None:
-    """The target of the first link to the next page, as it is written."""
+    return link_to(headers, "next")
+
+
+def link_to(headers: httpx.Headers, *relations: str) -> str | None:
+    """The target of the first link with one of these relations, as it is written."""
     for field in headers.get_list("link"):
         for target, parameters in _links(field):
-            # With an anchor, the link says what follows something else.
-            if "next" in parameters.get("rel", "").lower().split() and not parameters.get("anchor"):
+            given = parameters.get("rel", "").lower().split()
+            # With an anchor, the link is about something else.
+            if any(relation in given for relation in relations) and not parameters.get("anchor"):
                 return target
     return None
 
