@@ -4,6 +4,7 @@ import mimetypes
 from collections.abc import Mapping
 from contextlib import suppress
 from email.message import Message
+from http import HTTPStatus
 from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import unquote
@@ -32,7 +33,6 @@ from http_tool_adapters.response.numbers import dump_exactly
 
 FILE_FORMS = '{"content":text} or {"answer":handle}, with optional "filename" and "select"'
 _MEMBERS = {"answer", "select", "filename", "content", "content_base64"}
-_PARTIAL_CONTENT = 206
 _UNSAFE_IN_NAME = dict.fromkeys([*range(32), 127, *b'"\\/'], "_")
 
 
@@ -133,7 +133,7 @@ def why_no_file(answer: Answer) -> str | None:
         return f"that is an error (status {answer.status}), not a file"
     # After an image, the next is another image; after a text, it is more of the same.
     goes_on = answer.pages == 1 and answer.text is not None and next_link(answer.headers)
-    if answer.status == _PARTIAL_CONTENT or answer.next_page is not None or goes_on:
+    if answer.status == HTTPStatus.PARTIAL_CONTENT or answer.next_page is not None or goes_on:
         return "that is only a part of what the service has, not a whole file"
     if answer.content is None:
         return (

@@ -47,9 +47,11 @@ class _Signs(NamedTuple):
     def of(cls, answer: Answer) -> "_Signs":
         # Shaping may have dropped the signs.
         body = answer.received[1] if answer.received and answer.pages == 1 else answer.body
-        lists, main = lists_in(body), main_rows(body)
+        if not (lists := lists_in(body)):
+            return cls(answer, [], None)
+        main = main_rows(body)
         members = [*_members(body, lists if main is None else [main]), *_headers(answer)]
-        return cls(answer, members if lists else [], None if main is None else len(at(body, main)))
+        return cls(answer, members, None if main is None else len(at(body, main)))
 
     def has_more(self) -> bool:
         """The surest kind of sign that the answer has decides."""

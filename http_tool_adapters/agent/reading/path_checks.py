@@ -21,16 +21,16 @@ from http_tool_adapters.definition.paths.syntax import (
     as_index,
 )
 from http_tool_adapters.definition.templates.text import Template
-from http_tool_adapters.definition.values import clip, dump
+from http_tool_adapters.definition.values import clip, dump, json_type
 from http_tool_adapters.errors import ArgumentError
 
-# In this order, since a bool is an int too.
-_KINDS: dict[str, tuple[type, ...]] = {
-    "true or false": (bool,),
-    "a number": (int, float),
-    "text": (str,),
-    "a list": (list,),
-    "an object": (dict,),
+_KINDS = {
+    "boolean": "true or false",
+    "integer": "a number",
+    "number": "a number",
+    "string": "text",
+    "array": "a list",
+    "object": "an object",
 }
 _ADVICE = {"a list": "use search, or an index", "an object": "name a field in it"}
 
@@ -120,4 +120,4 @@ def _mismatch(values: list[Any], symbol: str, given: Any) -> str | None:
 
 
 def _kind(value: Any) -> str:
-    return next(name for name, types in _KINDS.items() if isinstance(value, types))
+    return _KINDS[json_type(value)]

@@ -61,14 +61,18 @@ def order(rows: Sequence[Any], keys: Keys, descending: bool) -> tuple[list[int],
             values[index] = _padded(value) if has_versions else value.casefold()
     for group in groups[:3]:
         group.sort(key=values.__getitem__, reverse=descending)
-    has_amounts = texts and not has_versions and _AMOUNT.fullmatch(values[texts[0]])
-    caveats = {
-        "Lists and objects are sorted by their length": sized,
-        "No row has a value to sort by": len(absent) == len(values),
-        "Plain numbers come first, then the rest in the order of their letters": numbers and texts,
-        "Sorted as text, not by amount": has_amounts,
-    }
-    return numbers + texts + sized + absent, next((c for c in caveats if caveats[c]), None)
+    first_text = values[texts[0]] if texts and not has_versions else ""
+    return numbers + texts + sized + absent, _caveat(numbers, texts, sized, first_text)
+
+
+def _caveat(numbers: list[int], texts: list[int], sized: list[int], first_text: str) -> str | None:
+    if sized:
+        return "Lists and objects are sorted by their length"
+    if not (numbers or texts):
+        return "No row has a value to sort by"
+    if numbers and texts:
+        return "Plain numbers come first, then the rest in the order of their letters"
+    return "Sorted as text, not by amount" if _AMOUNT.fullmatch(first_text) else None
 
 
 def _with_times_as_numbers(values: list[Any]) -> list[Any]:
