@@ -17,7 +17,7 @@ from typing import Any
 import yaml
 
 from benchmarks.measuring import in_rounds, ratio, report
-from http_tool_adapters.agent.reading import Reading, reply_text
+from http_tool_adapters.reading import Reading, reply_text
 
 ROWS, BUDGET, SMALLEST, LARGEST = 100, 8000, 5_000, 20_000
 SCHEMAS_OF_A_VENDOR = 12

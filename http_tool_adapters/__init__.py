@@ -3,8 +3,7 @@
 Only the names in `__all__` are public.
 """
 
-from http_tool_adapters.adapters.agent_tool import AgentTool
-from http_tool_adapters.adapters.workflows import llamaindex_approval
+from http_tool_adapters.agent.agent_tool import AgentTool
 from http_tool_adapters.definition.auth import ApiKey, Basic, Bearer, OAuth2
 from http_tool_adapters.errors import (
     ArgumentError,
@@ -16,6 +15,7 @@ from http_tool_adapters.errors import (
     ResponseTooLargeError,
     SecretError,
 )
+from http_tool_adapters.executor.approval.workflows import llamaindex_approval
 from http_tool_adapters.executor.http_executor import HttpExecutor
 from http_tool_adapters.response.result import HttpResult
 from http_tool_adapters.tool import HttpTool, HttpToolOptions

@@ -4,19 +4,19 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
-from http_tool_adapters.definition.names import (
+from http_tool_adapters.data.names import (
     MAX_LENGTH,
     TOOL_NAME,
     UniqueNames,
     unique_name,
     valid_name,
 )
+from http_tool_adapters.data.placeholders import Template, all_text, placeholders_in
 from http_tool_adapters.definition.schema.parameters import paging_arguments
-from http_tool_adapters.definition.templates.text import Template, all_text, placeholders_in
 from http_tool_adapters.errors import DefinitionError, warn
-from http_tool_adapters.formats.merging import applicable_fixed, merge_options, refining
-from http_tool_adapters.formats.openapi.choice import Choice
 from http_tool_adapters.loading import check_fixed, fixed_names
+from http_tool_adapters.sources.merging import applicable_fixed, merge_options, refining
+from http_tool_adapters.sources.openapi.choice import Choice
 from http_tool_adapters.tool import HttpTool
 
 Globs = Sequence[str] | None

@@ -6,13 +6,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from http_tool_adapters.definition.names import UniqueNames
+from http_tool_adapters.data.names import UniqueNames
 from http_tool_adapters.definition.options import AuthOption, did_you_mean
 from http_tool_adapters.errors import DefinitionError, located
 from http_tool_adapters.executor.fetch import download
 from http_tool_adapters.executor.http_executor import engine_of
-from http_tool_adapters.formats.documents import MAX_BYTES, parse_document, read_bytes, source_label
-from http_tool_adapters.formats.entries import entries_of
+from http_tool_adapters.sources.documents import MAX_BYTES, parse_document, read_bytes, source_label
+from http_tool_adapters.sources.entries import entries_of
 from http_tool_adapters.tool import HttpTool, Options, SharedOptions
 
 REPEATED = "name: another tool has the same one"
@@ -69,10 +69,10 @@ def load_openapi(
     options: SharedOptions,
 ) -> Loaded:
     # Imported late: most programs never need it.
-    from http_tool_adapters.formats.openapi.choice import Choice
-    from http_tool_adapters.formats.openapi.importer import import_operations
-    from http_tool_adapters.formats.openapi.shared import Shared
-    from http_tool_adapters.formats.openapi.spec import read_spec
+    from http_tool_adapters.sources.openapi.choice import Choice
+    from http_tool_adapters.sources.openapi.importer import import_operations
+    from http_tool_adapters.sources.openapi.shared import Shared
+    from http_tool_adapters.sources.openapi.spec import read_spec
 
     executor = options.pop("executor", None)
     shared = {"auth": auth, "headers": headers, **options}

@@ -6,23 +6,22 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import httpx
 
-from http_tool_adapters.adapters.agent_tool import AgentTool, Arguments
-from http_tool_adapters.adapters.endpoint import Endpoint
+from http_tool_adapters.agent.agent_tool import AgentTool, Arguments
 from http_tool_adapters.definition import options as declared
 from http_tool_adapters.definition.compiler import compile_definition
 from http_tool_adapters.definition.templates.credentials import masked
 from http_tool_adapters.effects import Flow, adrive, drive
 from http_tool_adapters.errors import DefinitionError, located, require_extra, warn
+from http_tool_adapters.executor.endpoint import Endpoint
 from http_tool_adapters.executor.http_executor import HttpExecutor, engine_of
-from http_tool_adapters.formats.curl import from_curl
-from http_tool_adapters.formats.entries import entries_of
-from http_tool_adapters.formats.merging import merge_options, refined
-from http_tool_adapters.formats.saving import native_tools
-from http_tool_adapters.notebook.tool_card import tool_html
 from http_tool_adapters.request.preview import preview
 from http_tool_adapters.request.step import Previous, step_arguments
 from http_tool_adapters.response.present import as_result, as_step_output
 from http_tool_adapters.response.result import HttpResult
+from http_tool_adapters.sources.curl import from_curl
+from http_tool_adapters.sources.entries import entries_of
+from http_tool_adapters.sources.merging import merge_options, refined
+from http_tool_adapters.sources.saving import native_tools
 
 if TYPE_CHECKING:
     from http_tool_adapters.adapters.langchain import Runnable
@@ -191,6 +190,3 @@ class HttpTool(AgentTool):
 
     def __repr__(self) -> str:
         return f"HttpTool(name={self.name!r}, method={self.method!r}, url={self.url!r})"
-
-    def _repr_html_(self) -> str:
-        return tool_html(self)

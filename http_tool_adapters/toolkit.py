@@ -9,21 +9,21 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, Unpack
 
 from typing_extensions import TypeVar
 
-from http_tool_adapters.adapters.agent_tool import AgentTool
+from http_tool_adapters.agent.agent_tool import AgentTool
 from http_tool_adapters.agent.gating import interrupt_on
 from http_tool_adapters.agent.searchable import Searchable
+from http_tool_adapters.data.values import clip
 from http_tool_adapters.definition.options import AuthOption, did_you_mean
-from http_tool_adapters.definition.values import clip
 from http_tool_adapters.deriving import changed, chosen, confined, prefixed_names, renamed, united
 from http_tool_adapters.effects import drive
 from http_tool_adapters.errors import DefinitionError, require_extra
-from http_tool_adapters.formats.saving import save_file
 from http_tool_adapters.loading import REPEATED, Loaded, fixed_names, load_file, load_openapi
 from http_tool_adapters.notebook.toolkit_card import Matches, toolkit_html
 from http_tool_adapters.response.result import HttpResult
 from http_tool_adapters.search.entry import Entry
 from http_tool_adapters.search.index import Index
 from http_tool_adapters.search.offered import OfferedSearch
+from http_tool_adapters.sources.saving import save_file
 from http_tool_adapters.tool import HttpTool, Options, SharedOptions
 
 if TYPE_CHECKING:

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 import httpx
 
-from benchmarks.tasks.programs import free_port, listening, program, unprivileged
 from http_tool_adapters import HttpToolkit
+from tests.support.programs import free_port, listening, program, unprivileged
 
 ME, MY_EMAIL = "maintainer", "maintainer@example.com"
 _CONFIG = """

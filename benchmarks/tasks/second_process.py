@@ -13,8 +13,8 @@ from langchain_community.storage import RedisStore
 from benchmarks.tasks import data, with_for_agent
 from benchmarks.tasks.conversation import Conversation, Send, through_langchain
 from benchmarks.tasks.gitea import toolkit
-from benchmarks.tasks.programs import free_port, listening, program
 from benchmarks.tasks.trials import Trials
+from tests.support.programs import free_port, listening, program
 
 _second: dict[str, Send] = {}  # filled in the second process alone
 

@@ -2,35 +2,16 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from http_tool_adapters.adapters.agent_tool import AgentTool
-from http_tool_adapters.definition.values import dump
+from http_tool_adapters.agent.agent_tool import AgentTool
+from http_tool_adapters.agent.shown_result import Media, ShownResult
+from http_tool_adapters.data.values import dump
 from http_tool_adapters.effects import Flow, adrive, drive
 from http_tool_adapters.errors import RECOVERABLE
 from http_tool_adapters.response.artifact import artifact, head_of
 from http_tool_adapters.response.budget import fit_text
 from http_tool_adapters.response.result import HttpResult
-
-
-class Media(NamedTuple):
-    """An image or a PDF for the model to look at."""
-
-    media_type: str
-    data: bytes
-
-
-@dataclass(frozen=True, repr=False, kw_only=True)
-class ShownResult(HttpResult):
-    """A result of `for_agent`'s tools. Its body is what the model is shown; the rest is kept."""
-
-    text: str
-    handle: str | None
-    media: Media | None
-
-    def for_model(self) -> str:
-        return self.text
 
 
 class Message(NamedTuple):

@@ -11,8 +11,8 @@ from langchain_core.runnables import Runnable, RunnableLambda
 from langchain_core.tools import StructuredTool
 from pydantic import PrivateAttr
 
-from http_tool_adapters.adapters.agent_tool import AgentTool
 from http_tool_adapters.adapters.binding import Binding, Message
+from http_tool_adapters.agent.agent_tool import AgentTool
 from http_tool_adapters.effects import adrive, drive
 
 __all__ = ["Runnable", "StructuredTool", "runnable", "structured_tool"]

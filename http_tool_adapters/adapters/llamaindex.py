@@ -10,9 +10,9 @@ from llama_index.core.base.llms.types import DocumentBlock, ImageBlock, TextBloc
 from llama_index.core.tools import FunctionTool, ToolMetadata, ToolOutput
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from http_tool_adapters.adapters.agent_tool import AgentTool
 from http_tool_adapters.adapters.binding import Binding, Message
 from http_tool_adapters.adapters.python_function import python_functions
+from http_tool_adapters.agent.agent_tool import AgentTool
 from http_tool_adapters.definition.schema.portable import unclosed
 from http_tool_adapters.effects import adrive, drive
 

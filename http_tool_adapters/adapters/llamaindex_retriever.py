@@ -7,7 +7,7 @@ from llama_index.core.objects import ObjectRetriever
 from llama_index.core.schema import QueryType
 from llama_index.core.tools import FunctionTool
 
-from http_tool_adapters.adapters.agent_tool import AgentTool
+from http_tool_adapters.agent.agent_tool import AgentTool
 
 
 class LlamaIndexRetriever(ObjectRetriever[FunctionTool]):

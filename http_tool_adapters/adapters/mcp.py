@@ -9,10 +9,11 @@ from typing import Any
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 
-from http_tool_adapters.adapters.agent_tool import MAX_ERROR, AgentTool
-from http_tool_adapters.adapters.binding import Binding, Media, Message
+from http_tool_adapters.adapters.binding import Binding, Message
+from http_tool_adapters.agent.agent_tool import MAX_ERROR, AgentTool
+from http_tool_adapters.agent.shown_result import Media
+from http_tool_adapters.data.values import clip, dump
 from http_tool_adapters.definition.options import did_you_mean
-from http_tool_adapters.definition.values import clip, dump
 from http_tool_adapters.effects import Invoke, adrive
 from http_tool_adapters.errors import ArgumentError, HttpToolError
 

@@ -7,12 +7,12 @@ from functools import reduce
 from inspect import Parameter, Signature
 from typing import Any
 
-from http_tool_adapters.adapters.agent_tool import AgentTool
 from http_tool_adapters.adapters.binding import Binding
-from http_tool_adapters.definition.names import unique_name
-from http_tool_adapters.definition.schema.json_schema import Schema, allowed_types
-from http_tool_adapters.definition.schema.outline import annotated
-from http_tool_adapters.definition.values import JSON_TYPES
+from http_tool_adapters.agent.agent_tool import AgentTool
+from http_tool_adapters.data.names import unique_name
+from http_tool_adapters.data.schema.json_schema import Schema, allowed_types
+from http_tool_adapters.data.schema.outline import annotated
+from http_tool_adapters.data.values import JSON_TYPES
 
 _CLASSES = {name: kind for kind, name in JSON_TYPES.items()}
 _RETURNS = 'Returns {"status": ..., "body": ...}, or {"error": ...}.'

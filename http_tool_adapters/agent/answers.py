@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from http_tool_adapters.agent.store import LIFETIME, ByteStore, load, save
 from http_tool_adapters.effects import Flow, compute
 from http_tool_adapters.errors import ArgumentError
-from http_tool_adapters.executor.journal import digest
+from http_tool_adapters.executor.approval.journal import digest
 from http_tool_adapters.response.answer import LARGE, Answer
 from http_tool_adapters.response.records import extra_of, from_record, to_record
 

@@ -4,16 +4,16 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from http_tool_adapters.adapters.agent_tool import AgentTool
-from http_tool_adapters.adapters.endpoint import Endpoint
+from http_tool_adapters.agent.agent_tool import AgentTool
 from http_tool_adapters.agent.scripts.limits import parse_limits
 from http_tool_adapters.agent.service import Service
 from http_tool_adapters.agent.store import ByteStore
 from http_tool_adapters.agent.tools import listed_tools, reading_tools, search_tools
 from http_tool_adapters.agent.users import Users
+from http_tool_adapters.data.values import dump
 from http_tool_adapters.definition.compiler import compile_definition
-from http_tool_adapters.definition.values import dump
 from http_tool_adapters.errors import DefinitionError, require_extra
+from http_tool_adapters.executor.endpoint import Endpoint
 
 _MAX_LISTED_TOOLS = 20
 _MAX_LISTED_SIZE = 16_000

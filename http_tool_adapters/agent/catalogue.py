@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import zip_longest
 from typing import Any, TypeVar
 
-from http_tool_adapters.adapters.agent_tool import AgentTool
+from http_tool_adapters.agent.agent_tool import AgentTool
 from http_tool_adapters.agent.files import FILE_FORMS, takes_text_file
 from http_tool_adapters.agent.signatures import signature_of
+from http_tool_adapters.data.schema.json_schema import Schema, with_sentence
+from http_tool_adapters.data.values import clip, dump
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.options import did_you_mean
 from http_tool_adapters.definition.schema.files import is_base64, is_upload
-from http_tool_adapters.definition.schema.json_schema import Schema, with_sentence
 from http_tool_adapters.definition.schema.signature import Signature
-from http_tool_adapters.definition.values import clip, dump
 from http_tool_adapters.errors import ArgumentError
 
 T = TypeVar("T")

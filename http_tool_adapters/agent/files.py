@@ -12,8 +12,9 @@ from urllib.parse import unquote
 from pydantic_core import from_json
 
 from http_tool_adapters.agent.answers import Answers, Kept
-from http_tool_adapters.agent.reading import selected
-from http_tool_adapters.definition.media import media_type
+from http_tool_adapters.data.media import media_type
+from http_tool_adapters.data.placeholders import Values
+from http_tool_adapters.data.schema.json_schema import types_of
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.schema.files import (
     Convert,
@@ -22,11 +23,10 @@ from http_tool_adapters.definition.schema.files import (
     is_upload,
     map_files,
 )
-from http_tool_adapters.definition.schema.json_schema import types_of
 from http_tool_adapters.definition.schema.parameters import Parameter
-from http_tool_adapters.definition.templates.text import Values
 from http_tool_adapters.effects import Flow
 from http_tool_adapters.errors import ArgumentError
+from http_tool_adapters.reading import selected
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.links import next_link
 from http_tool_adapters.response.numbers import dump_exactly

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-from http_tool_adapters.adapters.agent_tool import AgentTool
+from http_tool_adapters.agent.agent_tool import AgentTool
 from http_tool_adapters.agent.local_tool import LocalTool
 
 

@@ -4,13 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from http_tool_adapters.adapters.agent_tool import MAX_ERROR, AgentTool, Arguments
+from http_tool_adapters.agent.agent_tool import MAX_ERROR, AgentTool, Arguments
+from http_tool_adapters.data.placeholders import Values
 from http_tool_adapters.definition.schema.parameters import Parameter
 from http_tool_adapters.definition.schema.signature import Signature
-from http_tool_adapters.definition.templates.text import Values
 from http_tool_adapters.effects import Flow
 from http_tool_adapters.errors import ArgumentError
-from http_tool_adapters.notebook.tool_card import tool_html
 from http_tool_adapters.response.result import HttpResult
 
 
@@ -52,6 +51,3 @@ class LocalTool(AgentTool):
 
     def __repr__(self) -> str:
         return f"<{self.name}>"
-
-    def _repr_html_(self) -> str:
-        return tool_html(self)

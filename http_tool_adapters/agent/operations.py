@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from http_tool_adapters.adapters.endpoint import Endpoint, find_journal
 from http_tool_adapters.agent.answers import Answers, Kept, Source
 from http_tool_adapters.agent.catalogue import look_up
 from http_tool_adapters.agent.files import with_files
@@ -12,13 +11,14 @@ from http_tool_adapters.agent.pages import ended, joined, joining_path, with_pag
 from http_tool_adapters.agent.parts import with_extent
 from http_tool_adapters.agent.signatures import signature_of
 from http_tool_adapters.agent.users import Users
+from http_tool_adapters.data.placeholders import Values
+from http_tool_adapters.data.values import plain
 from http_tool_adapters.definition.shaping import Bookmark
-from http_tool_adapters.definition.templates.text import Values
-from http_tool_adapters.definition.values import plain
 from http_tool_adapters.effects import Flow
 from http_tool_adapters.errors import RECOVERABLE, ArgumentError
+from http_tool_adapters.executor.approval.journal import Journal
+from http_tool_adapters.executor.endpoint import Endpoint, find_journal
 from http_tool_adapters.executor.engine import Call
-from http_tool_adapters.executor.journal import Journal
 from http_tool_adapters.response.answer import Answer
 
 # What operations call the arguments that do, at the service, what ours do to the rows fetched.

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from http_tool_adapters.adapters.endpoint import Endpoint
-from http_tool_adapters.agent.reading import main_list
-from http_tool_adapters.definition.paths.json_path import JsonPath, NothingFoundError
+from http_tool_adapters.data.paths.json_path import JsonPath, NothingFoundError
+from http_tool_adapters.data.placeholders import Template
+from http_tool_adapters.data.values import dump
 from http_tool_adapters.definition.shaping import Bookmark, Paging
-from http_tool_adapters.definition.templates.text import Template
-from http_tool_adapters.definition.values import dump
+from http_tool_adapters.executor.endpoint import Endpoint
+from http_tool_adapters.reading import main_list
 from http_tool_adapters.response.answer import Answer
 
 MAX_PAGES = 50

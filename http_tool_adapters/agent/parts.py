@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-from http_tool_adapters.agent.reading.bulk import Keys, at, lists_in, main_rows
-from http_tool_adapters.agent.reading.naming import is_record, words
+from http_tool_adapters.data.conventions import is_record, words
+from http_tool_adapters.reading.bulk import Keys, at, lists_in, main_rows
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.links import link_to, next_link
 

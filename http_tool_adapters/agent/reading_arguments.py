@@ -4,9 +4,9 @@ from typing import Any
 
 from http_tool_adapters.agent.local_tool import parameter
 from http_tool_adapters.agent.pages import MAX_PAGES
-from http_tool_adapters.agent.reading import Reading, check
-from http_tool_adapters.definition.templates.text import Values
+from http_tool_adapters.data.placeholders import Values
 from http_tool_adapters.errors import ArgumentError
+from http_tool_adapters.reading import Reading, check
 
 DESCRIBED = [
     parameter("pages", "integer", f"Fetch on until this many pages are joined (max {MAX_PAGES})."),

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from http_tool_adapters.adapters.agent_tool import AgentTool
+from http_tool_adapters.agent.agent_tool import AgentTool
 from http_tool_adapters.agent.catalogue import MATCHES, look_up
 from http_tool_adapters.agent.local_tool import LocalTool, parameter
+from http_tool_adapters.data.placeholders import Values
+from http_tool_adapters.data.values import clip
 from http_tool_adapters.definition.schema.signature import Signature
-from http_tool_adapters.definition.templates.text import Values
-from http_tool_adapters.definition.values import clip
 from http_tool_adapters.effects import Flow
 from http_tool_adapters.response.result import HttpResult
 

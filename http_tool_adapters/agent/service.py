@@ -7,24 +7,24 @@ from typing import Any
 import httpx
 from pydantic_core import from_json
 
-from http_tool_adapters.adapters.agent_tool import AgentTool
-from http_tool_adapters.adapters.binding import ShownResult
-from http_tool_adapters.adapters.endpoint import Endpoint
-from http_tool_adapters.adapters.langgraph import run_context
 from http_tool_adapters.agent import catalogue
+from http_tool_adapters.agent.agent_tool import AgentTool
 from http_tool_adapters.agent.answers import Answers, Kept, Source
 from http_tool_adapters.agent.operations import Operations
-from http_tool_adapters.agent.reading import Reading
 from http_tool_adapters.agent.reading_arguments import reading_of
 from http_tool_adapters.agent.scripts.limits import Limits
 from http_tool_adapters.agent.showing import show
+from http_tool_adapters.agent.shown_result import ShownResult
 from http_tool_adapters.agent.store import ByteStore
 from http_tool_adapters.agent.users import Users
+from http_tool_adapters.data.placeholders import Values
+from http_tool_adapters.data.values import dump
 from http_tool_adapters.definition.shaping import Shaping
-from http_tool_adapters.definition.templates.text import Values
-from http_tool_adapters.definition.values import dump
 from http_tool_adapters.effects import Flow, compute
 from http_tool_adapters.errors import ArgumentError, DeadlineError
+from http_tool_adapters.executor.approval.langgraph import run_context
+from http_tool_adapters.executor.endpoint import Endpoint
+from http_tool_adapters.reading import Reading
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.budget import fit_text
 from http_tool_adapters.response.present import as_result

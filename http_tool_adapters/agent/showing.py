@@ -6,16 +6,16 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from http_tool_adapters.adapters.binding import Media, ShownResult
 from http_tool_adapters.agent.answers import Kept
 from http_tool_adapters.agent.files import why_no_file
 from http_tool_adapters.agent.pages import MAX_PAGES
 from http_tool_adapters.agent.parts import TOTAL_HEADER, has_flag_for_more
-from http_tool_adapters.agent.reading import Reading, reply_text
-from http_tool_adapters.agent.reading.bulk import lists_in
-from http_tool_adapters.definition.media import BINARY, media_type
-from http_tool_adapters.definition.values import clip
+from http_tool_adapters.agent.shown_result import Media, ShownResult
+from http_tool_adapters.data.media import BINARY, media_type
+from http_tool_adapters.data.values import clip
 from http_tool_adapters.effects import Deadline, Flow, compute
+from http_tool_adapters.reading import Reading, reply_text
+from http_tool_adapters.reading.bulk import lists_in
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.numbers import with_plain_floats
 from http_tool_adapters.response.shaping import reported_errors

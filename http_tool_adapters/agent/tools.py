@@ -4,15 +4,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from http_tool_adapters.adapters.agent_tool import AgentTool
 from http_tool_adapters.agent import reading_arguments
+from http_tool_adapters.agent.agent_tool import AgentTool
 from http_tool_adapters.agent.catalogue import about, signature_with_files
 from http_tool_adapters.agent.local_tool import LocalTool, parameter
 from http_tool_adapters.agent.scripts.limits import MODULES
 from http_tool_adapters.agent.service import Service
+from http_tool_adapters.data.placeholders import Values
 from http_tool_adapters.definition.schema.parameters import Parameter
 from http_tool_adapters.definition.schema.signature import Signature
-from http_tool_adapters.definition.templates.text import Values
 from http_tool_adapters.effects import Flow
 from http_tool_adapters.response.result import HttpResult
 

@@ -7,13 +7,13 @@ from weakref import WeakKeyDictionary
 
 import httpx
 
-from http_tool_adapters.adapters.endpoint import Endpoint
-from http_tool_adapters.definition.templates.text import Placeholder, Template, reference_faults
-from http_tool_adapters.definition.values import dump
+from http_tool_adapters.data.placeholders import Placeholder, Template, reference_faults
+from http_tool_adapters.data.values import dump
 from http_tool_adapters.effects import Deadline, Flow
 from http_tool_adapters.errors import DefinitionError, SecretError
-from http_tool_adapters.executor.journal import digest
-from http_tool_adapters.executor.references import resolve
+from http_tool_adapters.executor.approval.journal import digest
+from http_tool_adapters.executor.auth.references import resolve
+from http_tool_adapters.executor.endpoint import Endpoint
 
 _PATIENCE = 30  # seconds, for a vault that gives the user's name
 _auth_ids: WeakKeyDictionary[httpx.Auth, str] = WeakKeyDictionary()

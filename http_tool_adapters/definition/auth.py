@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, Literal, Required, TypedDict
 
-from http_tool_adapters.definition.templates.text import Template
+from http_tool_adapters.data.placeholders import Template
 
 OnRefresh = Callable[[dict[str, Any], Any], object]
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import httpx
 
+from http_tool_adapters.data.placeholders import Template, placeholders_in
 from http_tool_adapters.definition.model import Authentication, TokenClient
 from http_tool_adapters.definition.templates.headers import (
     Headers,
@@ -13,7 +14,6 @@ from http_tool_adapters.definition.templates.headers import (
     parse_headers,
 )
 from http_tool_adapters.definition.templates.pairs import query_pairs
-from http_tool_adapters.definition.templates.text import Template, placeholders_in
 from http_tool_adapters.definition.templates.url import parse_url
 from http_tool_adapters.errors import DefinitionError, located
 

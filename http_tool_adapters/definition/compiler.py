@@ -4,12 +4,20 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any, TypeVar
 
+from http_tool_adapters.data.names import TOOL_NAME
+from http_tool_adapters.data.placeholders import (
+    MASK,
+    Shown,
+    Template,
+    all_text,
+    placeholders_in,
+    reference_faults,
+)
 from http_tool_adapters.definition.authentication import parse_auth, with_api_keys
 from http_tool_adapters.definition.fixed import Fixed, compile_fixed
 from http_tool_adapters.definition.fixed_names import Target, find_targets
 from http_tool_adapters.definition.mistakes import likely_mistakes
 from http_tool_adapters.definition.model import Authentication, Definition, Tls
-from http_tool_adapters.definition.names import TOOL_NAME
 from http_tool_adapters.definition.options import DEFAULTS, check_options
 from http_tool_adapters.definition.places import TEMPLATED, Places
 from http_tool_adapters.definition.polling import parse_polling
@@ -34,14 +42,6 @@ from http_tool_adapters.definition.templates.headers import (
     parse_headers,
 )
 from http_tool_adapters.definition.templates.pairs import query_pairs
-from http_tool_adapters.definition.templates.text import (
-    MASK,
-    Shown,
-    Template,
-    all_text,
-    placeholders_in,
-    reference_faults,
-)
 from http_tool_adapters.definition.templates.url import UrlTemplate, parse_url
 from http_tool_adapters.errors import DefinitionError, located, warn
 

@@ -8,13 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from http_tool_adapters.definition.fixed_names import Target, comparable, without_member
-from http_tool_adapters.definition.options import did_you_mean
-from http_tool_adapters.definition.places import Field, Places
-from http_tool_adapters.definition.schema.parameters import Parameter, paging_arguments
-from http_tool_adapters.definition.schema.signature import Signature
-from http_tool_adapters.definition.templates.credentials import masked
-from http_tool_adapters.definition.templates.text import (
+from http_tool_adapters.data.placeholders import (
     Placeholder,
     Shown,
     Template,
@@ -22,7 +16,13 @@ from http_tool_adapters.definition.templates.text import (
     all_text,
     placeholders_in,
 )
-from http_tool_adapters.definition.values import as_text
+from http_tool_adapters.data.values import as_text
+from http_tool_adapters.definition.fixed_names import Target, comparable, without_member
+from http_tool_adapters.definition.options import did_you_mean
+from http_tool_adapters.definition.places import Field, Places
+from http_tool_adapters.definition.schema.parameters import Parameter, paging_arguments
+from http_tool_adapters.definition.schema.signature import Signature
+from http_tool_adapters.definition.templates.credentials import masked
 from http_tool_adapters.definition.wire_names import ReservedNames
 from http_tool_adapters.errors import ArgumentError, DefinitionError
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from http_tool_adapters.data.schema.json_schema import Schema, branches_of
 from http_tool_adapters.definition.places import Places
-from http_tool_adapters.definition.schema.json_schema import Schema, branches_of
 from http_tool_adapters.definition.schema.parameters import Parameter
 
 # How closely a name fits an argument. Where two names fit one argument, the closer one counts.

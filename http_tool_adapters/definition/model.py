@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import httpx
 
+from http_tool_adapters.data.placeholders import Placeholder, Shown, Template, Values
 from http_tool_adapters.definition.auth import OnRefresh
 from http_tool_adapters.definition.fixed import Fixed
 from http_tool_adapters.definition.polling import Polling
@@ -16,7 +17,6 @@ from http_tool_adapters.definition.shaping import Paging, Shaping
 from http_tool_adapters.definition.templates.body import Body
 from http_tool_adapters.definition.templates.headers import Headers
 from http_tool_adapters.definition.templates.pairs import Pair
-from http_tool_adapters.definition.templates.text import Placeholder, Shown, Template, Values
 from http_tool_adapters.definition.templates.url import UrlTemplate
 from http_tool_adapters.definition.transform import Transform
 

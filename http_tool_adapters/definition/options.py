@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypedDict
 import httpx
 from pydantic_core import CoreSchema, core_schema
 
+from http_tool_adapters.data.names import respell
+from http_tool_adapters.data.values import plain
 from http_tool_adapters.definition import auth
-from http_tool_adapters.definition.names import respell
 from http_tool_adapters.definition.transform import Transform, check_transform
 from http_tool_adapters.definition.validation import validate
-from http_tool_adapters.definition.values import plain
 from http_tool_adapters.errors import DefinitionError, httpx2_hint, located
 
 OVERRIDES = ("url", "method", "body", "headers")

@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, Self
 from urllib.parse import unquote_plus
 
-from http_tool_adapters.definition.schema.parameters import Parameter, build_parameters
-from http_tool_adapters.definition.templates.body import Body, encoding_of, parse_body
-from http_tool_adapters.definition.templates.headers import parse_headers
-from http_tool_adapters.definition.templates.json_text import Container, Node
-from http_tool_adapters.definition.templates.pairs import Pair, pairs_from_mapping
-from http_tool_adapters.definition.templates.text import (
+from http_tool_adapters.data.placeholders import (
     Placeholder,
     Template,
     all_text,
     placeholders_in,
 )
+from http_tool_adapters.definition.schema.parameters import Parameter, build_parameters
+from http_tool_adapters.definition.templates.body import Body, encoding_of, parse_body
+from http_tool_adapters.definition.templates.headers import parse_headers
+from http_tool_adapters.definition.templates.json_text import Container, Node
+from http_tool_adapters.definition.templates.pairs import Pair, pairs_from_mapping
 from http_tool_adapters.definition.templates.url import UrlTemplate, parse_url
 from http_tool_adapters.errors import DefinitionError
 

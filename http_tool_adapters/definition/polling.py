@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from http_tool_adapters.definition.paths.json_path import JsonPath, parse_path
-from http_tool_adapters.definition.values import as_text
+from http_tool_adapters.data.paths.json_path import JsonPath, parse_path
+from http_tool_adapters.data.values import as_text
 from http_tool_adapters.errors import DefinitionError, located
 
 DEFAULT_INTERVAL = 1.0

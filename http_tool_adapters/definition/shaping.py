@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from http_tool_adapters.definition.paths.json_path import JsonPath, parse_path
+from http_tool_adapters.data.paths.json_path import JsonPath, parse_path
+from http_tool_adapters.data.placeholders import Template
 from http_tool_adapters.definition.schema.signature import Signature
-from http_tool_adapters.definition.templates.text import Template
 from http_tool_adapters.errors import DefinitionError
 
 DEFAULT_MAX_PAGES = 5

@@ -11,11 +11,11 @@ from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.templates.credentials import masked
 from http_tool_adapters.effects import Flow, Invoke
 from http_tool_adapters.errors import HttpToolError
-from http_tool_adapters.executor.approval import shown_arguments
+from http_tool_adapters.executor.approval.asking import shown_arguments
+from http_tool_adapters.executor.approval.journal import is_pause
 from http_tool_adapters.executor.callbacks import Callback
 from http_tool_adapters.executor.engine import Call
 from http_tool_adapters.executor.event_masking import EventMask
-from http_tool_adapters.executor.journal import is_pause
 from http_tool_adapters.executor.progress import Progress
 from http_tool_adapters.request.preview import preview
 from http_tool_adapters.response.answer import Answer

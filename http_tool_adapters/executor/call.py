@@ -5,11 +5,11 @@ from functools import partial
 
 from http_tool_adapters.effects import Deadline, Flow, compute
 from http_tool_adapters.errors import ArgumentError, DeadlineError
-from http_tool_adapters.executor.approval import approve
+from http_tool_adapters.executor.approval.asking import approve
+from http_tool_adapters.executor.approval.journal import Journal
+from http_tool_adapters.executor.approval.writes import write_once
 from http_tool_adapters.executor.engine import Call
 from http_tool_adapters.executor.fetch import fetch
-from http_tool_adapters.executor.journal import Journal
-from http_tool_adapters.executor.writes import write_once
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.shaping import parse_select, shaped
 

@@ -6,13 +6,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple, Self
 
+from http_tool_adapters.data.placeholders import UnfitValueError, Values
 from http_tool_adapters.definition.model import Definition
-from http_tool_adapters.definition.templates.text import UnfitValueError, Values
+from http_tool_adapters.executor.auth.grants import Grants
+from http_tool_adapters.executor.auth.tokens import Tokens
 from http_tool_adapters.executor.callbacks import Callback
-from http_tool_adapters.executor.grants import Grants
 from http_tool_adapters.executor.limits import Limiter
 from http_tool_adapters.executor.progress import Progress
-from http_tool_adapters.executor.tokens import Tokens
 from http_tool_adapters.network import VERIFIED, Network
 from http_tool_adapters.request.overrides import choose_method, is_safe
 from http_tool_adapters.request.plan import explain

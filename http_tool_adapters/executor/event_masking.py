@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import quote, quote_plus
 
+from http_tool_adapters.data.placeholders import MASK
+from http_tool_adapters.data.values import as_text, plain
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.templates.credentials import (
     MIN_MASKED_LENGTH,
     credentials_in,
     names_a_credential,
 )
-from http_tool_adapters.definition.templates.text import MASK
-from http_tool_adapters.definition.values import as_text, plain
 from http_tool_adapters.response.masking import Redactor
 
 # An error may quote only the start of a long value.

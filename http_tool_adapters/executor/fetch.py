@@ -8,21 +8,21 @@ from urllib.parse import unquote_plus
 
 import httpx
 
+from http_tool_adapters.data.media import is_page, media_type
+from http_tool_adapters.data.placeholders import as_literal
+from http_tool_adapters.data.values import as_text
 from http_tool_adapters.definition.compiler import compile_definition
-from http_tool_adapters.definition.media import is_page, media_type
-from http_tool_adapters.definition.templates.text import as_literal
-from http_tool_adapters.definition.values import as_text
 from http_tool_adapters.effects import Deadline, Flow, Invoke, compute, drive
 from http_tool_adapters.errors import RECOVERABLE, DeadlineError, DefinitionError
+from http_tool_adapters.executor.auth.references import resolve_references
+from http_tool_adapters.executor.auth.unauthorized import missing_credentials
 from http_tool_adapters.executor.engine import Call, Engine
-from http_tool_adapters.executor.next_page import Page, turned_to
-from http_tool_adapters.executor.paging import join_pages
+from http_tool_adapters.executor.paging.gathering import join_pages
+from http_tool_adapters.executor.paging.next_page import Page, turned_to
 from http_tool_adapters.executor.polling import wait_for_job
 from http_tool_adapters.executor.redirects import explained, follow, shown_url
-from http_tool_adapters.executor.references import resolve_references
 from http_tool_adapters.executor.retries import Sender
 from http_tool_adapters.executor.transform import CheckRunnable, transformed
-from http_tool_adapters.executor.unauthorized import missing_credentials
 from http_tool_adapters.request.hop import Hop, first_hop
 from http_tool_adapters.request.plan import Plan, build_plan
 from http_tool_adapters.response.answer import Answer, Response

@@ -6,9 +6,9 @@ From then on nothing raises: an error would make a model submit the job again.
 from functools import partial
 from typing import Any, NamedTuple
 
-from http_tool_adapters.definition.paths.json_path import JsonPath, NothingFoundError
+from http_tool_adapters.data.paths.json_path import JsonPath, NothingFoundError
+from http_tool_adapters.data.values import as_text, clip
 from http_tool_adapters.definition.polling import Polling
-from http_tool_adapters.definition.values import as_text, clip
 from http_tool_adapters.effects import Flow, Sleep, compute
 from http_tool_adapters.errors import DeadlineError, HttpToolError
 from http_tool_adapters.executor.redirects import follow

@@ -1,9 +1,9 @@
 """From a request to the response that ends it: redirects are followed, within the origin rule."""
 
-from http_tool_adapters.definition.values import clip
+from http_tool_adapters.data.values import clip
 from http_tool_adapters.effects import Flow
 from http_tool_adapters.errors import RECOVERABLE, BlockedError, HttpToolError, NetworkError
-from http_tool_adapters.executor.auth import send_with_auth
+from http_tool_adapters.executor.auth.signing import send_with_auth
 from http_tool_adapters.executor.retries import Sender
 from http_tool_adapters.network import VERIFIED
 from http_tool_adapters.request.hop import REDIRECTS, Hop, build_request, redirected

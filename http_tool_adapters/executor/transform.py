@@ -6,8 +6,8 @@ from functools import partial
 from traceback import format_tb
 from typing import Any, NamedTuple
 
+from http_tool_adapters.data.values import as_text, plain
 from http_tool_adapters.definition.transform import Transform
-from http_tool_adapters.definition.values import as_text, plain
 from http_tool_adapters.effects import Deadline, Flow, Invoke
 from http_tool_adapters.errors import BlockedError, DeadlineError, DefinitionError, HttpToolError
 from http_tool_adapters.executor.engine import Call

@@ -3,8 +3,8 @@
 from itertools import islice
 from typing import Any
 
-from http_tool_adapters.definition.paths.json_path import NothingFoundError, parse_path
-from http_tool_adapters.definition.values import clip
+from http_tool_adapters.data.paths.json_path import NothingFoundError, parse_path
+from http_tool_adapters.data.values import clip
 from http_tool_adapters.errors import HttpToolError
 from http_tool_adapters.notebook import markup
 from http_tool_adapters.notebook.excerpts import ROWS_PER_PAGE, has_rows, rows_table, text_block

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
 
-from http_tool_adapters.definition.values import clip, dump
+from http_tool_adapters.data.values import clip, dump
 from http_tool_adapters.notebook import markup
 
 ROWS_PER_PAGE = 50

@@ -8,8 +8,8 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from http_tool_adapters.data.values import as_text, clip, dump
 from http_tool_adapters.definition.schema.files import File, encoded
-from http_tool_adapters.definition.values import as_text, clip, dump
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.notebook.members import Member
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import httpx
 
-from http_tool_adapters.adapters.agent_tool import AgentTool
+from http_tool_adapters.agent.agent_tool import AgentTool
 from http_tool_adapters.errors import HttpToolError
 from http_tool_adapters.notebook import markup
 from http_tool_adapters.notebook.fields import Entry, describe_fields, read_entries

@@ -4,7 +4,7 @@ import base64
 import io
 import re
 
-from http_tool_adapters.definition.media import media_type
+from http_tool_adapters.data.media import media_type
 from http_tool_adapters.notebook import markup
 from http_tool_adapters.response.result import HttpResult
 

@@ -2,9 +2,9 @@
 
 from typing import Any, NamedTuple
 
+from http_tool_adapters.data.schema.json_schema import Schema, branches_of, types_of
+from http_tool_adapters.data.values import as_text, clip, dump
 from http_tool_adapters.definition.schema.files import is_base64, is_upload
-from http_tool_adapters.definition.schema.json_schema import Schema, branches_of, types_of
-from http_tool_adapters.definition.values import as_text, clip, dump
 
 _LIMITS = {
     "minimum": "At least {}.",

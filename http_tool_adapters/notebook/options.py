@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from http_tool_adapters.definition.templates.text import PLACEHOLDER
-from http_tool_adapters.definition.values import dump
+from http_tool_adapters.data.placeholders import PLACEHOLDER
+from http_tool_adapters.data.values import dump
 from http_tool_adapters.notebook import markup
 from http_tool_adapters.notebook.outline import extended
 from http_tool_adapters.response.result import HttpResult

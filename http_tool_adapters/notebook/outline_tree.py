@@ -1,6 +1,6 @@
 """An outline as a tree that folds, with each place's path, type and size."""
 
-from http_tool_adapters.definition.values import JSON_TYPES, clip, dump
+from http_tool_adapters.data.values import JSON_TYPES, clip, dump
 from http_tool_adapters.notebook import markup
 from http_tool_adapters.notebook.outline import Place
 

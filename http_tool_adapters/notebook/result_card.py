@@ -2,7 +2,7 @@
 
 import httpx
 
-from http_tool_adapters.definition.values import clip
+from http_tool_adapters.data.values import clip
 from http_tool_adapters.notebook import markup
 from http_tool_adapters.notebook.excerpts import has_rows, rows_table, text_block
 from http_tool_adapters.notebook.images import image_html

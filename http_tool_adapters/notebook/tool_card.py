@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import chain
 from operator import attrgetter
 
-from http_tool_adapters.adapters.agent_tool import AgentTool
+from http_tool_adapters.agent.agent_tool import AgentTool
+from http_tool_adapters.data.values import as_text, clip
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.definition.templates.credentials import masked
-from http_tool_adapters.definition.values import as_text, clip
 from http_tool_adapters.notebook import markup
 from http_tool_adapters.notebook.members import Member
 

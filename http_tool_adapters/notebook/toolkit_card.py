@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
-from http_tool_adapters.adapters.agent_tool import AgentTool
-from http_tool_adapters.definition.values import clip
+from http_tool_adapters.agent.agent_tool import AgentTool
+from http_tool_adapters.data.values import clip
 from http_tool_adapters.notebook import markup
 from http_tool_adapters.notebook.tool_card import method_of
 

@@ -10,7 +10,7 @@ from typing import Any
 import anywidget
 import traitlets
 
-from http_tool_adapters.adapters.agent_tool import AgentTool
+from http_tool_adapters.agent.agent_tool import AgentTool
 from http_tool_adapters.notebook import browsing
 from http_tool_adapters.notebook.browsing import Reply
 from http_tool_adapters.notebook.catalogue import Catalogue, Search

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 from urllib.parse import quote_plus
 
-from http_tool_adapters.definition.media import (
+from http_tool_adapters.data.media import (
     BINARY,
     FORM,
     JSON,
@@ -14,15 +14,15 @@ from http_tool_adapters.definition.media import (
     is_json,
     media_type,
 )
-from http_tool_adapters.definition.templates.body import Body
-from http_tool_adapters.definition.templates.json_text import Container, Member, Node
-from http_tool_adapters.definition.templates.text import (
+from http_tool_adapters.data.placeholders import (
     Placeholder,
     Template,
     UnfitValueError,
     Values,
 )
-from http_tool_adapters.definition.values import as_text, dump
+from http_tool_adapters.data.values import as_text, dump
+from http_tool_adapters.definition.templates.body import Body
+from http_tool_adapters.definition.templates.json_text import Container, Member, Node
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.request.headers import HeaderField
 from http_tool_adapters.request.multipart import (

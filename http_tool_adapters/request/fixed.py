@@ -8,10 +8,10 @@ from itertools import chain
 from typing import Any
 from urllib.parse import unquote_plus
 
+from http_tool_adapters.data.placeholders import UnfitValueError, Values
+from http_tool_adapters.data.schema.json_schema import types_of
 from http_tool_adapters.definition.fixed import Fixed, FixedValue
 from http_tool_adapters.definition.model import Definition
-from http_tool_adapters.definition.schema.json_schema import types_of
-from http_tool_adapters.definition.templates.text import UnfitValueError, Values
 from http_tool_adapters.errors import ArgumentError, DefinitionError, HttpToolError, SecretError
 from http_tool_adapters.request.overrides import argument, header_key, override
 from http_tool_adapters.request.styles import Field, percent_encode, render_pairs

@@ -4,7 +4,7 @@ from urllib.parse import unquote, unquote_plus
 
 import httpx
 
-from http_tool_adapters.definition.values import as_text
+from http_tool_adapters.data.values import as_text
 from http_tool_adapters.definition.wire_names import ReservedNames
 from http_tool_adapters.request.plan import Plan
 from http_tool_adapters.request.url import decoded, query_fields, with_query

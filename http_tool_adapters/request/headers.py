@@ -7,12 +7,12 @@ from functools import partial
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
+from http_tool_adapters.data.placeholders import Placeholder, Shown, UnfitValueError, Values
+from http_tool_adapters.data.values import as_text
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.schema.parameters import Parameter
 from http_tool_adapters.definition.templates.headers import CONTROL_CHARACTER, TOKEN
 from http_tool_adapters.definition.templates.pairs import Pair
-from http_tool_adapters.definition.templates.text import Placeholder, Shown, UnfitValueError, Values
-from http_tool_adapters.definition.values import as_text
 from http_tool_adapters.request.styles import Parameters, inline
 
 # Some servers also split cookies at commas and spaces, and a quote can swallow the next one.

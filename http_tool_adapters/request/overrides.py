@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from http_tool_adapters.definition.media import JSON
+from http_tool_adapters.data.media import JSON
+from http_tool_adapters.data.placeholders import Placeholder, UnfitValueError, Values
+from http_tool_adapters.data.values import as_text, dump
 from http_tool_adapters.definition.model import SAFE_METHODS, Definition
 from http_tool_adapters.definition.templates.headers import COMPUTED, CONTROL_CHARACTER, TOKEN
 from http_tool_adapters.definition.templates.json_text import json_fault
-from http_tool_adapters.definition.templates.text import Placeholder, UnfitValueError, Values
-from http_tool_adapters.definition.values import as_text, dump
 from http_tool_adapters.request.body import PLAIN, Content
 from http_tool_adapters.request.headers import HeaderField, HeaderFields
 

@@ -5,9 +5,9 @@ from urllib.parse import unquote_plus
 
 import httpx
 
+from http_tool_adapters.data.placeholders import MASK, Shown, UnfitValueError, Values
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.templates.credentials import names_a_credential
-from http_tool_adapters.definition.templates.text import MASK, Shown, UnfitValueError, Values
 from http_tool_adapters.errors import ArgumentError, HttpToolError, SecretError
 from http_tool_adapters.request import overrides
 from http_tool_adapters.request.body import Content, render_body

@@ -4,8 +4,8 @@ from typing import Any
 
 import httpx
 
+from http_tool_adapters.data.placeholders import MASK, UnfitValueError, Values
 from http_tool_adapters.definition.model import Definition
-from http_tool_adapters.definition.templates.text import MASK, UnfitValueError, Values
 from http_tool_adapters.request.hop import build_request, first_hop
 from http_tool_adapters.request.plan import explain, plan_at, render_address, shown_values
 from http_tool_adapters.request.url import parse_address

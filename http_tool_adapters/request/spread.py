@@ -4,17 +4,17 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote_plus
 
-from http_tool_adapters.definition.schema.parameters import Parameter
-from http_tool_adapters.definition.templates.body import Body, PartTemplate
-from http_tool_adapters.definition.templates.json_text import Container, Member
-from http_tool_adapters.definition.templates.pairs import Pair
-from http_tool_adapters.definition.templates.text import (
+from http_tool_adapters.data.placeholders import (
     Placeholder,
     Template,
     UnfitValueError,
     Values,
 )
-from http_tool_adapters.definition.values import dump
+from http_tool_adapters.data.values import dump
+from http_tool_adapters.definition.schema.parameters import Parameter
+from http_tool_adapters.definition.templates.body import Body, PartTemplate
+from http_tool_adapters.definition.templates.json_text import Container, Member
+from http_tool_adapters.definition.templates.pairs import Pair
 from http_tool_adapters.definition.wire_names import ReservedNames
 from http_tool_adapters.request.multipart import NOT_IN_PART_NAME
 from http_tool_adapters.request.styles import Parameters

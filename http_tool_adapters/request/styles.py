@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 from urllib.parse import quote, unquote_plus
 
+from http_tool_adapters.data.placeholders import Placeholder, UnfitValueError, Values
+from http_tool_adapters.data.values import as_text, dump
 from http_tool_adapters.definition.schema.parameters import Parameter
 from http_tool_adapters.definition.templates.pairs import Pair
-from http_tool_adapters.definition.templates.text import Placeholder, UnfitValueError, Values
-from http_tool_adapters.definition.values import as_text, dump
 from http_tool_adapters.request.reserved import with_reserved
 
 Encode = Callable[[str], str]

@@ -8,10 +8,10 @@ from urllib.parse import quote, unquote_plus
 
 import httpx
 
+from http_tool_adapters.data.placeholders import Placeholder, Shown, UnfitValueError, Values
+from http_tool_adapters.data.values import as_text
 from http_tool_adapters.definition.templates.pairs import Pair
-from http_tool_adapters.definition.templates.text import Placeholder, Shown, UnfitValueError, Values
 from http_tool_adapters.definition.templates.url import UrlTemplate, is_reachable
-from http_tool_adapters.definition.values import as_text
 from http_tool_adapters.errors import ArgumentError, BlockedError
 from http_tool_adapters.request.styles import (
     Field,

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import httpx
 from pydantic_core import from_json
 
-from http_tool_adapters.definition.media import (
+from http_tool_adapters.data.media import (
     charset_of,
     is_charset,
     is_json,
@@ -15,7 +15,7 @@ from http_tool_adapters.definition.media import (
     is_text,
     media_type,
 )
-from http_tool_adapters.definition.values import MAX_DEPTH, dump
+from http_tool_adapters.data.values import MAX_DEPTH, dump
 from http_tool_adapters.response.numbers import dump_exactly, read_exactly
 
 # In bytes. A smaller answer is dealt with in about the time that starting a thread takes.

@@ -10,7 +10,7 @@ from bisect import bisect_right
 from itertools import islice
 from typing import Any
 
-from http_tool_adapters.definition.values import clip, dump
+from http_tool_adapters.data.values import clip, dump
 from http_tool_adapters.response.numbers import dump_exactly
 
 # Members that tell a model how much there is, how to go on, or what went wrong.

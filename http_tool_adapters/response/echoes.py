@@ -13,9 +13,9 @@ from typing import Any, NamedTuple, Self
 
 import httpx
 
+from http_tool_adapters.data.placeholders import MASK
+from http_tool_adapters.data.values import dump
 from http_tool_adapters.definition.templates.credentials import MIN_MASKED_LENGTH
-from http_tool_adapters.definition.templates.text import MASK
-from http_tool_adapters.definition.values import dump
 from http_tool_adapters.response.escapes import Span, find_in_readings, has_escaped_letter
 
 _ALPHANUMERIC_RUN = re.compile(r"[A-Za-z0-9]+")

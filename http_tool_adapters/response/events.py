@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import httpx
 
-from http_tool_adapters.definition.media import media_type
+from http_tool_adapters.data.media import media_type
 from http_tool_adapters.response.answer import Answer, Response, parse_json, read_answer
 
 

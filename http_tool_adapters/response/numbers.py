@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic_core import SchemaValidator, core_schema, to_json
 
-from http_tool_adapters.definition.values import ExactNumber, dump, same_number
+from http_tool_adapters.data.values import ExactNumber, dump, same_number
 
 _END = r"([,\]} \t\r\n]|$)"
 # A float keeps 15 digits, and 16 put at least 8 on one side of the point or need an exponent.

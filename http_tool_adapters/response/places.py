@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from itertools import islice
 from typing import Any
 
-from http_tool_adapters.definition.values import dump
+from http_tool_adapters.data.values import dump
 
 _MAX_NAMES = 400
 

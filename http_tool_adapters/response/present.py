@@ -1,7 +1,7 @@
 """The half of a call that is pure: from an answer to what a program or a model gets."""
 
+from http_tool_adapters.data.values import dump
 from http_tool_adapters.definition.shaping import Shaping
-from http_tool_adapters.definition.values import dump
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.numbers import dump_exactly, with_plain_floats
 from http_tool_adapters.response.result import HttpResult, readable_body

@@ -5,7 +5,7 @@ from typing import Any
 import httpx
 from pydantic_core import from_json
 
-from http_tool_adapters.definition.values import dump
+from http_tool_adapters.data.values import dump
 from http_tool_adapters.response.answer import Answer, Pick, Response, parse_json, read_answer
 from http_tool_adapters.response.numbers import with_plain_floats
 

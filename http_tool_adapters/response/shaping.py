@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from http_tool_adapters.definition.paths.json_path import JsonPath, NothingFoundError, parse_path
+from http_tool_adapters.data.paths.json_path import JsonPath, NothingFoundError, parse_path
+from http_tool_adapters.data.placeholders import Template, Values
 from http_tool_adapters.definition.shaping import FieldTree, Shaping
-from http_tool_adapters.definition.templates.text import Template, Values
 from http_tool_adapters.errors import ArgumentError, DefinitionError
 from http_tool_adapters.response.answer import Answer, Pick
 from http_tool_adapters.response.budget import Cutter

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from http_tool_adapters.definition.values import dump
+from http_tool_adapters.data.values import dump
 from http_tool_adapters.response.answer import Pick
 from http_tool_adapters.response.budget import Cutter, fit_text, measure
 

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from http_tool_adapters.definition.names import words
+from http_tool_adapters.data.names import words
 
 _FILLER = """
     a about am an and any are as at be been by can do does for from has have how i if in into is it

@@ -12,7 +12,7 @@ from http_tool_adapters import HttpExecutor, HttpResult, HttpTool, HttpToolkit
 from http_tool_adapters.tool import Options
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, language):
@@ -43,5 +43,6 @@ def test_links_lead_somewhere():
 def test_the_reference_names_all_that_is_public():
     examples = (HttpTool, HttpToolkit([]), HttpExecutor, HttpResult(200, ""))
     members = {name for example in examples for name in dir(example) if name[0] != "_"}
-    named = set(re.findall(r"`(\w+)", (ROOT / "docs/reference.md").read_text("utf-8")))
+    pages = [page for page in PAGES if "reference" in page.relative_to(ROOT).as_posix()]
+    named = {name for page in pages for name in re.findall(r"`(\w+)", page.read_text("utf-8"))}
     assert {*http_tool_adapters.__all__, *Options.__annotations__, *members} - named == set()

@@ -7,7 +7,7 @@ import sys
 from pydantic_monty import MontyCrashedError, MontyRuntimeError, MontySyntaxError
 
 from http_tool_adapters.agent.scripts.limits import MAX_PRINTED, MODULES, Limits
-from http_tool_adapters.definition.values import clip
+from http_tool_adapters.data.values import clip
 
 _SUBSET = "The sandbox runs a subset of Python, which lacks this; write it another way"
 _NO_ATTRIBUTE = re.compile(

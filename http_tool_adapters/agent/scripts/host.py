@@ -13,7 +13,7 @@ from http_tool_adapters.agent.scripts.limits import Limits
 from http_tool_adapters.agent.scripts.record import CallJournal, Record, StoppedError
 from http_tool_adapters.agent.scripts.report import Write
 from http_tool_adapters.agent.scripts.sandbox import Request
-from http_tool_adapters.definition.values import dump
+from http_tool_adapters.data.values import dump
 from http_tool_adapters.effects import Deadline, Flow, Gather, compute
 from http_tool_adapters.errors import (
     RECOVERABLE,
@@ -22,8 +22,8 @@ from http_tool_adapters.errors import (
     DeadlineError,
     HttpToolError,
 )
-from http_tool_adapters.executor.journal import digest
-from http_tool_adapters.executor.writes import outcome_text, replay
+from http_tool_adapters.executor.approval.journal import digest
+from http_tool_adapters.executor.approval.writes import outcome_text, replay
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.shaping import excerpt
 

@@ -14,10 +14,10 @@ from pydantic_core import from_json, to_json
 
 from http_tool_adapters.agent.answers import Answers
 from http_tool_adapters.agent.store import load, save
-from http_tool_adapters.definition.values import dump
+from http_tool_adapters.data.values import dump
 from http_tool_adapters.effects import Deadline, Flow
 from http_tool_adapters.errors import HttpToolError
-from http_tool_adapters.executor.journal import Journal
+from http_tool_adapters.executor.approval.journal import Journal
 
 T = TypeVar("T")
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from http_tool_adapters.definition.values import as_text, clip
+from http_tool_adapters.data.values import as_text, clip
 
 _MAX_VALUE = 30
 _MAX_DETAIL = 400

@@ -7,8 +7,7 @@ from typing import Any
 import httpx
 from pydantic_core import to_json
 
-from http_tool_adapters.adapters.agent_tool import MAX_ERROR
-from http_tool_adapters.adapters.endpoint import find_journal
+from http_tool_adapters.agent.agent_tool import MAX_ERROR
 from http_tool_adapters.agent.answers import Kept, Source
 from http_tool_adapters.agent.operations import Operations
 from http_tool_adapters.agent.scripts.failures import failure_text
@@ -17,10 +16,11 @@ from http_tool_adapters.agent.scripts.limits import Limits
 from http_tool_adapters.agent.scripts.record import Record, StoppedError
 from http_tool_adapters.agent.scripts.report import report
 from http_tool_adapters.agent.scripts.sandbox import Finished, Sandbox
-from http_tool_adapters.definition.media import BINARY, JSON
-from http_tool_adapters.definition.values import dump
+from http_tool_adapters.data.media import BINARY, JSON
+from http_tool_adapters.data.values import dump
 from http_tool_adapters.effects import Flow, Wait, compute
 from http_tool_adapters.errors import ArgumentError, DeadlineError
+from http_tool_adapters.executor.endpoint import find_journal
 from http_tool_adapters.response.answer import Answer, Response, read_answer
 from http_tool_adapters.response.budget import fit_text
 

@@ -7,9 +7,9 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from http_tool_adapters.definition.schema.json_schema import branches_of, types_of
+from http_tool_adapters.data.schema.json_schema import branches_of, types_of
+from http_tool_adapters.data.values import MAX_DEPTH, clip
 from http_tool_adapters.definition.schema.signature import Signature
-from http_tool_adapters.definition.values import MAX_DEPTH, clip
 
 _SAYS_BASE64 = re.compile(r"base[ -]?64([ -]?url)?", re.I)
 # Text that is in Base64, or speaks of it, but is not a file's content.

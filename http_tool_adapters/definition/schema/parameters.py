@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from jsonschema_rs import Draft202012Validator, Validator
 from pydantic_core import from_json
 
-from http_tool_adapters.definition.names import ARGUMENT_NAME, unique_name, valid_name
-from http_tool_adapters.definition.schema.json_schema import Schema, branches_of, inlined, types_of
-from http_tool_adapters.definition.values import dump, json_type
+from http_tool_adapters.data.names import ARGUMENT_NAME, unique_name, valid_name
+from http_tool_adapters.data.schema.json_schema import Schema, branches_of, inlined, types_of
+from http_tool_adapters.data.values import dump, json_type
 from http_tool_adapters.errors import DefinitionError, located
 
 STYLES = (

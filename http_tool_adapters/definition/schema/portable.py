@@ -10,16 +10,16 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from http_tool_adapters.definition.schema.json_schema import (
+from http_tool_adapters.data.schema.json_schema import (
     Schema,
     allowed_types,
     allows_null,
     branches_of,
     types_of,
 )
-from http_tool_adapters.definition.schema.outline import choices_of, constraints, outline
+from http_tool_adapters.data.schema.outline import choices_of, constraints, outline
+from http_tool_adapters.data.values import dump, json_type, plain
 from http_tool_adapters.definition.schema.parameters import validator_for
-from http_tool_adapters.definition.values import dump, json_type, plain
 
 # Providers limit how deep a schema may be.
 _MAX_DEPTH = 5

@@ -7,12 +7,12 @@ from typing import Any
 
 from jsonschema_rs import ValidationError
 
-from http_tool_adapters.definition.schema.coercion import coerce
-from http_tool_adapters.definition.schema.json_schema import Schema, allowed_types, allows_null
+from http_tool_adapters.data.schema.coercion import coerce
+from http_tool_adapters.data.schema.json_schema import Schema, allowed_types, allows_null
+from http_tool_adapters.data.schema.strict import strict_form
+from http_tool_adapters.data.values import JSON_TYPES, clip, dump, plain, same_number
 from http_tool_adapters.definition.schema.parameters import Parameter, validator_for
 from http_tool_adapters.definition.schema.portable import LEFT_OUT, meant, portable_form
-from http_tool_adapters.definition.schema.strict import strict_form
-from http_tool_adapters.definition.values import JSON_TYPES, clip, dump, plain, same_number
 from http_tool_adapters.errors import ArgumentError, DefinitionError
 
 _MAX_FAULTS = 8

@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 from urllib.parse import quote_plus
 
-from http_tool_adapters.definition.media import FORM, JSON, charset_of, is_json, media_type
+from http_tool_adapters.data.media import FORM, JSON, charset_of, is_json, media_type
+from http_tool_adapters.data.placeholders import Placeholder, Template
+from http_tool_adapters.data.values import as_text, dump
 from http_tool_adapters.definition.schema.parameters import spread_arguments
 from http_tool_adapters.definition.templates.headers import header_value
 from http_tool_adapters.definition.templates.json_text import (
@@ -17,8 +19,6 @@ from http_tool_adapters.definition.templates.json_text import (
     split_at_strings,
 )
 from http_tool_adapters.definition.templates.pairs import Pair, pairs_from_mapping, pairs_from_text
-from http_tool_adapters.definition.templates.text import Placeholder, Template
-from http_tool_adapters.definition.values import as_text, dump
 from http_tool_adapters.errors import DefinitionError
 
 _DEFAULT_TYPES = {"json": JSON, "xml": "application/xml"}

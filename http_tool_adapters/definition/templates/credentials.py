@@ -13,17 +13,17 @@ from functools import lru_cache, partial
 from typing import Any
 from urllib.parse import unquote, unquote_plus
 
-from http_tool_adapters.definition.auth import CREDENTIAL_FIELDS
-from http_tool_adapters.definition.names import unique_name, words
-from http_tool_adapters.definition.templates.body import encoding_of
-from http_tool_adapters.definition.templates.secret_parts import is_preference
-from http_tool_adapters.definition.templates.text import (
+from http_tool_adapters.data.names import unique_name, words
+from http_tool_adapters.data.placeholders import (
     MASK,
     PLACEHOLDER,
     Placeholder,
     Template,
     as_literal,
 )
+from http_tool_adapters.definition.auth import CREDENTIAL_FIELDS
+from http_tool_adapters.definition.templates.body import encoding_of
+from http_tool_adapters.definition.templates.secret_parts import is_preference
 
 # Shorter values turn up in ordinary text by chance, so they are not searched for.
 MIN_MASKED_LENGTH = 8

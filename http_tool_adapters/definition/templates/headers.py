@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from http_tool_adapters.data.placeholders import Template
+from http_tool_adapters.data.values import as_text
 from http_tool_adapters.definition.templates.pairs import Pair, pairs_from_text
-from http_tool_adapters.definition.templates.text import Template
-from http_tool_adapters.definition.values import as_text
 from http_tool_adapters.errors import DefinitionError
 
 TOKEN = re.compile(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pydantic_core import from_json
 
-from http_tool_adapters.definition.templates.text import PLACEHOLDER, Placeholder, Template
+from http_tool_adapters.data.placeholders import PLACEHOLDER, Placeholder, Template
 
 _TOKEN = re.compile(rf'(\s*+)("(?:[^"\\]++|\\.)*+"|{PLACEHOLDER}|[\w.+-]+|\S)')
 _STRING = re.compile(r'("(?:[^"\\]++|\\.)*+")')

@@ -5,8 +5,8 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from http_tool_adapters.definition.templates.text import Template
-from http_tool_adapters.definition.values import as_text
+from http_tool_adapters.data.placeholders import Template
+from http_tool_adapters.data.values import as_text
 
 # OData and JSON:API services expect `$filter` and `page[size]` as they are written.
 _quote_in_query = partial(quote, safe="$[]:/,@")

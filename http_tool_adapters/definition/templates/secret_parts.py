@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from http_tool_adapters.definition.names import words
+from http_tool_adapters.data.names import words
 
 _ONE_PIECE = re.compile(r"[\w./+~-]*+=*", re.ASCII)
 _SCHEME = re.compile(r"[A-Za-z][\w-]* +")

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import httpx
 
+from http_tool_adapters.data.placeholders import Placeholder, Template
 from http_tool_adapters.definition.templates.pairs import Pair, pairs_from_text
-from http_tool_adapters.definition.templates.text import Placeholder, Template
 from http_tool_adapters.errors import DefinitionError
 
 _EMPTY = Template.of([])

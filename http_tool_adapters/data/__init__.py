@@ -1,0 +1,1 @@
+"""JSON values, paths, schemas and naming habits. Nothing here knows of tools or requests."""

@@ -1,0 +1,96 @@
+"""What a field's name says about it, by habits that many APIs share."""
+
+import re
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+from http_tool_adapters.data import names
+
+# Each in order of preference.
+IDENTIFIERS = ("id", "sid", "uid", "uuid", "guid", "gid", "key", "sha", "hash", "digest", "code")
+# Numbers and keys that people use, and that addresses often take in place of the ID.
+SHORT_IDENTIFIERS = ("number", "iid", "key")
+LABELS = (
+    "title", "subject", "login", "username", "full_name", "name", "display_name", "summary",
+    "label", "headline", "filename", "path", "slug", "email", "message", "text", "description",
+    "body", "content", "comment",
+)  # fmt: skip
+_NAMES_OF_THINGS = ("login", "username", "name", *LABELS[:-4], *IDENTIFIERS)
+# Members that hold a row's own fields, where others hold a related thing.
+ENVELOPES = frozenset(
+    {"metadata", "meta", "attributes", "fields", "properties", "node", "data", "source", "payload"}
+)
+_STATES = frozenset({"state", "status", "phase", "type", "kind", "level", "severity", "priority"})
+_AMOUNTS = frozenset({"amount", "total", "price", "size", "count", "currency", "version", "score"})
+_TIMES = frozenset(
+    {"created", "updated", "modified", "date", "time", "timestamp", "ts", "creation"}
+)
+_PEOPLE_AND_TAGS = frozenset({"user", "author", "owner", "assignee", "labels", "tags"})
+_SUMMARIES = frozenset({"total", "count", "next", "cursor", "more", "error", "errors", "message"})
+_LINK = re.compile(r"[a-z][a-z+]{1,10}://|git@")
+_LINK_WORDS = frozenset({"url", "urls", "uri", "uris", "href", "link", "links", "self"})
+
+
+@lru_cache(maxsize=4096)
+def _words(start: str) -> tuple[str, ...]:
+    return tuple(word for word in names.words(start) if not word.isdigit()) or ("",)
+
+
+def words(key: str) -> tuple[str, ...]:
+    """The same for `displayName`, `display_name` and `Display-Name`."""
+    return _words(key[:60])
+
+
+def preference(key: str, usual: tuple[str, ...]) -> float | None:
+    """From 0 to 1 for one of the usual names, from 1 to 2 for a key that ends in one, else None."""
+    parts = words(key)
+    for penalty, name in enumerate(("_".join(parts), parts[-1])):
+        if name in usual:
+            return penalty + usual.index(name) / len(usual)
+    return None
+
+
+def is_identifier(key: str) -> bool:
+    return words(key)[-1] in IDENTIFIERS
+
+
+def is_state(key: str) -> bool:
+    return "_".join(words(key)) in _STATES
+
+
+def is_record(value: dict[str, Any]) -> bool:
+    """Whether an object is one thing, rather than a wrapper around a list of things."""
+    return any(name in value for name in ("id", "Id", "ID", "sid", "uuid", "sha", "name", "title"))
+
+
+def is_link(key: str, value: Any) -> bool:
+    return words(key)[-1] in _LINK_WORDS or (isinstance(value, str) and bool(_LINK.match(value)))
+
+
+def is_summary(key: str) -> bool:
+    """Whether it tells what a thing is, how much there is, how to go on, or what went wrong."""
+    name = "_".join(words(key))
+    return name in IDENTIFIERS or name in LABELS or not _SUMMARIES.isdisjoint(words(key))
+
+
+def interest(key: str) -> int:
+    """How often tasks turn on a field of this name, from 0 to 3."""
+    parts = words(key)
+    if parts[-1] in _STATES:
+        return 3 if is_state(key) else 1
+    if "_".join(parts) in LABELS[:-5]:
+        return 2
+    known = (_AMOUNTS, _TIMES, _PEOPLE_AND_TAGS)
+    return 0 if all(group.isdisjoint(parts) for group in known) else 2 if len(parts) < 3 else 1
+
+
+def naming_key(value: dict[str, Any]) -> str | None:
+    """The member that best says which thing an object is."""
+    ranked = [
+        (rank, key)
+        for key, member in islice(value.items(), 60)
+        if member and isinstance(member, str | int)
+        if (rank := preference(key, _NAMES_OF_THINGS)) is not None
+    ]
+    return min(ranked)[1] if ranked else None

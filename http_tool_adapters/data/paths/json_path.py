@@ -1,0 +1,182 @@
+"""Finds values in a JSON answer by a path: JSONPath, or dotted like `items.0.id`."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any
+
+from http_tool_adapters.data.paths.filters import NOTHING, Scope, compile_filter, key_reader
+from http_tool_adapters.data.paths.syntax import (
+    Condition,
+    Key,
+    Segment,
+    Several,
+    as_index,
+    parse_segments,
+)
+from http_tool_adapters.data.placeholders import Template, Values
+from http_tool_adapters.errors import ArgumentError, DefinitionError
+
+MAX_MATCHES = 1_000_000
+_MAX_UNIONS = 3
+_CHECK_EVERY = 1000
+
+_Selector = Callable[[Any], Iterable[Any]]
+
+
+class NothingFoundError(LookupError):
+    """The place or the collection that a path names is not in the document."""
+
+
+@dataclass(frozen=True, slots=True)
+class JsonPath:
+    """A parsed path."""
+
+    source: str
+    segments: tuple[Segment, ...]
+    max_matches: int | None = None
+
+    @property
+    def keys(self) -> list[Template] | None:
+        """The way to the one place that the path names; None if it can match several."""
+        keys = [segment for segment in self.segments if isinstance(segment, Template)]
+        return keys if len(keys) == len(self.segments) else None
+
+    def find(self, document: Any, values: Values, check: Callable[[], object] | None = None) -> Any:
+        """The value at one place, or a list of matches. Raises NothingFoundError.
+
+        `check` is called after every thousand values visited, and ends the search by raising.
+        """
+        scope = Scope(document, values, _checking(check) if check else iter)
+        found, several = [document], False
+        for segment in self.segments:
+            if isinstance(segment, Template):
+                found = _members(scope.checked(found), segment.fill(values))
+            elif several or (found and isinstance(found[0], dict | list)):
+                found, several = self._matches(segment, found, scope), True
+            else:
+                found = [part for value in found for part in _cut_text(value, segment)]
+        if several:
+            return found
+        # A key may have dots in it, as `@odata.nextLink` has.
+        found = found or _members([document], self.source)
+        if not found:
+            raise NothingFoundError
+        return found[0]
+
+    def replaced(self, document: Any, value: Any, values: Values) -> Any:
+        """A copy with another value at the path, if that names a place in the document."""
+        if self.keys is not None:
+            for keys in ([key.fill(values) for key in self.keys], [self.source]):
+                with suppress(NothingFoundError):
+                    return _replaced(document, keys, value)
+        return document
+
+    def _matches(self, segment: Several, among: list[Any], scope: Scope) -> list[Any]:
+        holders = _descendants(among, scope) if segment.descends else scope.checked(among)
+        matches = chain.from_iterable(map(_selector(segment, scope), holders))
+        found = list(islice(matches, self.max_matches))
+        if next(matches, NOTHING) is not NOTHING:
+            raise ArgumentError(
+                f"select: matches over {self.max_matches:,} values; narrow it with a slice or name"
+            )
+        return found
+
+
+def parse_path(source: str, *, trusted: bool = True) -> JsonPath:
+    """An untrusted path has no placeholders or patterns, and cannot multiply the answer at will."""
+    segments = parse_segments(source, trusted)
+    if trusted:
+        return JsonPath(source, segments)
+    # Only `..` and unions can match a value twice, and in a row their repeats multiply.
+    several = [segment for segment in segments if isinstance(segment, Several)]
+    descents = sum(segment.descends for segment in several)
+    unions = [keys for keys, _ in several if isinstance(keys, list) and len(keys) > 1]
+    if descents > 1 or len(unions) > _MAX_UNIONS:
+        raise DefinitionError(f"use .. at most once, and [a,b] at most {_MAX_UNIONS} times")
+    if any(len(set(keys)) < len(keys) for keys in unions):
+        raise DefinitionError("list each name or index once")
+    return JsonPath(source, segments, MAX_MATCHES if descents or unions else None)
+
+
+def _checking(check: Callable[[], object]) -> Callable[[Iterable[Any]], Iterator[Any]]:
+    """Wraps loops in one shared count, so that many short ones are checked like one long one."""
+    visited = 0
+
+    def checked(values: Iterable[Any]) -> Iterator[Any]:
+        nonlocal visited
+        for value in values:
+            visited += 1
+            if visited == _CHECK_EVERY:
+                visited = 0
+                check()
+            yield value
+
+    return checked
+
+
+def _members(holders: Iterable[Any], key: str) -> list[Any]:
+    read = key_reader(Key(key, as_index(key)))
+    return [member for member in map(read, holders) if member is not NOTHING]
+
+
+def _replaced(holder: Any, keys: list[str], value: Any) -> Any:
+    if not keys:
+        return value
+    for member in _members([holder], keys[0]):
+        copy = holder.copy()
+        place = keys[0] if isinstance(copy, dict) else int(keys[0])
+        copy[place] = _replaced(member, keys[1:], value)
+        return copy
+    raise NothingFoundError
+
+
+def _cut_text(value: Any, segment: Several) -> list[str]:
+    span = segment.selector
+    is_cut = isinstance(value, str) and isinstance(span, slice) and span.step is None
+    return [value[span]] if is_cut else []
+
+
+def _selector(segment: Several, scope: Scope) -> _Selector:
+    selector, checked = segment.selector, scope.checked
+    if selector is None:
+        return lambda value: checked(_children(value))
+    if isinstance(selector, slice):
+        return lambda v: checked(v[selector]) if isinstance(v, list) and selector.step != 0 else ()
+    if isinstance(selector, list):
+        readers = [key_reader(key) for key in selector]
+        return lambda value: [found for read in readers if (found := read(value)) is not NOTHING]
+    return _filter(selector, segment.descends, scope)
+
+
+def _filter(condition: Condition, descends: bool, scope: Scope) -> _Selector:
+    among_objects = compile_filter(condition, scope)
+    among_others = compile_filter(condition, scope._replace(counts_items=True))
+
+    def select(value: Any) -> Iterable[Any]:
+        # Where there may be objects, `@.length` asks for their member of that name.
+        items = _children(value)
+        has_objects = descends or any(isinstance(item, dict) for item in scope.checked(items))
+        return filter(among_objects if has_objects else among_others, scope.checked(items))
+
+    return select
+
+
+def _children(value: Any) -> Iterable[Any]:
+    if isinstance(value, dict):
+        return value.values()
+    return value if isinstance(value, list) else ()
+
+
+def _descendants(found: list[Any], scope: Scope) -> Iterator[Any]:
+    """Each object and list in or among the values, in the order of the document."""
+    levels = [iter(scope.checked(found))]
+    while levels:
+        for value in levels[-1]:
+            if isinstance(value, dict | list):
+                yield value
+                levels.append(iter(scope.checked(_children(value))))
+                break
+        else:
+            levels.pop()

@@ -1,0 +1,1 @@
+"""JSON Schema: simplifying, outlining and coercing."""

@@ -1,0 +1,1 @@
+"""Asking before a write, and sending it once however often an agent resumes."""

@@ -1,0 +1,1 @@
+"""Credentials for one call: references, signing and OAuth2."""

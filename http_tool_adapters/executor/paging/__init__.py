@@ -1,0 +1,1 @@
+"""Reading further pages of an answer."""

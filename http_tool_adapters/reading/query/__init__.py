@@ -1,0 +1,1 @@
+"""Picks from an answer: select, search, sort and fields."""

@@ -1,0 +1,88 @@
+"""The `select` argument: a path, which may end in a range of a text's characters."""
+
+import re
+from typing import Any, NamedTuple
+
+from http_tool_adapters.data.paths.json_path import JsonPath, NothingFoundError, parse_path
+from http_tool_adapters.data.values import clip
+from http_tool_adapters.errors import ArgumentError, DefinitionError
+from http_tool_adapters.reading.query.encoded import Decoded, decode, marked_key
+from http_tool_adapters.reading.query.path_checks import check_path
+from http_tool_adapters.reading.query.places import suggestion
+from http_tool_adapters.reading.shown import CheckTime
+from http_tool_adapters.response.places import names_in
+
+_RANGE = re.compile(r"\[ *(-?\d{1,18})? *: *(-?\d{1,18})? *]$")
+_LAST_NAME = re.compile(r"""(?:\.?[^.\[\]]+|\[(?:'[^']*'|"[^"]*")])$""")
+
+
+class Selection(NamedTuple):
+    """A value, and for a text the range of its characters that was asked for, if any."""
+
+    value: Any
+    characters: range | None = None
+
+
+def parse_select(select: str) -> JsonPath:
+    try:
+        return parse_path(select, trusted=False)
+    except DefinitionError as error:
+        raise ArgumentError(
+            f"select: {error}; write a path such as items[0].name or items[?(@.size > 3)]"
+        ) from None
+
+
+def selection(body: Any, select: str | None, check_time: CheckTime) -> Selection:
+    select = (select or "$").strip()
+    try:
+        if bounds := _RANGE.search(select):
+            text = _find(body, select[: bounds.start()], check_time)
+            if isinstance(text, str):
+                span = slice(*(int(bound) if bound else None for bound in bounds.groups()))
+                return Selection(text, range(len(text))[span])
+        return Selection(_find(body, select, check_time))
+    except NothingFoundError:
+        raise _nothing_at(body, select) from None
+
+
+def _nothing_at(body: Any, select: str) -> ArgumentError:
+    if isinstance(body, str):
+        return ArgumentError(
+            "select: the answer is text; use search, or start and limit, for lines"
+        )
+    hint = suggestion(select.removeprefix("$").removeprefix("."), names_in([body], "[0]"))
+    size = f"the answer is a list of {len(body)}; " if isinstance(body, list) else ""
+    return ArgumentError(f"select: nothing at {clip(select, 80)}; {size}{hint}")
+
+
+def selected(body: Any, select: str | None, check_time: CheckTime = None) -> Any:
+    """The value at a path; a string that is marked as base64 gives its bytes."""
+    value, characters = selection(body, select, check_time)
+    if characters is None:
+        return value.data if isinstance(value, Decoded) else value
+    if isinstance(value, Decoded) and value.binary:
+        raise ArgumentError("select: binary data can only be taken whole; leave the range out")
+    return value[characters.start : characters.stop]
+
+
+def _find(body: Any, select: str, check_time: CheckTime) -> Any:
+    def at(path: str) -> Any:
+        return body if path in ("", "$") else parse_select(path).find(body, {}, check_time)
+
+    value = at(select)
+    if isinstance(value, list):
+        check_path(parse_select(select or "$"), body, value, check_time)
+    # A filter gives a list even where it matches one thing.
+    text = value[0] if isinstance(value, list) and len(value) == 1 else value
+    last = _LAST_NAME.search(select)
+    if not isinstance(text, str) or last is None:
+        return value
+    try:
+        found = at(select[: last.start()])
+    except (NothingFoundError, ArgumentError):  # The path was one key with dots in it.
+        return value
+    for holder in found if isinstance(found, list) else [found]:
+        key = marked_key(holder)
+        if key is not None and holder[key] is text and key in last[0]:
+            return decode(text)
+    return value

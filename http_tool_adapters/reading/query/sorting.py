@@ -1,0 +1,103 @@
+"""The `sort` argument."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+from http_tool_adapters.data.values import clip
+from http_tool_adapters.errors import ArgumentError
+from http_tool_adapters.reading.bulk import Keys, sample
+from http_tool_adapters.reading.query.fields import MISSING, column
+from http_tool_adapters.reading.shown import listing
+from http_tool_adapters.response.places import names_in
+
+NUMBER = re.compile(r"[-+]?[0-9]{1,40}(\.[0-9]{0,40}([eE][-+]?[0-9]{1,3})?|[eE][-+][0-9]{1,3})?")
+_VERSION = re.compile(r"(v|[0-9]+\.)[0-9]+\.[0-9]")
+_PRE_RELEASE = re.compile("-|(?<=[0-9])(?=(a|b|rc)[0-9])")
+_AMOUNT = re.compile("[^0-9]{0,8}[0-9][0-9., ]{0,30}[^0-9]{0,8}")
+_TIMES = {
+    re.compile("[0-9]{4}-[0-9]{2}-[0-9]{2}"): datetime.fromisoformat,
+    re.compile(r"(\w{3}, )?[0-9]{1,2} \w{3} [0-9]{4} "): parsedate_to_datetime,
+}
+
+
+def parse_sort(sort: str) -> tuple[str, bool]:
+    """The field's name, and whether the largest comes first."""
+    sort = sort.strip()
+    return sort[1:].strip() if sort[0] in "+-" else sort, sort[0] == "-"
+
+
+def order(rows: Sequence[Any], keys: Keys, descending: bool) -> tuple[list[int], str | None]:
+    """Positions, and a caveat where the order may not be the one that was meant.
+
+    Numbers come first, then text, then lists and objects, then rows with no value. That order of
+    kinds holds in both directions, and equal rows stay as they were.
+    """
+    values = _with_times_as_numbers(column(rows, keys))
+    kinds = set(map(type, values))
+    if kinds <= {int, float, bool} and all(value == value for value in values):  # no NaN
+        return sorted(range(len(values)), key=values.__getitem__, reverse=descending), None
+    if dict in kinds:
+        _refuse_objects(".".join(keys), [v for v in values if v and v is not MISSING])
+    strings = [value for value in values if type(value) is str]
+    # Among enough versions, 1.10 is one too, and not a number.
+    has_versions = 3 * sum(map(bool, map(_VERSION.match, strings))) >= len(strings)
+    numbers, texts, sized, absent = groups = tuple(list[int]() for _ in range(4))
+    for index, value in enumerate(values):
+        if value is None or value is MISSING or value == "" or value != value:
+            absent.append(index)
+        elif type(value) is not str:
+            is_sized = isinstance(value, list | dict)
+            (sized if is_sized else numbers).append(index)
+            values[index] = len(value) if is_sized else value
+        elif not has_versions and value[0] in "+-0123456789" and NUMBER.fullmatch(value):
+            numbers.append(index)  # Prices and large IDs often come as text.
+            values[index] = int(value) if value.lstrip("+-").isdecimal() else float(value)
+        else:
+            texts.append(index)
+            values[index] = _padded(value) if has_versions else value.casefold()
+    for group in groups[:3]:
+        group.sort(key=values.__getitem__, reverse=descending)
+    first_text = values[texts[0]] if texts and not has_versions else ""
+    return numbers + texts + sized + absent, _caveat(numbers, texts, sized, first_text)
+
+
+def _caveat(numbers: list[int], texts: list[int], sized: list[int], first_text: str) -> str | None:
+    if sized:
+        return "Lists and objects are sorted by their length"
+    if not (numbers or texts):
+        return "No row has a value to sort by"
+    if numbers and texts:
+        return "Plain numbers come first, then the rest in the order of their letters"
+    return "Sorted as text, not by amount" if _AMOUNT.fullmatch(first_text) else None
+
+
+def _with_times_as_numbers(values: list[Any]) -> list[Any]:
+    """If every text is a time. As text, times in different zones are out of order."""
+    first = next((value for value in values if value and type(value) is str), "")
+    for pattern, parse in _TIMES.items():
+        if pattern.match(first):
+            with suppress(ValueError, OverflowError):
+                return [_seconds(parse(v)) if v and type(v) is str else v for v in values]
+    return values
+
+
+def _seconds(time: datetime) -> float:
+    return (time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp()
+
+
+def _refuse_objects(name: str, values: list[Any]) -> None:
+    """By their size, objects of one kind would be in no order at all."""
+    if values and all(type(value) is dict for value in values):
+        inner = listing([f"{name}.{each}" for each in names_in(sample(values, 20), "")], 200)
+        raise ArgumentError(f"sort: {clip(name, 80)} is an object; name a field in it: {inner}")
+
+
+def _padded(version: str) -> str:
+    """So that 1.10 comes after 1.9, and after 1.10-beta, since ! comes before #."""
+    plain = version[:100].casefold().removeprefix("v")
+    marked = _PRE_RELEASE.sub("!", plain)
+    return re.sub("[0-9]+", lambda digits: digits[0].zfill(10), marked) + "#"

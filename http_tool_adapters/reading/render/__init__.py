@@ -1,0 +1,1 @@
+"""Fits what was picked into a budget of characters."""

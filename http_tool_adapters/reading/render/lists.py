@@ -1,0 +1,199 @@
+"""The overview of a list: every row, with as many fields as there is room for."""
+
+from collections.abc import Sequence
+from functools import cached_property, partial
+from itertools import islice
+from typing import Any
+
+from http_tool_adapters.data.conventions import is_state, words
+from http_tool_adapters.data.values import clip, dump
+from http_tool_adapters.reading.bulk import Keys
+from http_tool_adapters.reading.query.fields import MISSING, OWN_VALUE, column
+from http_tool_adapters.reading.query.searching import best_match, offset, passage
+from http_tool_adapters.reading.render.cells import LONGEST_WORD, cell, is_word
+from http_tool_adapters.reading.render.columns import (
+    Field,
+    by_interest,
+    names_of,
+    top_names,
+)
+from http_tool_adapters.reading.render.listings import (
+    FAIR_WIDTH,
+    LABEL_WIDTH,
+    Listed,
+    plain_values,
+    whole_rows,
+)
+from http_tool_adapters.reading.render.table import (
+    Column,
+    Table,
+    column_at,
+    first_rows,
+    table_of,
+    widest,
+)
+from http_tool_adapters.reading.shown import sparing
+from http_tool_adapters.response.budget import measure
+
+_LEAST_WIDTH, _TIGHT_WIDTH, _BRIEF_WIDTH, _CELL_WIDTH = 16, 20, 28, 60
+# So few rows are easier to read as objects, and what they have in common is still news.
+_FEW = 5
+_INTERNAL = (("uid",), ("uuid",), ("guid",))
+_MAX_TRIED = 80
+_JUDGED, _MAX_NAMES = 1000, 200
+
+
+class Overview:
+    """Judges some rows once, and shows them in any room."""
+
+    def __init__(
+        self, rows: Sequence[Any], leading: Sequence[Keys] = (), search: str | None = None
+    ) -> None:
+        """The `leading` fields, such as the one sorted by, are always shown."""
+        self._given, self._leading, self._search = rows, leading, search
+        self._rows = [row if isinstance(row, dict) else {OWN_VALUE: row} for row in rows]
+
+    def show(self, room: int, spare: int = 0, brief: bool = False) -> Listed:
+        """Leaves `spare` unused, unless it takes that to name every row and give its state.
+
+        A `brief` list would rather clip its labels and leave its states out.
+        """
+        aim = max(room - spare, 2)
+        whole = whole_rows(self._given, aim)
+        if self._has_all(whole):
+            return whole
+        if not any(isinstance(row, dict) for row in self._given[:_JUDGED]):
+            values = partial(plain_values, self._given, self._search)
+            return sparing(values, room, spare, self._has_all)
+        for_basics = aim if brief else room
+        table = self._all_named(room, for_basics)
+        if table is None:
+            return self._listed(first_rows(self._rows, self._choices[0], _CELL_WIDTH, aim), aim, [])
+        table, common = self._filled(table, aim, for_basics, brief)
+        return self._listed(table, aim, common)
+
+    def _has_all(self, listed: Listed) -> bool:
+        return listed.rows == len(self._rows)
+
+    @cached_property
+    def _choices(self) -> list[list[Column]]:
+        """Sets of columns that name the rows, from the best to the smallest."""
+        some = self._rows[:_JUDGED]
+        identifiers, short, labels = names_of(some)
+        if any(not isinstance(row, dict) for row in self._given[:_JUDGED]):
+            labels = [*labels, (OWN_VALUE,)]
+        if not (identifiers or labels):
+            labels = [field.keys for field in self._ranked[:2]]
+
+        def columns(keys: list[Keys], shorten: Any = cell) -> list[Column]:
+            named = [column_at(each, _identifier) for each in keys]
+            named += [column_at(each, shorten) for each in labels]
+            leading = {c.name: c for c in map(column_at, self._leading)}
+            chosen = list(({c.name: c for c in named} | leading).values())
+            return [*chosen, self._match(chosen)] if self._search else chosen
+
+        choices = [columns(identifiers + short), columns(short or identifiers)]
+        # Beside such an identifier, a service takes a unique name in its addresses.
+        if len(labels) == 1 and all(words(keys[-1]) in _INTERNAL for keys in identifiers):
+            names = column(some, labels[0])
+            if all(map(is_word, names)) and len(set(names)) == len(names):
+                choices.append(columns([]))
+        return [*choices, columns(short or identifiers, _clipped)]
+
+    @cached_property
+    def _by_interest(self) -> tuple[list[Field], list[Field]]:
+        """As `by_interest`, with the fields that are empty after the main ones."""
+        some = self._rows[:_JUDGED]
+        main, minor = by_interest(some)
+        filled = {each.keys[0] for each in main + minor}
+        empty = [
+            Field((name,), [None], 1)
+            for name in dict.fromkeys(top_names(some))
+            if name not in filled
+        ]
+        return main + empty, minor
+
+    @property
+    def _ranked(self) -> list[Field]:
+        main, minor = self._by_interest
+        return main + minor
+
+    def _match(self, shown: list[Column]) -> Column:
+        search, names = self._search or "", {column.name for column in shown}
+        found: dict[int, tuple[str, str]] = {}
+
+        def value(row: Any) -> tuple[str, str]:
+            if id(row) not in found:
+                found[id(row)] = best_match(row, search)
+            return found[id(row)]
+
+        def shorten(match: tuple[str, str], width: int) -> Any:
+            name, text = match
+            if name in names and offset(text, search) + len(search) < width:
+                return MISSING  # It can be seen in its own column.
+            return f"{clip(name, 60)}: {passage(text, search, width)}"
+
+        return Column("_match" if "match" in self._rows[0] else "match", value, shorten)
+
+    def _all_named(self, room: int, within: int) -> Table | None:
+        """Every row with what names it, if that fits."""
+        if 4 * len(self._rows) > room:
+            return None
+        most = LABEL_WIDTH if within == room else FAIR_WIDTH
+        tries = [(self._choices[0], within, _BRIEF_WIDTH, LABEL_WIDTH)]
+        tries += [(columns, room, _TIGHT_WIDTH, most) for columns in self._choices[:-1]]
+        tries += [(self._choices[-1], room, _LEAST_WIDTH, most)]
+        for columns, limit, least, most in tries:
+            if table := widest(partial(table_of, self._rows, columns), limit, least, most):
+                return table
+        return None
+
+    def _filled(
+        self, table: Table, room: int, for_state: int, brief: bool
+    ) -> tuple[Table, list[str]]:
+        """Adds the fields that fit; unless brief, long values then get the room that is left."""
+        rows, few = self._rows, len(self._rows) <= _FEW
+        added, common = [], []
+        for each in (self._by_interest[0] if brief else self._ranked)[:_MAX_TRIED]:
+            extra = column_at(each.keys)
+            if extra.name in table.cells:
+                continue
+            limit = for_state if is_state(each.keys[-1]) and each.depth < 1 else room
+            if not few and _is_constant(values := column(rows, each.keys)):
+                if each in self._by_interest[0] and measure(values[0], 30) <= 30:
+                    common.append(f"{extra.name}={dump(values[0])}")
+            elif limit - table.size > 2 * len(rows):
+                wider = table.plus(extra, rows, _CELL_WIDTH)
+                if (wider.as_objects if few else wider.size) <= limit:
+                    table = wider
+                    added.append(extra)
+        if table.clipped and not brief:
+            columns = [c for c in self._choices[0] if c.name in table.cells] + added
+            table = widest(partial(table_of, rows, columns), room, LABEL_WIDTH, room) or table
+        return table, common
+
+    def _listed(self, table: Table, room: int, common: list[str]) -> Listed:
+        told = {*table.cells, *(pair.partition("=")[0] for pair in common)}
+        main, minor = (
+            [f for f in fields if ".".join(f.keys) not in told] for fields in self._by_interest
+        )
+        # Rows beyond the sample may have further fields.
+        rare = {name: None for row in self._rows[: table.rows] for name in islice(row, _MAX_NAMES)}
+        known = {each.keys[0] for each in self._ranked}
+        names = [".".join(f.keys[:3]) for f in main] + [name for name in rare if name not in known]
+        names += [each.keys[0] for each in minor]
+        left_out = tuple(name for name in dict.fromkeys(names) if name not in told)
+        return Listed(table.written(room), table.rows, table.clipped, left_out, tuple(common))
+
+
+def _identifier(value: Any, width: int) -> Any:
+    return cell(value, max(width, LONGEST_WORD))
+
+
+def _clipped(value: Any, width: int) -> Any:
+    return clip(value, width) if isinstance(value, str) else cell(value, width)
+
+
+def _is_constant(values: list[Any]) -> bool:
+    first = values[0]
+    return first is not MISSING and all(type(v) is type(first) and v == first for v in values)

@@ -1,0 +1,82 @@
+"""Loads tools in any of the three formats, which are told apart by their keys."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, TypeVar
+
+from http_tool_adapters.data.names import respell
+from http_tool_adapters.definition.options import OPTION_NAMES, unknown_keys
+from http_tool_adapters.errors import DefinitionError
+from http_tool_adapters.sources.api_call import from_api_call, is_api_call
+from http_tool_adapters.sources.gateway import from_gateway, is_gateway
+from http_tool_adapters.sources.merging import applicable_fixed, merge_options
+
+VERSION = 1
+_FILE_KEYS = ("version", "defaults", "tools")
+T = TypeVar("T")
+
+
+class Entry(NamedTuple):
+    """One tool of a document."""
+
+    data: Any
+    defaults: Mapping[str, Any] | None = None  # set in the native form, even if empty
+
+    @property
+    def name(self) -> str | None:
+        members = self.data.items() if isinstance(self.data, Mapping) else ()
+        names = (value for key, value in members if str(key).lower() == "name")
+        return next((name for name in names if name and isinstance(name, str)), None)
+
+    def build(self, make: Callable[..., T], options: Mapping[str, Any], is_alone: bool = True) -> T:
+        """`make(**options)`, with the format's faults and the tool's in one error.
+
+        Among other tools, it takes of a shared `fixed` only the names that it has.
+        """
+        faults: list[str] = []
+        defaults, own = self.defaults or {}, self._options(faults, options)
+        merged = merge_options(defaults, own, options)
+        if not is_alone and "fixed" in merged:
+            first, last = (applicable_fixed(merged, o.get("fixed")) for o in (defaults, options))
+            merged = merge_options({**defaults, "fixed": first}, own, {**options, "fixed": last})
+        try:
+            tool = make(**merged)
+        except DefinitionError as error:
+            raise DefinitionError(*faults, *error.args) from None
+        if faults:
+            raise DefinitionError(*faults)
+        return tool
+
+    def _options(self, faults: list[str], options: Mapping[str, Any]) -> dict[str, Any]:
+        if not isinstance(self.data, Mapping):
+            raise DefinitionError("must be a mapping with a name and a url")
+        if is_gateway(self.data):
+            return from_gateway(self.data, faults)
+        if is_api_call(self.data, in_native_form=self.defaults is not None):
+            has_auth = "auth" in options or "auth" in (self.defaults or {})
+            return from_api_call(self.data, faults, has_auth)
+        return respell(self.data, OPTION_NAMES)
+
+
+def entries_of(document: Any) -> list[Entry]:
+    """A document holds one tool, a list, or `{version, defaults, tools}`."""
+    if isinstance(document, list):
+        return [Entry(data) for data in document]
+    if not isinstance(document, Mapping):
+        raise DefinitionError("must hold a tool, a list of tools, or version and tools")
+    if document.keys() & {"openapi", "swagger"}:
+        raise DefinitionError("is an OpenAPI description; load it with HttpToolkit.from_openapi")
+    file = respell(document, _FILE_KEYS)
+    if not file.keys() & _FILE_KEYS:
+        return [Entry(document)]
+    if str(file.get("version", VERSION)) not in (f"{VERSION}", f"{VERSION}.0"):
+        raise DefinitionError(
+            f"version: this release reads version {VERSION}, not {file['version']}"
+        )
+    faults, defaults = unknown_keys(file, _FILE_KEYS), file.get("defaults") or {}
+    if not isinstance(file.get("tools"), list):
+        faults.append("tools: must be a list")
+    if not isinstance(defaults, Mapping):
+        faults.append("defaults: must be a mapping")
+    if faults:
+        raise DefinitionError(*faults)
+    return [Entry(data, respell(defaults, OPTION_NAMES)) for data in file["tools"]]

@@ -1,0 +1,215 @@
+"""One operation as the options of an ordinary tool."""
+
+import re
+from collections.abc import Container
+from typing import Any
+
+from http_tool_adapters.data.media import (
+    FORM,
+    JSON,
+    is_json,
+    media_type,
+)
+from http_tool_adapters.data.names import unique_name
+from http_tool_adapters.data.placeholders import as_literal
+from http_tool_adapters.data.schema.coercion import coerce
+from http_tool_adapters.data.values import as_text, clip, plain
+from http_tool_adapters.definition.schema.parameters import validator_for
+from http_tool_adapters.definition.templates.credentials import names_a_credential
+from http_tool_adapters.definition.templates.headers import COMPUTED
+from http_tool_adapters.errors import DefinitionError
+from http_tool_adapters.sources.openapi.content import Content, choose_content
+from http_tool_adapters.sources.openapi.encodings import TEXT, style_keywords
+from http_tool_adapters.sources.openapi.expansion import Wanted, expand
+from http_tool_adapters.sources.openapi.keywords import flag, prose
+from http_tool_adapters.sources.openapi.operations import VARIABLE, Operation
+from http_tool_adapters.sources.openapi.schema_graph import SchemaGraph, SchemaNode
+
+_MAX_DESCRIPTION = 1024  # the most that some providers take
+# OpenAPI says to ignore the first three as parameters; the executor sets the others.
+_NOT_ARGUMENTS = COMPUTED | {"accept", "content-type", "authorization", "accept-encoding", "host"}
+_PLACES = ("path", "query", "querystring", "header", "cookie")
+_NOT_IN_KEY = re.compile(r"[^\w.$\[\]-]+")
+_SYMBOLS = str.maketrans({"<": "_lt", ">": "_gt"})
+
+
+class Conversion:
+    """Collects an operation's arguments and their places."""
+
+    def __init__(
+        self,
+        operation: Operation,
+        graph: SchemaGraph,
+        supplied: Container[tuple[str, str]],
+        reserved: list[str],
+    ) -> None:
+        """`supplied` holds the (place, name) pairs that the developer's options fill in."""
+        self._operation, self._graph = operation, graph
+        self._taken = set(reserved)
+        self._wanted: dict[str, Wanted] = {}
+        self._encodings: dict[str, dict[str, Any]] = {}
+        self._required: list[str] = []
+        self._in_path: dict[str, str] = {}
+        self._raw_query: list[str] = []
+        self._options: dict[str, Any] = {
+            "method": as_literal(operation.method),
+            "query": {},
+            "headers": {},
+        }
+        declared = operation.parameters()
+        in_path = {p["name"]: p for p in declared if p["in"] == "path"}
+        self._path = operation.template(in_path)
+        self._add_path_variables(in_path)
+        for parameter in declared:
+            if parameter["in"] != "path" and _is_argument(parameter, supplied):
+                self._place(parameter, self._add_parameter(parameter))
+        self.lacks_authorization = ("header", "authorization") not in supplied and any(
+            (p["in"], p["name"].lower()) == ("header", "authorization") and p["required"]
+            for p in declared
+        )
+        self._add_body(operation.request_body())
+        answer_types = set(map(media_type, operation.answer_types()))
+        if answer_types > {JSON}:
+            self._options["headers"]["Accept"] = JSON
+
+    def options(self, base_url: str, room: int) -> tuple[dict[str, Any], int]:
+        """The options, with schemas of about `room` characters at most, and the room they took."""
+        schemas, used = expand(self._graph, self._wanted, room)
+        pieces = VARIABLE.split(self._path.lstrip("/"))
+        path = "".join(
+            self._in_path[piece.removeprefix("+")] if index % 2 else as_literal(piece)
+            for index, piece in enumerate(pieces)
+        )
+        query = "".join(f"{'&' if '?' in path else '?'}{text}" for text in self._raw_query)
+        options = {
+            "url": f"{base_url.rstrip('/')}/{path}{query}",
+            "description": self._description(),
+            "parameters": {key: schemas[key] | self._encodings[key] for key in schemas},
+            "required": self._required,
+            "safe": True if self._operation.method == "QUERY" else None,
+        }
+        options |= {key: value for key, value in self._options.items() if value or key == "body"}
+        return options, used
+
+    def _description(self) -> str:
+        operation = self._operation
+        summary, details = (
+            prose(operation.fields.get(key) or operation.path_item.get(key))
+            for key in ("summary", "description")
+        )
+        lines = [details] if details.startswith(summary.rstrip(".")) else [summary, details]
+        text = "\n".join(filter(None, lines))
+        if operation.fields.get("deprecated") is True:
+            text = f"Deprecated. {text}"
+        address = clip(f"{operation.method} {operation.path}", _MAX_DESCRIPTION // 4)
+        return f"{clip(text, _MAX_DESCRIPTION - len(address) - 1)}\n{address}".lstrip()
+
+    def _argument(
+        self, name: str, place: str, wanted: Wanted, required: bool, **encoding: Any
+    ) -> str:
+        """Adds an argument, and returns its placeholder."""
+        key = name if name.isalnum() else _NOT_IN_KEY.sub("_", name.translate(_SYMBOLS))
+        if key in self._taken or key in ("", "$"):
+            key = unique_name(f"{place}_{key}", self._taken)
+        self._taken.add(key)
+        self._wanted[key] = wanted
+        if key != name and (name not in self._taken or place == "path"):
+            encoding["alias"] = name
+        self._encodings[key] = {k: value for k, value in encoding.items() if value is not None}
+        if required:
+            self._required.append(key)
+        return f"${{{key}}}"
+
+    def _add_path_variables(self, declared: dict[str, dict[str, Any]]) -> None:
+        for variable in dict.fromkeys(VARIABLE.findall(self._path)):
+            name = variable.removeprefix("+")
+            parameter = declared.get(name) or declared.get(variable) or {}
+            parameter = parameter | {"name": name, "in": "path", "required": True}
+            placeholder = self._add_parameter(parameter)
+            keeps_slashes = name != variable or flag(parameter.get("allowReserved"))
+            self._in_path[name] = placeholder.replace("{", "{+") if keeps_slashes else placeholder
+
+    def _add_parameter(self, parameter: dict[str, Any]) -> str:
+        name, place = parameter["name"], parameter["in"]
+        if place not in _PLACES:
+            raise DefinitionError(f"the parameter {name} is in an unknown place, {place!r}")
+        media, content = next(iter((parameter.get("content") or {}).items()), ("", parameter))
+        in_json = is_json(media_type(media))
+        node = self._graph.of(content.get("schema") or TEXT)
+        spreads = place.startswith("query")
+        encoding = {"style": "json"} if in_json else style_keywords(parameter, node, spreads)
+        wanted = Wanted(node, prose(parameter.get("description")), in_json)
+        is_required = parameter["required"] is True
+        # A header's default is a version or a format. Elsewhere it may choose what is acted on.
+        default = _usable_default(name, node) if is_required and place == "header" else None
+        is_required = is_required and default is None
+        return self._argument(name, place, wanted, is_required, default=default, **encoding)
+
+    def _place(self, parameter: dict[str, Any], placeholder: str) -> None:
+        name, place, headers = parameter["name"], parameter["in"], self._options["headers"]
+        media = next(iter(parameter.get("content") or [""]))
+        if place == "querystring" and media_type(media) != FORM:
+            self._raw_query.append(placeholder)
+        elif place == "cookie" or (place == "header" and name.lower() == "cookie"):
+            if re.search(r"[;=\s]", name):
+                raise DefinitionError(f"{name!r} is not a cookie name")
+            cookie = f"{as_literal(name)}={placeholder}" if place == "cookie" else placeholder
+            headers["Cookie"] = "; ".join(filter(None, [headers.get("Cookie"), cookie]))
+        elif place == "header":
+            headers[name] = placeholder
+        else:
+            self._options["query"][as_literal(name)] = placeholder
+
+    def _add_body(self, body: dict[str, Any]) -> None:
+        if not body.get("content"):
+            return
+        content = choose_content(self._operation.spec, self._graph, body["content"])
+        is_required = flag(body.get("required")) is True
+        if content.members is None:
+            description = prose(body.get("description")) or content.description
+            wanted = Wanted(content.whole, description, is_json(content.media))
+            self._options["body"] = self._argument("body", "request", wanted, is_required)
+        elif content.members or content.whole.is_open or (is_required and is_json(content.media)):
+            # Specs often forget to mark a body as required; only a plain "no" frees its members.
+            may_be_absent = flag(body.get("required")) is False or content.whole.is_nullable
+            self._add_members(content, may_be_absent and not is_required)
+        else:
+            return
+        self._options["omit_empty_body"] = not is_required
+        self._options["headers"]["Content-Type"] = as_literal(content.declared)
+
+    def _add_members(self, content: Content, may_be_absent: bool) -> None:
+        body = self._options["body"] = {}
+        in_json, members = is_json(content.media), content.members or {}
+        for name, (member, encoding) in members.items():
+            wanted = Wanted(member, "", in_json)
+            is_required = name in content.whole.required and not may_be_absent
+            body[as_literal(name)] = self._argument(name, "body", wanted, is_required, **encoding)
+        if content.whole.is_open:
+            values = content.whole.more_members or True
+            extra = self._graph.of({"type": "object", "additionalProperties": values})
+            wanted = Wanted(extra, "Any further members of the body.", in_json)
+            read_only = [str(name) for name in content.whole.properties if str(name) not in members]
+            self._argument(
+                "extra_members", "body", wanted, False, spread=True, forbidden=read_only or None
+            )
+
+
+def _is_argument(parameter: dict[str, Any], supplied: Container[tuple[str, str]]) -> bool:
+    place, name = parameter["in"], parameter["name"]
+    if place == "header":
+        return (place, name.lower()) not in supplied and name.lower() not in _NOT_ARGUMENTS
+    return (place, name) not in supplied
+
+
+def _usable_default(name: str, node: SchemaNode) -> Any:
+    """The default, if it can be sent. That of a credential is only ever an example."""
+    if node.default is None or node.branches or names_a_credential(name):
+        return None
+    try:
+        default = coerce(plain(node.default), node.keywords, False)
+    except ValueError:
+        return None
+    text = as_text(default)
+    is_plain = text and text.isprintable() and not isinstance(default, dict | list)
+    return default if is_plain and validator_for(node.keywords).is_valid(default) else None

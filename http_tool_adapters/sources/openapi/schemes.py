@@ -1,0 +1,143 @@
+"""One security scheme and the value given for it, as an `auth` option."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import urljoin
+
+import httpx
+
+from http_tool_adapters.data.names import respell
+from http_tool_adapters.data.placeholders import all_text, as_literal, placeholders_in
+from http_tool_adapters.definition.auth import (
+    ApiKey,
+    Auth,
+    Basic,
+    Bearer,
+    as_mapping,
+    basic_from_text,
+)
+from http_tool_adapters.definition.compiler import compile_definition
+from http_tool_adapters.definition.templates.headers import TOKEN
+from http_tool_adapters.errors import DefinitionError
+from http_tool_adapters.sources.openapi.spec import origin_of
+
+Place = tuple[str, str]  # such as ("query", "key"); a header's name is in lower case
+Credential = dict[str, Any] | httpx.Auth
+Scheme = Mapping[str, Any]
+
+AUTHORIZATION: Place = ("header", "authorization")
+CERTIFICATE: Place = ("tls", "certs")
+_TOKEN_KINDS = ("oauth2", "openidconnect")
+_WEB_ADDRESS = re.compile(r"https?://[^/@\\]+(/.*)?", re.I)
+_ANY_ADDRESS = "https://example.invalid"
+
+
+def scheme_place(scheme: Scheme) -> Place:
+    if _kind(scheme) == "apikey":
+        return _place(str(scheme.get("in")).lower(), str(scheme.get("name")))
+    return CERTIFICATE if _kind(scheme) == "mutualtls" else AUTHORIZATION
+
+
+def place_of(credential: Credential) -> Place:
+    if isinstance(credential, dict) and credential["type"] == "api_key":
+        return _place(credential.get("in", "header"), credential["name"])
+    return AUTHORIZATION
+
+
+def _place(where: str, name: str) -> Place:
+    return where, name.lower() if where == "header" else name
+
+
+def _kind(scheme: Scheme) -> str:
+    """The type, or for `http` the name of the scheme, in lower case."""
+    kind = str(scheme.get("type", "")).lower()
+    return str(scheme.get("scheme", "")).lower() if kind == "http" else kind
+
+
+def credential_for(scheme: Scheme, value: Any) -> Credential:
+    """Checked, but an OAuth2 client may still lack what only an operation can tell."""
+    if isinstance(value, httpx.Auth):
+        return value
+    if isinstance(value, str):
+        value = _from_text(scheme, value)
+    elif _kind(scheme) == "basic" and isinstance(value, tuple | list) and len(value) == 2:
+        value = Basic(*value)
+    if isinstance(value, Auth):
+        value = as_mapping(value)
+    if not isinstance(value, Mapping):
+        raise DefinitionError("must be text, or an auth such as Basic or OAuth2")
+    implied = "oauth2" if _kind(scheme) in _TOKEN_KINDS else _kind(scheme)
+    given = {"type": implied} | respell(value, ["type", "token_url"])
+    if str(given["type"]).lower() == "oauth2" and not given.get("token_url"):
+        return _checked(given | {"token_url": _ANY_ADDRESS}) | {"token_url": ""}
+    return _checked(given)
+
+
+def _from_text(scheme: Scheme, text: str) -> Auth:
+    kind = _kind(scheme)
+    if not text.strip():
+        raise DefinitionError("is empty")
+    if kind == "basic":
+        return basic_from_text(text)
+    if kind == "bearer" or kind in _TOKEN_KINDS:
+        return Bearer(text)
+    if kind == "apikey":
+        where: Any = str(scheme.get("in")).lower()
+        name = str(scheme.get("name") or "")
+        if where == "query" or (where in ("header", "cookie") and TOKEN.fullmatch(name)):
+            return ApiKey(as_literal(name), text, where)
+        raise DefinitionError("the spec gives it no valid name and place; give an ApiKey")
+    if kind == "mutualtls":
+        raise DefinitionError('is a client certificate; pass tls={"certs": [...]} instead')
+    if kind == "digest":
+        raise DefinitionError("answers a challenge; give httpx.DigestAuth(username, password)")
+    if str(scheme.get("type")).lower() == "http" and TOKEN.fullmatch(kind):
+        return ApiKey("Authorization", f"{scheme['scheme']} {text}")
+    raise DefinitionError("is of no type that text can serve; give an auth such as ApiKey")
+
+
+def _checked(auth: dict[str, Any]) -> dict[str, Any]:
+    if any(placeholder.is_argument for placeholder in placeholders_in(all_text(auth))):
+        raise DefinitionError("holds an argument; write a reference, such as ${env:NAME}")
+    try:
+        definition = compile_definition({"name": "api", "url": _ANY_ADDRESS, "auth": auth})
+    except DefinitionError as error:
+        raise DefinitionError(*(fault.removeprefix("auth: ") for fault in error.args)) from None
+    return dict(definition.options["auth"])
+
+
+def completed(credential: Credential, scheme: Scheme, scopes: Any, server: str) -> Credential:
+    """An OAuth2 client gets the token URL and the scopes that it lacks from the spec."""
+    if not isinstance(credential, dict) or credential["type"] != "oauth2":
+        return credential
+    refreshes = bool(credential.get("refresh_token"))
+    filled = {"token_url": credential["token_url"] or _token_url(scheme, refreshes, server)}
+    # A refresh token has its scopes already.
+    if not refreshes and not credential["scopes"] and isinstance(scopes, list):
+        filled["scopes"] = [as_literal(str(scope)) for scope in scopes]
+    return credential | filled
+
+
+def _token_url(scheme: Scheme, refreshes: bool, server: str) -> str:
+    flows = scheme.get("flows")
+    flows = flows if isinstance(flows, dict) else {"": scheme}  # in Swagger 2.0, it is its one flow
+    best = "authorizationCode" if refreshes else "clientCredentials"
+    keys = ("refreshUrl", "tokenUrl") if refreshes else ("tokenUrl",)
+    offered = [
+        str(flow[key])
+        for flow in (flows.get(best), *flows.values())
+        for key in keys
+        if isinstance(flow, dict) and flow.get(key)
+    ]
+    if not offered:
+        raise DefinitionError("the spec names no token URL; give token_url, or a ready token")
+    # The origin of a server that holds a reference or an argument is not known yet.
+    origin = None if placeholders_in(server) else origin_of(server)
+    url = urljoin(server, offered[0]) if origin else offered[0]
+    if origin is None or origin_of(url) != origin or not _WEB_ADDRESS.fullmatch(url):
+        raise DefinitionError(
+            f"the spec's token URL, {offered[0]}, is not at the API's origin; "
+            "give it as token_url to accept it"
+        )
+    return as_literal(url)

@@ -1,0 +1,155 @@
+"""Places the developer's credentials as the spec's security requirements say."""
+
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from http_tool_adapters.data.values import clip, plain
+from http_tool_adapters.definition.options import did_you_mean
+from http_tool_adapters.errors import DefinitionError, located
+from http_tool_adapters.sources.openapi.keywords import prose
+from http_tool_adapters.sources.openapi.operations import Operation
+from http_tool_adapters.sources.openapi.schemes import (
+    AUTHORIZATION,
+    CERTIFICATE,
+    Credential,
+    Place,
+    completed,
+    credential_for,
+    place_of,
+    scheme_place,
+)
+from http_tool_adapters.sources.openapi.spec import Spec
+
+_MAX_ALTERNATIVES = 10
+_MAX_NAMES = 100
+
+# Schemes that go together, each with its scopes.
+_Requirement = Mapping[str, Any]
+
+
+class CredentialsError(DefinitionError):
+    """A fault in `credentials`, which is the developer's to hear of."""
+
+
+class Placed(NamedTuple):
+    """What one operation gets: options, and the places that they fill."""
+
+    options: dict[str, Any]
+    places: set[Place]
+
+
+def schemes_of(spec: Spec) -> dict[str, Any]:
+    """Each security scheme by name, as a copy. One that cannot be read is empty."""
+    components = spec.root.get("components")
+    declared = spec.root.get("securityDefinitions") or (
+        components.get("securitySchemes") if isinstance(components, Mapping) else None
+    )
+    schemes: dict[str, Any] = {}
+    for name, scheme in declared.items() if isinstance(declared, Mapping) else ():
+        schemes[str(name)] = {}
+        with suppress(DefinitionError, ValueError):
+            schemes[str(name)] = plain(spec.follow(scheme))
+    return schemes
+
+
+class Security:
+    """The schemes of one spec, and the credentials that were given for them."""
+
+    def __init__(
+        self,
+        spec: Spec,
+        given: Mapping[str, Any] | None,
+        options: Mapping[str, Any],
+        supplied: Iterable[Place],
+        operations: Collection[Operation],
+    ) -> None:
+        """`options` are the developer's others, and `supplied` the places that they fill."""
+        self.schemes, self._root = schemes_of(spec), spec.root
+        self._auth_place = place_of(options["auth"]) if "auth" in options else None
+        self._filled = {*supplied, self._auth_place}
+        if options.get("tls", {}).get("certs"):
+            self._filled.add(CERTIFICATE)
+        if not isinstance(given, Mapping | None):
+            raise CredentialsError("credentials: must be a mapping from scheme name to value")
+        self._given = {name: self._credential(name, value) for name, value in (given or {}).items()}
+        self._by_default = self._never_required(operations)
+        has_room = self._by_default and None in map(self._choices, operations)
+        self.unused = [] if has_room else self._by_default
+
+    def _credential(self, name: str, value: Any) -> Credential:
+        if name not in self.schemes:
+            hint = did_you_mean(str(name), self.schemes) or (
+                f"; it has {', '.join(self.schemes)}" if self.schemes else "; pass auth= instead"
+            )
+            raise CredentialsError(f"credentials: {name}: the spec has no such scheme{hint}")
+        try:
+            return credential_for(self.schemes[name], value)
+        except DefinitionError as error:
+            raise CredentialsError(*located(f"credentials: {name}", error)) from None
+
+    def _never_required(self, operations: Iterable[Operation]) -> list[str]:
+        """The given schemes that the spec defines and then forgets to ask for."""
+        unseen = dict.fromkeys(self._given)
+        for operation in operations if unseen else ():
+            for name in (name for choice in self._choices(operation) or () for name in choice):
+                unseen.pop(name, None)
+        return list(unseen)
+
+    def place(self, operation: Operation, server: str) -> Placed:
+        choices = self._choices(operation)
+        if choices is None:  # the spec says nothing of this operation
+            choices = [{name: None} for name in self._by_default]
+        met = [choice for choice in choices if choice and all(map(self._is_met, choice))]
+        usable = [choice for choice in met if choice.keys() & self._given.keys()]
+        for choice in usable:
+            if not self._clash(choice):
+                return self._placed(choice, server)
+        if usable:
+            raise DefinitionError(f"needs {self._clash(usable[0])} in one and the same place")
+        wanted = [clip(prose(" and ".join(choice)), _MAX_NAMES) for choice in choices if choice]
+        is_lacking = wanted and not met and self._auth_place is None
+        return Placed({"security": wanted[:_MAX_ALTERNATIVES]} if is_lacking else {}, set())
+
+    def _choices(self, operation: Operation) -> list[_Requirement] | None:
+        given = operation.fields.get("security")
+        if given is None:
+            given = self._root.get("security") or None  # here, an empty list exempts nothing
+        if given is None:
+            return None
+        return [
+            {str(name): scopes for name, scopes in choice.items()}
+            for choice in (given if isinstance(given, list) else [given])
+            if isinstance(choice, Mapping)
+        ]
+
+    def _is_met(self, name: str) -> bool:
+        return name in self._given or scheme_place(self.schemes.get(name, {})) in self._filled
+
+    def _clash(self, choice: _Requirement) -> str:
+        """Two of its schemes whose credentials differ, and would replace one another."""
+        first_at: dict[Place, str] = {}
+        for name in filter(self._given.__contains__, choice):
+            other = first_at.setdefault(place_of(self._given[name]), name)
+            if self._given[other] != self._given[name]:
+                return f"{other} and {name}"
+        return ""
+
+    def _placed(self, choice: _Requirement, server: str) -> Placed:
+        by_place = {}
+        for name in filter(self._given.__contains__, choice):
+            try:
+                credential = completed(self._given[name], self.schemes[name], choice[name], server)
+            except DefinitionError as error:
+                raise CredentialsError(*located(f"credentials: {name}", error)) from None
+            by_place[place_of(credential)] = credential
+        places = set(by_place)
+        options: dict[str, Any] = {}
+        # The developer's own `auth` stays, unless a credential needs its place.
+        for place in (AUTHORIZATION, self._auth_place or next(iter(by_place))):
+            if place in by_place:
+                options["auth"] = by_place.pop(place)
+                break
+        if by_place:
+            options["api_keys"] = list(by_place.values())
+        return Placed(options, places)

@@ -1,0 +1,92 @@
+"""The developer's own options, which every operation of a spec gets."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+from urllib.parse import unquote
+
+from http_tool_adapters.data.placeholders import all_text, placeholders_in, reference_faults
+from http_tool_adapters.definition.options import check_options
+from http_tool_adapters.definition.schema.parameters import build_parameters, paging_arguments
+from http_tool_adapters.definition.schema.signature import Signature
+from http_tool_adapters.definition.templates.headers import (
+    check_headers,
+    header_value,
+    parse_headers,
+)
+from http_tool_adapters.definition.templates.pairs import pairs_from_mapping
+from http_tool_adapters.definition.templates.url import parse_url
+from http_tool_adapters.errors import DefinitionError, located
+from http_tool_adapters.sources.merging import (
+    MERGED_BY_NAME,
+    applicable_fixed,
+    merge_options,
+    refining,
+)
+from http_tool_adapters.sources.openapi.schemes import place_of
+
+_CHECKS: dict[str, Callable[[Any], object]] = {"url": parse_url, "headers": check_headers}
+
+
+class Shared:
+    """A fault in them is the developer's to hear of, not a reason to skip an operation."""
+
+    def __init__(self, base_url: str | None, given: Mapping[str, Any]) -> None:
+        if base_url and ("?" in base_url or "#" in base_url):
+            raise DefinitionError("base_url: cannot have a query or a fragment; use query=")
+        self.base_url = base_url
+        self.options, faults = check_options(given, required=())
+        texts = {"url": base_url, **self.options}
+        faults += [f"{key}: {f}" for key in texts for f in reference_faults(all_text(texts[key]))]
+        for key in filter(texts.get, _CHECKS):
+            try:
+                _CHECKS[key](texts[key])
+            except DefinitionError as error:
+                faults += located(key, error)
+        own = [p.key for p in placeholders_in(all_text(list(texts.values()))) if p.is_argument]
+        borrowed = self.options.get("parameters", {}).keys() - own  # the operations' arguments
+        parameters, parameter_faults = build_parameters(self.options, [*own, *borrowed], False)
+        if faults or parameter_faults:
+            raise DefinitionError(*faults, *parameter_faults)
+        self.arguments = {
+            key: p for key, p in Signature(parameters).parameters.items() if key not in borrowed
+        }
+        self.supplied = self._supplied()
+
+    def _supplied(self) -> set[tuple[str, str]]:
+        """The (place, name) of each parameter that the options fill in."""
+        headers, auth = parse_headers(self.options.get("headers", {})), self.options.get("auth")
+        query = pairs_from_mapping(self.options.get("query", {}), str)
+        supplied = {("query", unquote(pair.name.literal)) for pair in query}
+        supplied |= {("header", header.name.lower()) for header in headers.fields}
+        supplied |= {("cookie", pair.name.literal) for pair in headers.cookies}
+        if isinstance(auth, dict) and "in" in auth:
+            supplied.add(place_of(auth))
+        return supplied
+
+    def is_to_blame(self, fault: str) -> bool:
+        """Whether a tool's fault is in a part that no spec has a say in."""
+        field = fault.partition(":")[0]
+        if field == "url":
+            return bool(placeholders_in(self.base_url or ""))
+        return field.partition(".")[0] in self.options.keys() - MERGED_BY_NAME
+
+    def laid_over(self, converted: dict[str, Any]) -> dict[str, Any]:
+        merged = merge_options(converted, refining(converted, self._applicable(converted)))
+        required = [key for key, parameter in self.arguments.items() if parameter.required]
+        merged["required"] = converted["required"] + required
+        # No one Content-Type suits every operation, and the developer's cookies add to the spec's.
+        own, given = converted.get("headers", {}), self.options.get("headers") or {}
+        kept = {name: own[name] for name in ("Content-Type", "Cookie") if name in own}
+        if "Cookie" in kept and (cookies := header_value(given, "cookie")):
+            kept["Cookie"] += f"; {cookies}"
+        merged = merge_options(merged, {"headers": kept}) if kept else merged
+        return merged | {"fixed": applicable_fixed(merged, merged.get("fixed"))}
+
+    def _applicable(self, converted: dict[str, Any]) -> dict[str, Any]:
+        """The options, less what is about an argument that this operation lacks."""
+        options, known = dict(self.options), {*converted["parameters"], *self.arguments}
+        if "parameters" in options:
+            options["parameters"] = {k: v for k, v in options["parameters"].items() if k in known}
+        if not known.issuperset(paging_arguments(options)):
+            del options["paginate"]
+        return options

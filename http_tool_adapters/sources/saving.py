@@ -1,0 +1,68 @@
+"""Writes tools in the native form, with a reference in place of each literal credential."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import httpx
+
+from http_tool_adapters.definition.model import Definition
+from http_tool_adapters.definition.options import OPTION_NAMES
+from http_tool_adapters.definition.templates.credentials import replace_literals, variable_name
+from http_tool_adapters.errors import DefinitionError, warn
+from http_tool_adapters.sources.entries import VERSION
+
+
+def native_tools(definitions: Iterable[Definition]) -> list[dict[str, Any]]:
+    variables: dict[str, str | int] = {}
+
+    def as_reference(definition: Definition, field: str) -> str:
+        secret = definition.literals[f"literal:{field}"]
+        wanted = f"{variable_name(definition.name)}_{field}"
+        name, number = wanted, 1
+        while variables.setdefault(name, secret) != secret:
+            number += 1
+            name = f"{wanted}_{number}"
+        return f"${{env:{name}}}"
+
+    tools = []
+    for definition in definitions:
+        options = definition.redacted_options
+        name, auth = definition.name, options.get("auth", ())
+        if isinstance(auth, httpx.Auth) or "on_refresh" in auth:
+            what = "an httpx.Auth" if isinstance(auth, httpx.Auth) else "on_refresh"
+            raise DefinitionError(f"{name}: auth: {what} cannot be saved; pass auth= when loading")
+        if "transform" in options:
+            raise DefinitionError(
+                f"{name}: transform: cannot be saved; pass transform= when loading"
+            )
+        ordered = {key: options[key] for key in OPTION_NAMES if key in options}
+        reference = partial(as_reference, definition)
+        tools.append(replace_literals(ordered, definition.literals, reference))
+    if variables:
+        warn(f"credentials were left out; set these environment variables: {', '.join(variables)}")
+    return tools
+
+
+def save_file(definitions: Iterable[Definition], path: Path) -> None:
+    from http_tool_adapters.sources.yaml_text import dump_yaml  # PyYAML is slow to load
+
+    document = {"version": VERSION, "tools": native_tools(definitions)}
+    if path.suffix.lower() == ".json":
+        text = json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+    else:
+        text = dump_yaml(document)
+    # Written beside the file and then moved, so that a failure leaves the old one whole.
+    path = path.resolve()
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
+    try:
+        draft.write_text(text, encoding="utf-8")
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
