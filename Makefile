@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 # Modules are compiled as they are first imported, and many tests start a process.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint pytest test-examples test-browser notebook notebook-outputs bench tasks
+.PHONY: demo test lint pytest test-examples test-services test-browser notebook notebook-outputs bench tasks
 
 demo: $(VENV)/has-package
 	$(BIN)/python -m http_tool_adapters.demo
@@ -25,6 +25,10 @@ pytest: $(VENV)/has-test
 # The docs, the notebooks, a typed sample, and the providers' and clouds' own packages.
 test-examples: $(VENV)/has-examples
 	$(BIN)/pytest -q -n 2 --dist worksteal tests/examples
+
+# Against other people's servers and clients. Needs them on PATH, or micromamba to install them.
+test-services: $(VENV)/has-services
+	$(BIN)/pytest -q tests/services
 
 # Needs chromium on PATH.
 test-browser: $(VENV)/has-browser
