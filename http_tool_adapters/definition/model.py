@@ -9,6 +9,7 @@ import httpx
 from http_tool_adapters.data.placeholders import Placeholder, Shown, Template, Values
 from http_tool_adapters.definition.auth import OnRefresh
 from http_tool_adapters.definition.fixed import Fixed
+from http_tool_adapters.definition.guide import Guide
 from http_tool_adapters.definition.polling import Polling
 from http_tool_adapters.definition.schema.files import encoded, map_argument_files
 from http_tool_adapters.definition.schema.parameters import Parameter
@@ -100,6 +101,7 @@ class Definition:
     polling: Polling | None
     max_events: int | None  # None unless answers are read as streams
     transform: Transform | None
+    guide: Guide | None = None
 
     @property
     def reads_context(self) -> bool:

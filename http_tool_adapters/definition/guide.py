@@ -1,0 +1,26 @@
+"""What a tool can reach beyond its own arguments, as the fields below a GraphQL root field."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+
+class NestedField(NamedTuple):
+    """Something that a tool gives when asked for it. A search for it finds that tool."""
+
+    way: tuple[str, ...]  # the names that lead from the tool's own value to it, its own last
+    description: str
+    usage: str  # one short line, shown after the tool's signature, on how to ask for it
+
+
+class Guide(Protocol):
+    """Asked only by search and `describe_operation`, so it may do its work on first use."""
+
+    def nested_fields(self) -> Sequence[NestedField]: ...
+
+    def describe_type(self, name: str) -> str | None:
+        """A named type in a compact form, or None if there is none of that name."""
+
+    def type_names(self) -> Sequence[str]: ...
+
+    def result_type(self) -> str:
+        """The type of the tool's own value, as a signature shows it."""
