@@ -9,7 +9,7 @@ import httpx
 from http_tool_adapters.agent.agent_tool import AgentTool, Arguments
 from http_tool_adapters.definition import options as declared
 from http_tool_adapters.definition.compiler import compile_definition
-from http_tool_adapters.definition.templates.credentials import masked
+from http_tool_adapters.definition.templates.credentials import mask_literals
 from http_tool_adapters.effects import Flow, adrive, drive
 from http_tool_adapters.errors import DefinitionError, located, require_extra, warn
 from http_tool_adapters.executor.endpoint import Endpoint
@@ -112,7 +112,9 @@ class HttpTool(AgentTool):
     @property
     def url(self) -> str:
         """The URL template, with literal credentials masked."""
-        return str(masked(self._definition.redacted_options["url"], self._definition.literals))
+        return str(
+            mask_literals(self._definition.redacted_options["url"], self._definition.literals)
+        )
 
     @property
     def schema(self) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, create_model
 from http_tool_adapters.adapters.binding import Binding, Message
 from http_tool_adapters.adapters.python_function import python_functions
 from http_tool_adapters.agent.agent_tool import AgentTool
-from http_tool_adapters.definition.schema.portable import unclosed
+from http_tool_adapters.definition.schema.portable import drop_additional_properties
 from http_tool_adapters.effects import adrive, drive
 
 __all__ = ["FunctionTool", "HttpFunctionTool"]
@@ -38,7 +38,7 @@ class _Arguments(BaseModel):
     @classmethod
     def model_json_schema(cls, *_: Any, **__: Any) -> dict[str, Any]:
         tool = cls.__tool__
-        return unclosed(tool.schema) if tool._is_portable else tool.schema
+        return drop_additional_properties(tool.schema) if tool._is_portable else tool.schema
 
 
 class _Metadata(ToolMetadata):

@@ -11,7 +11,7 @@ from http_tool_adapters.adapters.binding import Binding
 from http_tool_adapters.agent.agent_tool import AgentTool
 from http_tool_adapters.data.names import unique_name
 from http_tool_adapters.data.schema.json_schema import Schema, allowed_types
-from http_tool_adapters.data.schema.outline import annotated
+from http_tool_adapters.data.schema.outline import annotate
 from http_tool_adapters.data.values import JSON_TYPES
 
 _CLASSES = {name: kind for kind, name in JSON_TYPES.items()}
@@ -29,7 +29,7 @@ def python_functions(binding: Binding) -> tuple[Callable[..., Any], Callable[...
     async def coroutine(*args: Any, **kwargs: Any) -> Any:
         return await binding.aread(**_arguments(tool, names, args, kwargs))
 
-    lines = [f"{name}: {annotated(schema['properties'][names[name]])}" for name in names]
+    lines = [f"{name}: {annotate(schema['properties'][names[name]])}" for name in names]
     described = {
         "__name__": _identifier(tool.name),
         "__doc__": "\n".join([tool.description, *lines, _RETURNS]),

@@ -13,7 +13,7 @@ from http_tool_adapters.data.schema.json_schema import Schema, with_sentence
 from http_tool_adapters.data.values import clip, dump
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.options import did_you_mean
-from http_tool_adapters.definition.schema.files import is_base64, is_upload
+from http_tool_adapters.definition.schema.file_arguments import is_base64, is_upload
 from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.errors import ArgumentError
 

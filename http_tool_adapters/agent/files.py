@@ -16,7 +16,7 @@ from http_tool_adapters.data.media import media_type
 from http_tool_adapters.data.placeholders import Values
 from http_tool_adapters.data.schema.json_schema import types_of
 from http_tool_adapters.definition.model import Definition
-from http_tool_adapters.definition.schema.files import (
+from http_tool_adapters.definition.schema.file_arguments import (
     Convert,
     File,
     is_base64,

@@ -7,7 +7,7 @@ from typing import Any
 from http_tool_adapters.data.schema.json_schema import branches_of, types_of
 from http_tool_adapters.data.values import clip, dump
 from http_tool_adapters.definition.model import Definition
-from http_tool_adapters.definition.schema.files import is_base64, is_upload
+from http_tool_adapters.definition.schema.file_arguments import is_base64, is_upload
 
 _SHORT_TYPES = {"string": "str", "integer": "int", "boolean": "bool", "number": "float"}
 _TELLING_FORMATS = ("date", "date-time")

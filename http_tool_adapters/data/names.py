@@ -36,7 +36,7 @@ def name_from_address(method: str, url: str) -> str:
 def unique_name(name: str, taken: Container[str]) -> str:
     if name not in taken:
         return name
-    return next(candidate for candidate in _numbered(name) if candidate not in taken)
+    return next(candidate for candidate in _add_number(name) if candidate not in taken)
 
 
 class UniqueNames:
@@ -48,13 +48,13 @@ class UniqueNames:
 
     def take(self, name: str) -> str:
         if name in self._taken:
-            untried = self._untried.setdefault(name, _numbered(name))
+            untried = self._untried.setdefault(name, _add_number(name))
             name = next(candidate for candidate in untried if candidate not in self._taken)
         self._taken.add(name)
         return name
 
 
-def _numbered(name: str) -> Iterator[str]:
+def _add_number(name: str) -> Iterator[str]:
     return (f"{name[: MAX_LENGTH - len(str(number)) - 1]}_{number}" for number in count(2))
 
 

@@ -8,17 +8,17 @@ import httpx
 
 from http_tool_adapters.data.placeholders import Template, placeholders_in
 from http_tool_adapters.definition.model import Authentication, TokenClient
-from http_tool_adapters.definition.templates.headers import (
+from http_tool_adapters.definition.templates.header_templates import (
     Headers,
     check_headers,
     parse_headers,
 )
 from http_tool_adapters.definition.templates.pairs import query_pairs
-from http_tool_adapters.definition.templates.url import parse_url
+from http_tool_adapters.definition.templates.url_template import parse_url
 from http_tool_adapters.errors import DefinitionError, located
 
 
-def with_api_keys(auth: Authentication, keys: list[Mapping[str, Any]]) -> Authentication:
+def add_api_keys(auth: Authentication, keys: list[Mapping[str, Any]]) -> Authentication:
     for key in map(parse_auth, keys):
         fields, cookies = auth.headers.fields, auth.headers.cookies
         headers = Headers(fields + key.headers.fields, cookies + key.headers.cookies)

@@ -13,14 +13,14 @@ from http_tool_adapters.data.placeholders import (
     placeholders_in,
     reference_faults,
 )
-from http_tool_adapters.definition.authentication import parse_auth, with_api_keys
+from http_tool_adapters.definition.argument_places import TEMPLATED, Places
+from http_tool_adapters.definition.authentication import add_api_keys, parse_auth
 from http_tool_adapters.definition.fixed import Fixed, compile_fixed
 from http_tool_adapters.definition.fixed_names import Target, find_targets
 from http_tool_adapters.definition.mistakes import likely_mistakes
 from http_tool_adapters.definition.model import Authentication, Definition, Tls
 from http_tool_adapters.definition.options import DEFAULTS, check_options
-from http_tool_adapters.definition.places import TEMPLATED, Places
-from http_tool_adapters.definition.polling import parse_polling
+from http_tool_adapters.definition.poll_option import parse_polling
 from http_tool_adapters.definition.schema.parameters import Parameter, build_parameters
 from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.definition.shaping import (
@@ -29,20 +29,19 @@ from http_tool_adapters.definition.shaping import (
     parse_paging,
     parse_response_path,
 )
-from http_tool_adapters.definition.streaming import parse_max_events
-from http_tool_adapters.definition.templates.body import encoding_of, parse_body
+from http_tool_adapters.definition.templates.body_template import encoding_of, parse_body
 from http_tool_adapters.definition.templates.credentials import (
     CredentialFinder,
     is_secret_reference,
-    masked,
+    mask_literals,
 )
-from http_tool_adapters.definition.templates.headers import (
+from http_tool_adapters.definition.templates.header_templates import (
     TOKEN,
     check_headers,
     parse_headers,
 )
 from http_tool_adapters.definition.templates.pairs import query_pairs
-from http_tool_adapters.definition.templates.url import UrlTemplate, parse_url
+from http_tool_adapters.definition.templates.url_template import UrlTemplate, parse_url
 from http_tool_adapters.errors import DefinitionError, located, warn
 
 _TEMPLATED = (*TEMPLATED, "fixed")
@@ -109,7 +108,7 @@ class _Compiler:
         url = self.parse("url", parse_url)
         body = self.parse("body", lambda _: parse_body(self.redacted, self.encoding))
         auth = self.parse("auth", parse_auth) or Authentication()
-        auth = self.parse("api_keys", partial(with_api_keys, auth)) or auth
+        auth = self.parse("api_keys", partial(add_api_keys, auth)) or auth
         tls = self.parse("tls", _parse_tls) or Tls()
         takes_files = self.encoding == "multipart" or bool(
             body and body.whole and self.encoding != "json"
@@ -234,7 +233,7 @@ class _Compiler:
             )
 
     def _description(self, method: Template, signature: Signature) -> str:
-        address = f"{method} {masked(self.redacted['url'], self.finder.literals).strip()}"
+        address = f"{method} {mask_literals(self.redacted['url'], self.finder.literals).strip()}"
         written = str(self.redacted.get("description", "")).strip()
         if not self.options.get("overrides"):
             return written or address
@@ -281,3 +280,16 @@ def _parse_tls(given: Mapping[str, Any]) -> Tls:
             "certs: only one can be presented; give one file, or one ID of a (cert, key) pair"
         )
     return tls
+
+
+# A parsed event takes many times its bytes, so max_response_bytes alone would bound too little.
+DEFAULT_MAX_EVENTS = 10_000
+
+
+def parse_max_events(given: Mapping[str, int] | bool, has_pages: bool) -> int | None:
+    """None if answers are not read as streams."""
+    if given is False:
+        return None
+    if has_pages:
+        raise DefinitionError("cannot be combined with paginate")
+    return DEFAULT_MAX_EVENTS if given is True else given.get("max_events", DEFAULT_MAX_EVENTS)

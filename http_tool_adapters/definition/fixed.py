@@ -17,12 +17,12 @@ from http_tool_adapters.data.placeholders import (
     placeholders_in,
 )
 from http_tool_adapters.data.values import as_text
-from http_tool_adapters.definition.fixed_names import Target, comparable, without_member
+from http_tool_adapters.definition.argument_places import Field, Places
+from http_tool_adapters.definition.fixed_names import Target, comparable, drop_member
 from http_tool_adapters.definition.options import did_you_mean
-from http_tool_adapters.definition.places import Field, Places
 from http_tool_adapters.definition.schema.parameters import Parameter, paging_arguments
 from http_tool_adapters.definition.schema.signature import Signature
-from http_tool_adapters.definition.templates.credentials import masked
+from http_tool_adapters.definition.templates.credentials import mask_literals
 from http_tool_adapters.definition.wire_names import ReservedNames
 from http_tool_adapters.errors import ArgumentError, DefinitionError
 
@@ -40,7 +40,7 @@ class FixedValue(NamedTuple):
     def resolved(self, references: Values) -> Any:
         """Converted and checked. Raises ArgumentError, whose text does not hold the value."""
         key = self.target.parameter.key
-        return self.signature.bind({key: _filled(self.source, references)}).get(key)
+        return self.signature.bind({key: _fill(self.source, references)}).get(key)
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -76,7 +76,7 @@ class Fixed:
         left = {p.key: p for p in parameters if p.key not in self.values}
         for target in (value.target for value in self.values.values()):
             if target.host and (host := left.get(target.host.key)):
-                schema = without_member(host.schema, target.parameter.name)
+                schema = drop_member(host.schema, target.parameter.name)
                 left[host.key] = host._replace(schema=schema)
         return list(left.values())
 
@@ -105,7 +105,7 @@ def compile_fixed(
         signature = Signature([final.get(key, target.parameter)])
         values[key] = FixedValue(target, source, references, signature)
         if references:
-            stand_ins[key] = Shown(as_text(masked(source, literals)))
+            stand_ins[key] = Shown(as_text(mask_literals(source, literals)))
         try:
             if not references:
                 constants[key] = values[key].resolved({})
@@ -124,7 +124,7 @@ def compile_fixed(
         if key in final and final[key].file_type is not None
     ]
     names = {name for target in targets for name in (target.name, *target.wire_names)}
-    faults += _ways_around(options, places, values, set(map(comparable, names)))
+    faults += _find_ways_around(options, places, values, set(map(comparable, names)))
     if faults:
         raise DefinitionError(*dict.fromkeys(faults))
     return Fixed(
@@ -152,7 +152,7 @@ def _name_faults(given: Values, places: Places, targets: Sequence[Target]) -> It
                 yield f"fixed.{name}: can hold a reference, but no argument such as {placeholder}"
 
 
-def _ways_around(
+def _find_ways_around(
     options: Mapping[str, Any], places: Places, values: Mapping[str, FixedValue], names: set[str]
 ) -> Iterator[str]:
     """Faults for whatever else in the tool would let a caller replace a fixed value."""
@@ -185,11 +185,11 @@ def _arguments(*templates: Template) -> set[str]:
     return {p.key for template in templates for p in template.placeholders if p.is_argument}
 
 
-def _filled(source: Any, references: Values) -> Any:
+def _fill(source: Any, references: Values) -> Any:
     if isinstance(source, dict):
-        return {key: _filled(member, references) for key, member in source.items()}
+        return {key: _fill(member, references) for key, member in source.items()}
     if isinstance(source, list):
-        return [_filled(item, references) for item in source]
+        return [_fill(item, references) for item in source]
     if not isinstance(source, str):
         return source
     template = Template.parse(source)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from http_tool_adapters.data.schema.json_schema import Schema, branches_of
-from http_tool_adapters.definition.places import Places
+from http_tool_adapters.definition.argument_places import Places
 from http_tool_adapters.definition.schema.parameters import Parameter
 
 # How closely a name fits an argument. Where two names fit one argument, the closer one counts.
@@ -65,7 +65,7 @@ def _listed_members(schema: Any) -> Iterator[tuple[str, Schema]]:
             yield name, member if isinstance(member, dict) else {}
 
 
-def without_member(schema: Any, name: str) -> Any:
+def drop_member(schema: Any, name: str) -> Any:
     """The schema of an object, or of a list of them, that no longer asks for this member."""
     if not isinstance(schema, dict):
         return schema
@@ -77,9 +77,9 @@ def without_member(schema: Any, name: str) -> Any:
     if "required" in less:
         less["required"] = [key for key in less["required"] if key != name]
     if "items" in less:
-        less["items"] = without_member(less["items"], name)
+        less["items"] = drop_member(less["items"], name)
     if "oneOf" in less and "anyOf" not in less:  # the member may be what told them apart
         less["anyOf"] = less.pop("oneOf")
     for keyword in less.keys() & {"anyOf", "oneOf"}:
-        less[keyword] = [without_member(branch, name) for branch in less[keyword]]
+        less[keyword] = [drop_member(branch, name) for branch in less[keyword]]
     return less

@@ -10,16 +10,16 @@ from http_tool_adapters.data.placeholders import Placeholder, Shown, Template, V
 from http_tool_adapters.definition.auth import OnRefresh
 from http_tool_adapters.definition.fixed import Fixed
 from http_tool_adapters.definition.guide import Guide
-from http_tool_adapters.definition.polling import Polling
-from http_tool_adapters.definition.schema.files import encoded, map_argument_files
+from http_tool_adapters.definition.options import Transform
+from http_tool_adapters.definition.poll_option import Polling
+from http_tool_adapters.definition.schema.file_arguments import encode_file, map_argument_files
 from http_tool_adapters.definition.schema.parameters import Parameter
 from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.definition.shaping import Paging, Shaping
-from http_tool_adapters.definition.templates.body import Body
-from http_tool_adapters.definition.templates.headers import Headers
+from http_tool_adapters.definition.templates.body_template import Body
+from http_tool_adapters.definition.templates.header_templates import Headers
 from http_tool_adapters.definition.templates.pairs import Pair
-from http_tool_adapters.definition.templates.url import UrlTemplate
-from http_tool_adapters.definition.transform import Transform
+from http_tool_adapters.definition.templates.url_template import UrlTemplate
 
 SAFE_METHODS = frozenset({"GET", "HEAD", "OPTIONS"})
 
@@ -119,9 +119,9 @@ class Definition:
         return str(self.method) in SAFE_METHODS or bool(self.safe and "url" not in self.overrides)
 
     def bind(self, arguments: Values | None) -> Values:
-        values = self.signature.bind(map_argument_files(arguments, self.signature, encoded))
+        values = self.signature.bind(map_argument_files(arguments, self.signature, encode_file))
         if self.fixed:
             values.update(self.fixed.early)
         if self.paging and (counter := self.paging.counter):
-            values.setdefault(counter, self.signature.coerced(counter, self.paging.first))
+            values.setdefault(counter, self.signature.coerce_value(counter, self.paging.first))
         return values

@@ -1,6 +1,7 @@
 """The options of a tool, declared once: for editors, for files and for checking."""
 
 import difflib
+import inspect
 import math
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -14,7 +15,6 @@ from pydantic_core import CoreSchema, core_schema
 from http_tool_adapters.data.names import respell
 from http_tool_adapters.data.values import plain
 from http_tool_adapters.definition import auth
-from http_tool_adapters.definition.transform import Transform, check_transform
 from http_tool_adapters.definition.validation import validate
 from http_tool_adapters.errors import DefinitionError, httpx2_hint, located
 
@@ -43,6 +43,21 @@ def _within(least: float, most: float = math.inf) -> Callable[[CoreSchema], Core
         return number
 
     return partial(core_schema.no_info_wrap_validator_function, check)
+
+
+# From an HttpResult and the call's context to a body.
+Transform = Callable[[Any, Any], Any]
+
+
+def check_transform(given: Any) -> Transform:
+    try:
+        inspect.signature(given).bind("result", "context")
+    except TypeError:
+        raise DefinitionError("transform: must be a function of (result, context)") from None
+    except ValueError:  # some built-in functions have no signature
+        pass
+    transform: Transform = given
+    return transform
 
 
 class TlsOptions(TypedDict, total=False):

@@ -15,10 +15,10 @@ class ReservedNames:
 
     def __init__(self, names: Iterable[str]) -> None:
         self._exact = {_caseless(name): name for name in names}
-        self._fields = {_folded(name): name for name in self._exact.values()}
+        self._fields = {_fold(name): name for name in self._exact.values()}
         self.depth = max((name.count("[") for name in self._exact.values()), default=0)
         self._parents = {
-            _folded(parent): name for name in self._exact.values() for parent in _parents(name)
+            _fold(parent): name for name in self._exact.values() for parent in _parents(name)
         }
 
     def member(self, chosen: str) -> str | None:
@@ -27,16 +27,16 @@ class ReservedNames:
 
     def field(self, chosen: str) -> str | None:
         """The reserved name that a field of a query or a form would set, or set part of."""
-        spellings = map(_folded, [chosen, *_parents(chosen)])
+        spellings = map(_fold, [chosen, *_parents(chosen)])
         found = (self._fields[spelling] for spelling in spellings if spelling in self._fields)
-        return next(found, self._parents.get(_folded(chosen)))
+        return next(found, self._parents.get(_fold(chosen)))
 
 
 def _caseless(name: str) -> str:
     return name.upper().casefold()  # .NET and Java compare capitals, where a dotless i is an I
 
 
-def _folded(name: str) -> str:
+def _fold(name: str) -> str:
     return _caseless(name).strip().strip("[]").translate(_AS_UNDERSCORE)
 
 

@@ -8,15 +8,13 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from http_tool_adapters.definition.model import Definition
-from http_tool_adapters.definition.templates.credentials import masked
+from http_tool_adapters.definition.templates.credentials import mask_literals
 from http_tool_adapters.effects import Flow, Invoke
 from http_tool_adapters.errors import HttpToolError
 from http_tool_adapters.executor.approval.asking import shown_arguments
 from http_tool_adapters.executor.approval.journal import is_pause
-from http_tool_adapters.executor.callbacks import Callback
-from http_tool_adapters.executor.engine import Call
-from http_tool_adapters.executor.event_masking import EventMask
-from http_tool_adapters.executor.progress import Progress
+from http_tool_adapters.executor.audit_masking import EventMask
+from http_tool_adapters.executor.engine import Call, Callback, Progress
 from http_tool_adapters.request.preview import preview
 from http_tool_adapters.response.answer import Answer
 
@@ -24,7 +22,7 @@ _log = logging.getLogger("http_tool_adapters")
 _tasks: set[asyncio.Task[None]] = set()  # an event loop holds its tasks only weakly
 
 
-def audited(
+def audit_call(
     on_call: Callback,
     definition: Definition,
     arguments: object,
@@ -60,7 +58,7 @@ def _event(
     definition: Definition, given: object, progress: Progress, end: Answer | BaseException
 ) -> dict[str, Any]:
     method = str(definition.method)
-    url = masked(definition.redacted_options["url"], definition.literals)
+    url = mask_literals(definition.redacted_options["url"], definition.literals)
     arguments: Mapping[Any, Any] = given if isinstance(given, Mapping) else {}
     if call := progress.call:
         arguments = shown_arguments(call)
@@ -74,13 +72,13 @@ def _event(
         "method": method,
         "url": mask.text(url),
         "status": end.status if isinstance(end, Answer) else None,
-        "error": None if isinstance(end, Answer) else mask.text(_described(end)),
+        "error": None if isinstance(end, Answer) else mask.text(_describe(end)),
         "requests": progress.requests,
         "bytes": progress.bytes,
     }
 
 
-def _described(error: BaseException) -> str:
+def _describe(error: BaseException) -> str:
     # Only this package's own errors are known to hold no credential.
     kind = type(error).__name__
     return f"{kind}: {error}" if isinstance(error, HttpToolError) else kind
@@ -99,12 +97,12 @@ class _Report(NamedTuple):
             _log.exception("on_call failed for %s", self.definition.name)
 
     async def arun(self) -> None:
-        task = asyncio.create_task(self._logged())
+        task = asyncio.create_task(self._run_and_log())
         _tasks.add(task)
         task.add_done_callback(_tasks.discard)
         await asyncio.wait([task], timeout=self.definition.timeout)
 
-    async def _logged(self) -> None:
+    async def _run_and_log(self) -> None:
         try:
             await Invoke(self.tell, None).arun()
         except Exception:

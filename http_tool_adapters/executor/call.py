@@ -17,7 +17,7 @@ from http_tool_adapters.response.shaping import parse_select, shaped
 _MIN_SHAPING_TIME = 0.25
 
 
-def answer_to(call: Call, find_journal: Callable[[], Journal]) -> Flow[Answer]:
+def run_call(call: Call, find_journal: Callable[[], Journal]) -> Flow[Answer]:
     """The masked and shaped answer, which can be presented any number of times."""
     parse_select(call.definition.shaping, call.values)  # a faulty one stops the request
     if call.safe:
@@ -32,12 +32,12 @@ def _send(call: Call) -> Flow[Answer]:
     shaping, deadline = call.definition.shaping, Deadline(call.definition.timeout)
     answer = yield from fetch(call, deadline)
     if shaping.path or shaping.fields or shaping.select:
-        shape = partial(_shaped_in_time, answer, call, deadline)
+        shape = partial(_shape_in_time, answer, call, deadline)
         answer = yield from compute(shape, answer.is_large)
     return answer._replace(notes=(*answer.notes, *call.notes), elapsed=deadline.elapsed())
 
 
-def _shaped_in_time(answer: Answer, call: Call, deadline: Deadline) -> Answer:
+def _shape_in_time(answer: Answer, call: Call, deadline: Deadline) -> Answer:
     allowed = deadline if deadline.allows(_MIN_SHAPING_TIME) else Deadline(_MIN_SHAPING_TIME)
     try:
         return shaped(answer, call.definition.shaping, call.values, allowed.left)

@@ -10,10 +10,9 @@ from http_tool_adapters.effects import Flow
 from http_tool_adapters.executor.approval.journal import Journal
 from http_tool_adapters.executor.approval.langgraph import node_journal, run_context
 from http_tool_adapters.executor.approval.workflows import step_journal
-from http_tool_adapters.executor.audit import audited
-from http_tool_adapters.executor.call import answer_to
-from http_tool_adapters.executor.engine import Call, Engine
-from http_tool_adapters.executor.progress import Progress
+from http_tool_adapters.executor.audit import audit_call
+from http_tool_adapters.executor.call import run_call
+from http_tool_adapters.executor.engine import Call, Engine, Progress
 from http_tool_adapters.response.answer import Answer
 
 
@@ -39,7 +38,7 @@ class Endpoint(NamedTuple):
         if self.engine.auditor is None:
             return self._run(arguments, context, from_model, find, None)
         run = partial(self._run, arguments, context, from_model, find)
-        return audited(self.engine.auditor, self.definition, arguments, context, run)
+        return audit_call(self.engine.auditor, self.definition, arguments, context, run)
 
     def _run(
         self,
@@ -51,5 +50,5 @@ class Endpoint(NamedTuple):
     ) -> Flow[tuple[Call, Answer]]:
         call = Call.of(self.engine, self.definition, arguments, context, from_model)
         if progress:
-            call = progress.following(call)
-        return call, (yield from answer_to(call, find))
+            call = progress.attach(call)
+        return call, (yield from run_call(call, find))

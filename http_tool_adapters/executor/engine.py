@@ -1,23 +1,55 @@
 """The settings and the live state behind an HttpExecutor, and one call made with them."""
 
+import inspect
 import os
 import weakref
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 from http_tool_adapters.data.placeholders import UnfitValueError, Values
 from http_tool_adapters.definition.model import Definition
+from http_tool_adapters.effects import Flow
 from http_tool_adapters.executor.auth.grants import Grants
 from http_tool_adapters.executor.auth.tokens import Tokens
-from http_tool_adapters.executor.callbacks import Callback
-from http_tool_adapters.executor.limits import Limiter
-from http_tool_adapters.executor.progress import Progress
-from http_tool_adapters.network import VERIFIED, Network
+from http_tool_adapters.executor.rate_limits import Limiter
+from http_tool_adapters.network import VERIFIED, Attempt, Network
 from http_tool_adapters.request.overrides import choose_method, is_safe
-from http_tool_adapters.request.plan import explain
+from http_tool_adapters.request.plan import explain_unfit_value
+from http_tool_adapters.response.answer import Response
+from http_tool_adapters.response.masking import Redactor
 
 Vault = Mapping[str, Any] | Callable[[str, Any], Any]
+
+
+class Callback(NamedTuple):
+    """It gets the context if a later parameter is named `context` and has no default."""
+
+    function: Callable[..., Any]
+    context_parameter: inspect.Parameter | None
+
+    @classmethod
+    def of(cls, function: Callable[..., Any]) -> Self:
+        try:
+            later = list(inspect.signature(function).parameters.values())[1:]
+        except (TypeError, ValueError):  # some built-in functions have no signature
+            later = []
+        wanted = (
+            p
+            for p in later
+            if p.name == "context"
+            and p.default is p.empty
+            and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
+        )
+        return cls(function, next(wanted, None))
+
+    def bound(self, value: Any, context: Any) -> Callable[[], Any]:
+        if self.context_parameter is None:
+            return partial(self.function, value)
+        if self.context_parameter.kind is inspect.Parameter.POSITIONAL_ONLY:
+            return partial(self.function, value, context)
+        return partial(self.function, value, context=context)
 
 
 @dataclass(eq=False, repr=False)
@@ -67,6 +99,30 @@ class Engine:
         return faults
 
 
+@dataclass(slots=True, repr=False)
+class Progress:
+    """Filled in as the call goes, since a call that fails returns nothing."""
+
+    call: "Call | None" = None  # once the arguments are checked, and again if they are edited
+    redactor: Redactor | None = None
+    requests: int = 0
+    bytes: int = 0
+    is_replayed: bool = False
+
+    def attach(self, call: "Call") -> "Call":
+        """The call, made to report here."""
+        self.call = call
+        return call._replace(progress=self)
+
+    def count(self, attempt: Attempt, sending: Flow[Response]) -> Flow[Response]:
+        try:
+            return (yield from sending)
+        finally:
+            if attempt.may_have_arrived:
+                self.requests += 1
+                self.bytes += attempt.received
+
+
 class Call(NamedTuple):
     """A tool's checked arguments, and all else that one call needs."""
 
@@ -93,7 +149,7 @@ class Call(NamedTuple):
         try:
             safe = is_safe(definition, values, choose_method(definition, values))
         except UnfitValueError as unfit:
-            raise explain(unfit, definition) from None
+            raise explain_unfit_value(unfit, definition) from None
         return cls(engine, definition, given or {}, values, context, from_model, safe)
 
 

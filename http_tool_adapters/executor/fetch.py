@@ -20,9 +20,9 @@ from http_tool_adapters.executor.engine import Call, Engine
 from http_tool_adapters.executor.paging.gathering import join_pages
 from http_tool_adapters.executor.paging.next_page import Page, turned_to
 from http_tool_adapters.executor.polling import wait_for_job
-from http_tool_adapters.executor.redirects import explained, follow, shown_url
+from http_tool_adapters.executor.redirects import explain_failure, follow, shown_url
 from http_tool_adapters.executor.retries import Sender
-from http_tool_adapters.executor.transform import CheckRunnable, transformed
+from http_tool_adapters.executor.transform import CheckRunnable, apply_transform
 from http_tool_adapters.request.hop import Hop, first_hop
 from http_tool_adapters.request.plan import Plan, build_plan
 from http_tool_adapters.response.answer import Answer, Response
@@ -47,7 +47,7 @@ def fetch(call: Call, deadline: Deadline) -> Flow[Answer]:
     answer = yield from compute(mask, answer.is_large and bool(redactor))
     if definition.transform is not None:
         shown = answer._replace(url=shown_url(sender, hop))
-        answer = yield from transformed(definition.transform, shown, call, redactor, deadline)
+        answer = yield from apply_transform(definition.transform, shown, call, redactor, deadline)
     if definition.shaping.decodes_base64:
         mask = partial(masked_base64, answer, redactor.secrets)
         answer = yield from compute(mask, answer.is_large and bool(redactor))
@@ -85,7 +85,7 @@ def _first(call: Call, deadline: Deadline, limit: int) -> Flow[tuple[Sender, Res
     try:
         return sender, *(yield from follow(sender, hop))
     except RECOVERABLE as error:
-        raise explained(error) from error.__cause__
+        raise explain_failure(error) from error.__cause__
 
 
 def _redactor(plan: Plan) -> Redactor:

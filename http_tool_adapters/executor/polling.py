@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from http_tool_adapters.data.paths.json_path import JsonPath, NothingFoundError
 from http_tool_adapters.data.values import as_text, clip
-from http_tool_adapters.definition.polling import Polling
+from http_tool_adapters.definition.poll_option import Polling
 from http_tool_adapters.effects import Flow, Sleep, compute
 from http_tool_adapters.errors import DeadlineError, HttpToolError
 from http_tool_adapters.executor.redirects import follow

@@ -6,7 +6,7 @@ from http_tool_adapters.errors import RECOVERABLE, BlockedError, HttpToolError, 
 from http_tool_adapters.executor.auth.signing import send_with_auth
 from http_tool_adapters.executor.retries import Sender
 from http_tool_adapters.network import VERIFIED
-from http_tool_adapters.request.hop import REDIRECTS, Hop, build_request, redirected
+from http_tool_adapters.request.hop import REDIRECTS, Hop, build_request, redirect_hop
 from http_tool_adapters.response.answer import Response
 
 
@@ -20,7 +20,7 @@ def follow(sender: Sender, hop: Hop) -> Flow[tuple[Response, Hop]]:
             follows = response.status in REDIRECTS and hop.plan.definition.follow_redirects
             if not follows or "location" not in response.headers:
                 return response, hop
-            hop = redirected(hop, response.status, response.headers["location"])
+            hop = redirect_hop(hop, response.status, response.headers["location"])
             if not hop.same_origin and sender.redactor.mask_address(str(hop.url)) != str(hop.url):
                 raise BlockedError(
                     "the service redirected to another origin with a credential in the address"
@@ -46,7 +46,7 @@ def shown_url(sender: Sender, hop: Hop) -> str:
     return sender.redactor.conceal_url(hop.url)
 
 
-def explained(error: HttpToolError) -> HttpToolError:
+def explain_failure(error: HttpToolError) -> HttpToolError:
     """An error of `follow`, with the request that failed and what may have come of it."""
     method, url = error._request
     message = f"{method} {clip(url, 300)}: {error}"

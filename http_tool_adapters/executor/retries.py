@@ -12,7 +12,7 @@ from http_tool_adapters.definition.model import SAFE_METHODS, Tls
 from http_tool_adapters.effects import Deadline, Flow, Sleep
 from http_tool_adapters.errors import RECOVERABLE, NetworkError
 from http_tool_adapters.executor.engine import Call, Engine
-from http_tool_adapters.executor.streaming import EventCollector
+from http_tool_adapters.executor.event_collector import EventCollector
 from http_tool_adapters.network import Attempt, Collector
 from http_tool_adapters.request.url import Origin
 from http_tool_adapters.response.answer import Response
@@ -53,7 +53,7 @@ class Sender(NamedTuple):
             try:
                 got = yield from self._once(attempt, origin, tls, trusted)
             except RECOVERABLE as error:
-                if events := attempt.collector.so_far(error):
+                if events := attempt.collector.salvage(error):
                     return events
                 wait = _backoff(tries)
                 is_harmless = not attempt.may_have_arrived or _is_repeatable(request, safe)
@@ -79,7 +79,7 @@ class Sender(NamedTuple):
         sending = self.engine.network.send(attempt, origin, tls, trusted, self.configured_host)
         if limiter := self.engine.limiter:
             sending = limiter.in_turn(origin, self.deadline, sending)
-        return self.call.progress.counting(attempt, sending) if self.call.progress else sending
+        return self.call.progress.count(attempt, sending) if self.call.progress else sending
 
     def _collector(self, safe: bool) -> Collector:
         events = self.call.definition.max_events

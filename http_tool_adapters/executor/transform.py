@@ -7,7 +7,7 @@ from traceback import format_tb
 from typing import Any, NamedTuple
 
 from http_tool_adapters.data.values import as_text, plain
-from http_tool_adapters.definition.transform import Transform
+from http_tool_adapters.definition.options import Transform
 from http_tool_adapters.effects import Deadline, Flow, Invoke
 from http_tool_adapters.errors import BlockedError, DeadlineError, DefinitionError, HttpToolError
 from http_tool_adapters.executor.engine import Call
@@ -33,7 +33,7 @@ class CheckRunnable(NamedTuple):
         """Any function will do."""
 
 
-def transformed(
+def apply_transform(
     transform: Transform, answer: Answer, call: Call, redactor: Redactor, deadline: Deadline
 ) -> Flow[Answer]:
     """The masked answer with the body that the transform gives for it, masked again."""
@@ -47,7 +47,7 @@ def transformed(
     try:
         body = yield Invoke(partial(_run, transform, result, call.context), allowed)
         fault = "gave neither JSON data, text nor bytes"
-        changed: Answer = yield Invoke(partial(_with_body, answer, body, redactor), allowed)
+        changed: Answer = yield Invoke(partial(_replace_body, answer, body, redactor), allowed)
         return changed
     except Exception as error:
         # An error's text may quote the answer, so only its class and its place are told.
@@ -68,19 +68,19 @@ def _run(transform: Transform, result: HttpResult, context: Any) -> Any:
         raise RuntimeError().with_traceback(stop.__traceback__) from None
 
 
-def _with_body(answer: Answer, body: Any, redactor: Redactor) -> Answer:
+def _replace_body(answer: Answer, body: Any, redactor: Redactor) -> Answer:
     if not isinstance(body, bytes):
-        body = _with_same_numbers(body) if answer.has_odd_numbers else plain(body)
+        body = _copy_exactly(body) if answer.has_odd_numbers else plain(body)
     is_json = not isinstance(body, str | bytes)
     received = answer.received if body is answer.body else None
     changed = answer._replace(body=body, text=None, is_json=is_json, received=received)
     return masked_answer(changed, redactor.secrets)
 
 
-def _with_same_numbers(value: Any) -> Any:
+def _copy_exactly(value: Any) -> Any:
     """Like `plain`, but a number that passes through keeps its digits."""
     if isinstance(value, dict):
-        return {as_text(plain(key)): _with_same_numbers(member) for key, member in value.items()}
+        return {as_text(plain(key)): _copy_exactly(member) for key, member in value.items()}
     if isinstance(value, list | tuple):
-        return [_with_same_numbers(item) for item in value]
+        return [_copy_exactly(item) for item in value]
     return value if isinstance(value, float) else plain(value)

@@ -34,7 +34,7 @@ class Collector:
         encoding = self.headers.get("content-encoding", "")
         return Response(self.status, self.headers, unpack(bytes(self.body), encoding, self.limit))
 
-    def so_far(self, error: HttpToolError) -> Response | None:
+    def salvage(self, error: HttpToolError) -> Response | None:
         """What is worth having of a body that this error has cut short."""
         return None
 

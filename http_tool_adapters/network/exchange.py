@@ -1,7 +1,9 @@
 """Sends one request through a pooled connection or a custom transport, and reads the answer."""
 
-from collections.abc import AsyncIterable, Iterable
-from contextlib import aclosing, closing
+import logging
+from collections.abc import AsyncIterable, Iterable, Iterator
+from contextlib import aclosing, closing, contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
 from typing import cast
@@ -11,9 +13,9 @@ import httpx
 from http_tool_adapters.effects import Invoke
 from http_tool_adapters.errors import DeadlineError
 from http_tool_adapters.network.attempt import Attempt
-from http_tool_adapters.network.debug_log import masked_log
 from http_tool_adapters.network.pool import MAX_IN_FLIGHT, Pools
 from http_tool_adapters.network.route import Route
+from http_tool_adapters.response.masking import Redactor
 
 
 @dataclass(slots=True, repr=False)
@@ -57,7 +59,10 @@ class Exchange:
     def _send(self, transport: httpx.BaseTransport) -> None:
         request, collector = self.attempt.request, self.attempt.collector
         self.attempt.may_have_arrived = True
-        with masked_log(self.attempt.redactor), closing(transport.handle_request(request)) as got:
+        with (
+            mask_debug_log(self.attempt.redactor),
+            closing(transport.handle_request(request)) as got,
+        ):
             collector.start(request.method, got.status_code, got.headers)
             for chunk in cast(Iterable[bytes], got.stream):
                 self.attempt.received += len(chunk)
@@ -68,7 +73,7 @@ class Exchange:
     async def _asend(self, transport: httpx.AsyncBaseTransport) -> None:
         request, collector = self.attempt.request, self.attempt.collector
         self.attempt.may_have_arrived = True
-        with masked_log(self.attempt.redactor):
+        with mask_debug_log(self.attempt.redactor):
             async with aclosing(await transport.handle_async_request(request)) as got:
                 collector.start(request.method, got.status_code, got.headers)
                 async for chunk in cast(AsyncIterable[bytes], got.stream):
@@ -76,3 +81,25 @@ class Exchange:
                     if not collector.add(chunk):
                         break
                     self.attempt.deadline.left()
+
+
+_httpcore_log = logging.getLogger("httpcore.http11")
+_current: ContextVar[Redactor | None] = ContextVar("redactor", default=None)
+
+
+@contextmanager
+def mask_debug_log(redactor: Redactor) -> Iterator[None]:
+    if _httpcore_log.isEnabledFor(logging.DEBUG):
+        _httpcore_log.addFilter(_mask_record)
+    previous = _current.get()
+    _current.set(redactor)
+    try:
+        yield
+    finally:
+        _current.set(previous)  # not reset(), which fails if an abandoned task is collected
+
+
+def _mask_record(record: logging.LogRecord) -> bool:
+    if redactor := _current.get():
+        record.msg, record.args = redactor.mask(record.getMessage()), ()
+    return True

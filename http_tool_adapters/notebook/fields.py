@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from http_tool_adapters.data.values import as_text, clip, dump
-from http_tool_adapters.definition.schema.files import File, encoded
+from http_tool_adapters.definition.schema.file_arguments import File, encode_file
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.notebook.members import Member
 
@@ -109,7 +109,7 @@ def _read(member: Member, entry: Entry, contents: Sequence[bytes], place: str) -
         return read_entries(member.members, entry["members"], contents, f"{place}.")
     if "files" in entry:
         schema = (member.item or member).filled.schema
-        files = [encoded(File(contents[f["index"]], f["name"]), schema) for f in entry["files"]]
+        files = [encode_file(File(contents[f["index"]], f["name"]), schema) for f in entry["files"]]
         return files if member.item else files[0]
     if "json" in entry:
         return _parse(entry["json"], place)

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from http_tool_adapters.data.schema.json_schema import Schema, branches_of, types_of
 from http_tool_adapters.data.values import as_text, clip, dump
-from http_tool_adapters.definition.schema.files import is_base64, is_upload
+from http_tool_adapters.definition.schema.file_arguments import is_base64, is_upload
 
 _LIMITS = {
     "minimum": "At least {}.",

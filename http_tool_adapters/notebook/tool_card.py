@@ -9,7 +9,7 @@ from http_tool_adapters.agent.agent_tool import AgentTool
 from http_tool_adapters.data.values import as_text, clip
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.schema.signature import Signature
-from http_tool_adapters.definition.templates.credentials import masked
+from http_tool_adapters.definition.templates.credentials import mask_literals
 from http_tool_adapters.notebook import markup
 from http_tool_adapters.notebook.members import Member
 
@@ -84,7 +84,7 @@ def _inner_rows(member: Member, name: str) -> Iterator[markup.Html]:
 
 
 def _template_text(definition: Definition) -> str:
-    options = masked(dict(definition.redacted_options), definition.literals)
+    options = mask_literals(dict(definition.redacted_options), definition.literals)
     lines = [f"  ?{name}={as_text(value)}" for name, value in options.get("query", {}).items()]
     lines += [f"{name}: {as_text(value)}" for name, value in options.get("headers", {}).items()]
     if auth := options.get("auth"):

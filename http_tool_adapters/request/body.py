@@ -21,7 +21,7 @@ from http_tool_adapters.data.placeholders import (
     Values,
 )
 from http_tool_adapters.data.values import as_text, dump
-from http_tool_adapters.definition.templates.body import Body
+from http_tool_adapters.definition.templates.body_template import Body
 from http_tool_adapters.definition.templates.json_text import Container, Member, Node
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.request.headers import HeaderField
@@ -35,8 +35,8 @@ from http_tool_adapters.request.multipart import (
 from http_tool_adapters.request.styles import (
     Parameters,
     join_fields,
-    members,
     render_pairs,
+    spread_members,
 )
 
 PLAIN = "text/plain; charset=utf-8"
@@ -70,17 +70,17 @@ def render_body(body: Body, values: Values, parameters: Parameters) -> Content |
     if body.whole:
         content = _whole(body, body.whole, values, parameters) if body.whole.key in values else None
     elif body.text:
-        content = _encoded(body, _text(body, body.text, values), PLAIN)
+        content = _encode(body, _text(body, body.text, values), PLAIN)
     elif body.encoding == "form":
         fields = [field for _, field in render_pairs(body.pairs, values, parameters, quote_plus)]
-        content = _encoded(body, join_fields(fields), FORM)
+        content = _encode(body, join_fields(fields), FORM)
     elif body.encoding == "multipart":
         render = partial(_document, values=values, parameters=parameters)
         content = _multipart(body, list(render_parts(body, values, parameters, render)))
     else:
         ending = "\n" if body.encoding == "json-lines" else ""
         text = "".join(_json(node, values) + ending for node in body.documents)
-        content = _encoded(body, text, JSON)
+        content = _encode(body, text, JSON)
     return content and content._replace(has_reference=body.has_reference)
 
 
@@ -89,7 +89,7 @@ def _document(body: Body, values: Values, parameters: Parameters) -> bytes:
     return content.data if content else b""
 
 
-def _encoded(body: Body, text: str, content_type: str) -> Content:
+def _encode(body: Body, text: str, content_type: str) -> Content:
     charset = charset_of(body.content_type)
     try:
         return Content(text.encode(charset), body.content_type or content_type)
@@ -102,18 +102,18 @@ def _whole(
 ) -> Content | None:
     value, parameter = values[placeholder.key], parameters.get(placeholder.key)
     if body.encoding == "json" and placeholder.is_argument:
-        return _encoded(body, dump(value), JSON)
+        return _encode(body, dump(value), JSON)
     if value is None:
         return None
     if parameter and parameter.file_type is not None and isinstance(value, dict):
         return Content(file_content(placeholder, value), parameter.file_type or BINARY)
     if body.encoding == "form" and isinstance(value, dict):
-        return _encoded(body, join_fields(members(placeholder, value, quote_plus)), FORM)
+        return _encode(body, join_fields(spread_members(placeholder, value, quote_plus)), FORM)
     if body.encoding == "multipart" and isinstance(value, dict):
         return _multipart(body, list(member_parts(value, parameter)))
     if body.encoding == "json-lines" and isinstance(value, list):
-        return _encoded(body, "".join(f"{dump(item)}\n" for item in value), JSON)
-    return _encoded(body, as_text(value), JSON if isinstance(value, dict | list) else PLAIN)
+        return _encode(body, "".join(f"{dump(item)}\n" for item in value), JSON)
+    return _encode(body, as_text(value), JSON if isinstance(value, dict | list) else PLAIN)
 
 
 def _text(body: Body, text: Template, values: Values) -> str:

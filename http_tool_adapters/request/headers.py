@@ -11,9 +11,9 @@ from http_tool_adapters.data.placeholders import Placeholder, Shown, UnfitValueE
 from http_tool_adapters.data.values import as_text
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.schema.parameters import Parameter
-from http_tool_adapters.definition.templates.headers import CONTROL_CHARACTER, TOKEN
+from http_tool_adapters.definition.templates.header_templates import CONTROL_CHARACTER, TOKEN
 from http_tool_adapters.definition.templates.pairs import Pair
-from http_tool_adapters.request.styles import Parameters, inline
+from http_tool_adapters.request.styles import Parameters, render_inline
 
 # Some servers also split cookies at commas and spaces, and a quote can swallow the next one.
 _COOKIE_SYNTAX = re.compile(r'[;"\\]|[,\s][^,\s=]*+\s*+=')
@@ -51,7 +51,7 @@ def render_headers(definition: Definition, values: Values) -> HeaderFields:
 
 
 def _text(parameters: Parameters, placeholder: Placeholder, value: Any) -> str:
-    text = inline(value, parameters.get(placeholder.key), str)
+    text = render_inline(value, parameters.get(placeholder.key), str)
     if not placeholder.is_argument:
         text = text.strip()
     if CONTROL_CHARACTER.search(text):

@@ -5,21 +5,23 @@ references. Every request is built from the plan afresh, so nothing is inherited
 """
 
 from typing import NamedTuple
+from urllib.parse import unquote, unquote_plus
 
 import httpx
 
+from http_tool_adapters.data.values import as_text
 from http_tool_adapters.definition.model import SAFE_METHODS
-from http_tool_adapters.definition.templates.url import is_reachable
+from http_tool_adapters.definition.templates.url_template import is_reachable
+from http_tool_adapters.definition.wire_names import ReservedNames
 from http_tool_adapters.errors import BlockedError, NetworkError
-from http_tool_adapters.request.fixed_links import swaps_a_segment, with_fixed_query
 from http_tool_adapters.request.headers import HeaderField, HeaderFields
 from http_tool_adapters.request.plan import Plan
 from http_tool_adapters.request.url import (
     Origin,
-    decoded,
+    add_missing_fields,
+    decode_field,
     query_fields,
-    with_missing_fields,
-    with_query,
+    replace_query,
 )
 
 USER_AGENT = "http-tool-adapters"
@@ -54,7 +56,7 @@ def first_hop(plan: Plan) -> Hop:
     return Hop(plan, plan.method, plan.url, origin, origin == plan.origin)
 
 
-def redirected(hop: Hop, status: int, location: str) -> Hop:
+def redirect_hop(hop: Hop, status: int, location: str) -> Hop:
     becomes_get = (status == 303 and hop.method != "HEAD") or (
         status in (301, 302) and hop.method == "POST"
     )
@@ -65,7 +67,7 @@ def redirected(hop: Hop, status: int, location: str) -> Hop:
     return target._replace(method="GET", keeps_body=False) if becomes_get else target
 
 
-def moved(hop: Hop, location: str) -> Hop:
+def follow_link(hop: Hop, location: str) -> Hop:
     """The same request at an address that an answer links to, such as the next page's."""
     target = hop_to(hop, location)
     if hop.plan.definition.fixed and swaps_a_segment(hop.plan, target.url):
@@ -87,12 +89,12 @@ def hop_to(hop: Hop, location: str) -> Hop:
     is_upgrade = plan.origin == ("http", origin.host, 80) and origin == ("https", origin.host, 443)
     same_origin = origin == plan.origin or (is_upgrade and hop.same_origin)
     if same_origin:
-        url = with_missing_fields(with_fixed_query(plan, url), plan.protected_query)
+        url = add_missing_fields(restore_fixed_query(plan, url), plan.protected_query)
     elif plan.protected_query:
         # Servers copy the query, key and all, into a redirect's Location.
-        protected = set(map(decoded, plan.protected_query))
-        kept = [field for field in query_fields(url) if decoded(field) not in protected]
-        url = with_query(url, kept)
+        protected = set(map(decode_field, plan.protected_query))
+        kept = [field for field in query_fields(url) if decode_field(field) not in protected]
+        url = replace_query(url, kept)
     return hop._replace(url=url, origin=origin, same_origin=same_origin)
 
 
@@ -136,3 +138,31 @@ def _headers(hop: Hop) -> HeaderFields:
 
 def _harmless(fields: HeaderFields) -> HeaderFields:
     return {key: f for key, f in fields.items() if key in _GO_ANYWHERE and not f.protected}
+
+
+def restore_fixed_query(plan: Plan, url: httpx.URL) -> httpx.URL:
+    if not plan.fixed_query:
+        return url
+    names = ReservedNames(unquote_plus(name) for name, _ in plan.fixed_query)
+    fields = query_fields(url)
+    rivals = [field for field in fields if names.field(unquote_plus(field[0])) is not None]
+    if list(map(decode_field, rivals)) == list(map(decode_field, plan.fixed_query)):
+        return url  # as it was written, since it may be signed
+    dropped = set(rivals)
+    return replace_query(
+        url, [field for field in fields if field not in dropped] + plan.fixed_query
+    )
+
+
+def swaps_a_segment(plan: Plan, url: httpx.URL) -> bool:
+    """Whether the path is the configured one, but for segments that hold fixed values."""
+    keys = plan.definition.fixed.values if plan.definition.fixed else ()
+    fixed = {as_text(plan.values[key]).casefold() for key in keys}
+    ours, theirs = _segments(plan.configured_url), _segments(url)
+    differing = {own for own, other in zip(ours, theirs, strict=False) if own != other}
+    return len(ours) == len(theirs) and bool(differing) and differing <= fixed
+
+
+def _segments(url: httpx.URL) -> list[str]:
+    path = url.raw_path.decode().partition("?")[0]
+    return [unquote(segment).casefold() for segment in path.strip("/").split("/")]

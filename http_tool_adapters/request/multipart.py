@@ -11,7 +11,7 @@ from http_tool_adapters.data.media import JSON, MULTIPART, charset_of, media_typ
 from http_tool_adapters.data.placeholders import Placeholder, UnfitValueError, Values
 from http_tool_adapters.data.values import as_text
 from http_tool_adapters.definition.schema.parameters import Parameter
-from http_tool_adapters.definition.templates.body import Body, PartTemplate
+from http_tool_adapters.definition.templates.body_template import Body, PartTemplate
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.request.styles import Parameters, render_pair
 

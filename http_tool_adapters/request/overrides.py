@@ -7,7 +7,11 @@ from http_tool_adapters.data.media import JSON
 from http_tool_adapters.data.placeholders import Placeholder, UnfitValueError, Values
 from http_tool_adapters.data.values import as_text, dump
 from http_tool_adapters.definition.model import SAFE_METHODS, Definition
-from http_tool_adapters.definition.templates.headers import COMPUTED, CONTROL_CHARACTER, TOKEN
+from http_tool_adapters.definition.templates.header_templates import (
+    COMPUTED,
+    CONTROL_CHARACTER,
+    TOKEN,
+)
 from http_tool_adapters.definition.templates.json_text import json_fault
 from http_tool_adapters.request.body import PLAIN, Content
 from http_tool_adapters.request.headers import HeaderField, HeaderFields
@@ -36,11 +40,11 @@ def argument(name: str) -> Placeholder:
 
 def choose_method(definition: Definition, values: Values) -> str:
     if (chosen := override(definition, values, "method")) is not None:
-        return _checked_method(argument("method"), chosen)
-    return definition.method.render(values, _checked_method)
+        return _check_method(argument("method"), chosen)
+    return definition.method.render(values, _check_method)
 
 
-def _checked_method(placeholder: Placeholder, value: Any) -> str:
+def _check_method(placeholder: Placeholder, value: Any) -> str:
     method = as_text(value).strip()
     if not TOKEN.fullmatch(method) or method.upper() in _NEVER_CHOSEN:
         raise UnfitValueError(placeholder, "must be an HTTP method such as GET or POST")
@@ -56,14 +60,16 @@ def is_safe(definition: Definition, values: Values, method: str) -> bool:
     return bool(vouched) or method in SAFE_METHODS
 
 
-def given_body(body: Any) -> Content:
+def read_body_override(body: Any) -> Content:
     if not isinstance(body, str):
         return Content(dump(body).encode(), JSON, type_is_fixed=True)
     is_json = body.lstrip()[:1] in ("{", "[") and not json_fault(body)
     return Content(body.encode(), JSON if is_json else PLAIN)
 
 
-def given_headers(headers: Mapping[str, str], from_model: bool) -> tuple[HeaderFields, list[str]]:
+def read_header_overrides(
+    headers: Mapping[str, str], from_model: bool
+) -> tuple[HeaderFields, list[str]]:
     """The headers that may be sent, and the names of the others."""
     fields, ignored = {}, []
     for name, value in headers.items():

@@ -11,12 +11,12 @@ from http_tool_adapters.definition.templates.credentials import names_a_credenti
 from http_tool_adapters.errors import ArgumentError, HttpToolError, SecretError
 from http_tool_adapters.request import overrides
 from http_tool_adapters.request.body import Content, render_body
-from http_tool_adapters.request.fixed import (
+from http_tool_adapters.request.fixed_values import (
     check_chosen_names,
     fixed_fields,
     fixed_values,
+    restore_fixed_members,
     unfit_error,
-    with_fixed_members,
 )
 from http_tool_adapters.request.headers import (
     HeaderField,
@@ -25,17 +25,17 @@ from http_tool_adapters.request.headers import (
     basic_token,
     render_headers,
 )
-from http_tool_adapters.request.spread import with_extra_members
+from http_tool_adapters.request.spread import add_extra_members
 from http_tool_adapters.request.styles import Field
 from http_tool_adapters.request.url import (
     Address,
     Origin,
     absolute_url,
+    add_missing_fields,
     parse_address,
     query_fields,
     render_url,
-    with_missing_fields,
-    with_query,
+    replace_query,
 )
 
 _DUMMY_PASSWORD_LENGTH = 1
@@ -72,11 +72,11 @@ def build_plan(definition: Definition, values: Values, from_model: bool) -> Plan
         url = parse_address(address, definition.url)
         return plan_at(url, address, definition, values, from_model)
     except UnfitValueError as unfit:
-        raise explain(unfit, definition) from None
+        raise explain_unfit_value(unfit, definition) from None
 
 
 def render_address(definition: Definition, values: Values) -> Address:
-    parameters, values = definition.parameters, with_fixed_members(definition.fixed, values)
+    parameters, values = definition.parameters, restore_fixed_members(definition.fixed, values)
     return render_url(definition.url, values, parameters, definition.query, definition.auth.query)
 
 
@@ -95,7 +95,7 @@ def plan_at(
     headers = render_headers(definition, values)
     shown = address
     if address.protected or definition.has_secret_address:
-        shown = render_address(definition, shown_values(definition, values))
+        shown = render_address(definition, mask_values(definition, values))
     content = _content(definition, values)
     if definition.body and not content:
         headers.pop("content-type", None)
@@ -132,12 +132,12 @@ def plan_at(
 
 def _content(definition: Definition, values: Values) -> Content | None:
     if (body := overrides.override(definition, values, "body")) is not None:
-        return overrides.given_body(body)
+        return overrides.read_body_override(body)
     if definition.body is None:
         return None
     body, fixed = definition.body, definition.fixed
-    values = with_fixed_members(fixed, values)
-    content = render_body(*with_extra_members(body, values, definition.parameters))
+    values = restore_fixed_members(fixed, values)
+    content = render_body(*add_extra_members(body, values, definition.parameters))
     if content and fixed and fixed.hides_any(body.placeholders):
         return content._replace(has_reference=True)
     return content
@@ -150,11 +150,13 @@ def _override_url(plan: Plan, address: Address, text: str | None) -> None:
     if Origin.of(plan.url) == plan.origin:
         protected = {unquote_plus(name) for name, _ in address.protected}
         own = [field for field in query_fields(plan.url) if unquote_plus(field[0]) not in protected]
-        plan.url = with_missing_fields(with_query(plan.url, own), address.added + address.protected)
+        plan.url = add_missing_fields(
+            replace_query(plan.url, own), address.added + address.protected
+        )
 
 
 def _override_headers(plan: Plan, given: dict[str, str]) -> None:
-    plan.given_headers, ignored = overrides.given_headers(given, plan.from_model)
+    plan.given_headers, ignored = overrides.read_header_overrides(given, plan.from_model)
     if Origin.of(plan.url) == plan.origin:
         protected = {overrides.header_key(key) for key, h in plan.headers.items() if h.protected}
         protected |= {"authorization"} if plan.definition.auth.oauth2 else set()
@@ -165,13 +167,13 @@ def _override_headers(plan: Plan, given: dict[str, str]) -> None:
         plan.notes.append(f"these headers cannot be overridden and were ignored: {names}")
 
 
-def shown_values(definition: Definition, values: Values) -> Values:
+def mask_values(definition: Definition, values: Values) -> Values:
     """The values with a stand-in for each reference, and for each argument that `auth` takes."""
     hidden = dict.fromkeys(definition.credential_keys & values.keys(), MASK)
     return {**values, **hidden, **definition.stand_ins}
 
 
-def explain(unfit: UnfitValueError, definition: Definition) -> HttpToolError:
+def explain_unfit_value(unfit: UnfitValueError, definition: Definition) -> HttpToolError:
     """The error for whoever supplied the value."""
     if definition.fixed and (value := definition.fixed.values.get(unfit.placeholder.key)):
         return unfit_error(value, unfit.reason)

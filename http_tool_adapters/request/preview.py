@@ -7,7 +7,12 @@ import httpx
 from http_tool_adapters.data.placeholders import MASK, UnfitValueError, Values
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.request.hop import build_request, first_hop
-from http_tool_adapters.request.plan import explain, plan_at, render_address, shown_values
+from http_tool_adapters.request.plan import (
+    explain_unfit_value,
+    mask_values,
+    plan_at,
+    render_address,
+)
 from http_tool_adapters.request.url import parse_address
 
 _UNRESOLVED = "unresolved.invalid"
@@ -29,14 +34,14 @@ class _ShownUrl(httpx.URL):
 
 def preview(definition: Definition, arguments: Values, from_model: bool = True) -> httpx.Request:
     constants = definition.fixed.constants if definition.fixed else {}
-    values = shown_values(definition, {**arguments, **constants})
+    values = mask_values(definition, {**arguments, **constants})
     unresolved = _origin_stand_ins(definition)
     try:
         address = render_address(definition, values)
         url = parse_address(render_address(definition, {**values, **unresolved}), definition.url)
         plan = plan_at(url, address, definition, values, from_model)
     except UnfitValueError as unfit:
-        raise explain(unfit, definition) from None
+        raise explain_unfit_value(unfit, definition) from None
     hop = first_hop(plan)
     if unresolved:
         # Whether an override stays at home is unknown, so show the most that could be sent.

@@ -12,7 +12,7 @@ from http_tool_adapters.data.placeholders import (
 )
 from http_tool_adapters.data.values import dump
 from http_tool_adapters.definition.schema.parameters import Parameter
-from http_tool_adapters.definition.templates.body import Body, PartTemplate
+from http_tool_adapters.definition.templates.body_template import Body, PartTemplate
 from http_tool_adapters.definition.templates.json_text import Container, Member
 from http_tool_adapters.definition.templates.pairs import Pair
 from http_tool_adapters.definition.wire_names import ReservedNames
@@ -20,7 +20,7 @@ from http_tool_adapters.request.multipart import NOT_IN_PART_NAME
 from http_tool_adapters.request.styles import Parameters
 
 
-def with_extra_members(
+def add_extra_members(
     body: Body, values: Values, parameters: Parameters
 ) -> tuple[Body, Values, Parameters]:
     """What to render: the body as if its template had listed the extra members too."""

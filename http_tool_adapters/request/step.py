@@ -21,7 +21,7 @@ def step_arguments(signature: Signature, previous: Previous) -> dict[str, Any]:
         fields, is_answer = previous.body, True
     elif isinstance(previous, str):
         status_line = _STEP_OUTPUT.match(previous)
-        fields = _parsed(previous[status_line.end() :] if status_line else previous)
+        fields = _parse(previous[status_line.end() :] if status_line else previous)
         is_answer = bool(status_line)
     if not isinstance(fields, Mapping):
         return {}
@@ -34,7 +34,7 @@ def step_arguments(signature: Signature, previous: Previous) -> dict[str, Any]:
     }
 
 
-def _parsed(text: str) -> Any:
+def _parse(text: str) -> Any:
     try:
         return from_json(text.removeprefix("\ufeff"))
     except (ValueError, TypeError):

@@ -1,14 +1,14 @@
 """How lists and objects are spelled in a query, a form, a path or a header (OpenAPI's styles)."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
-from urllib.parse import quote, unquote_plus
+from urllib.parse import quote, unquote, unquote_plus
 
 from http_tool_adapters.data.placeholders import Placeholder, UnfitValueError, Values
 from http_tool_adapters.data.values import as_text, dump
 from http_tool_adapters.definition.schema.parameters import Parameter
 from http_tool_adapters.definition.templates.pairs import Pair
-from http_tool_adapters.request.reserved import with_reserved
 
 Encode = Callable[[str], str]
 Parameters = Mapping[str, Parameter]
@@ -29,7 +29,7 @@ def render_pairs(
         parameter = parameters.get(placeholder.key) if placeholder else None
         for name, text in render_pair(pair, pairs, values, parameters, encode):
             if text and parameter and parameter.allows_reserved:
-                text = with_reserved(text, isinstance(values[parameter.key], dict | list))
+                text = unescape_reserved(text, isinstance(values[parameter.key], dict | list))
             yield pair, (name, text)
 
 
@@ -85,7 +85,7 @@ def _spread(
     if style == "json":
         yield name, encode(dump(value))
     elif style == "deepObject" or (style is None and explode and is_nested):
-        yield from bracketed(placeholder, name, value, encode)
+        yield from spread_in_brackets(placeholder, name, value, encode)
     elif not explode:
         delimiter = _DELIMITERS.get(style or "")
         if delimiter and any(delimiter in item for item in _items(value)):
@@ -95,18 +95,22 @@ def _spread(
     elif isinstance(value, list):
         yield from ((name, encode(as_text(item))) for item in value if item is not None)
     else:
-        yield from members(placeholder, value, encode)
+        yield from spread_members(placeholder, value, encode)
 
 
-def members(placeholder: Placeholder, value: dict[str, Any], encode: Encode) -> Iterator[Field]:
+def spread_members(
+    placeholder: Placeholder, value: dict[str, Any], encode: Encode
+) -> Iterator[Field]:
     """Each member of an object as a field of its own."""
     for key, member in value.items():
         is_flat = isinstance(member, list) and not any(isinstance(i, dict | list) for i in member)
         for item in member if is_flat else [member]:
-            yield from bracketed(placeholder, encode(key), item, encode)
+            yield from spread_in_brackets(placeholder, encode(key), item, encode)
 
 
-def bracketed(placeholder: Placeholder, name: str, value: Any, encode: Encode) -> Iterator[Field]:
+def spread_in_brackets(
+    placeholder: Placeholder, name: str, value: Any, encode: Encode
+) -> Iterator[Field]:
     """`items[0][price]=p1`, as Stripe, Rails and PHP read it."""
     if not isinstance(value, dict | list):
         if value is not None:
@@ -117,14 +121,14 @@ def bracketed(placeholder: Placeholder, name: str, value: Any, encode: Encode) -
     for key, member in value.items() if isinstance(value, dict) else enumerate(value):
         if "[" in str(key) or "]" in str(key):
             raise UnfitValueError(placeholder, "cannot have a square bracket in a key")
-        yield from bracketed(placeholder, f"{name}[{encode(str(key))}]", member, encode)
+        yield from spread_in_brackets(placeholder, f"{name}[{encode(str(key))}]", member, encode)
 
 
 def join_fields(fields: Iterator[Field] | Sequence[Field]) -> str:
     return "&".join(name if text is None else f"{name}={text}" for name, text in fields)
 
 
-def inline(value: Any, parameter: Parameter | None, encode: Encode) -> str:
+def render_inline(value: Any, parameter: Parameter | None, encode: Encode) -> str:
     """A value in a path segment or a header: the simple, label and matrix styles."""
     if parameter is None or value is None:
         return encode(as_text(value))
@@ -145,3 +149,14 @@ def _items(value: Any) -> list[str]:
     if isinstance(value, dict):
         return [text for key, item in value.items() for text in (key, as_text(item))]
     return [as_text(item) for item in value] if isinstance(value, list) else [as_text(value)]
+
+
+# Never & ; = + or #, which would end the value or change it, nor brackets, which no query may hold.
+_KEPT = "|".join(f"{ord(character):X}" for character in ":/?@!$'()*")
+_IN_ITEM = re.compile(f"%(?:{_KEPT}|25(?=[0-9A-Fa-f]{{2}}))")
+_IN_WHOLE = re.compile(f"{_IN_ITEM.pattern}|%2C")
+
+
+def unescape_reserved(encoded: str, has_items: bool) -> str:
+    """Takes back the escapes that are not needed. A comma would start another item."""
+    return (_IN_ITEM if has_items else _IN_WHOLE).sub(lambda match: unquote(match[0]), encoded)

@@ -11,14 +11,14 @@ import httpx
 from http_tool_adapters.data.placeholders import Placeholder, Shown, UnfitValueError, Values
 from http_tool_adapters.data.values import as_text
 from http_tool_adapters.definition.templates.pairs import Pair
-from http_tool_adapters.definition.templates.url import UrlTemplate, is_reachable
+from http_tool_adapters.definition.templates.url_template import UrlTemplate, is_reachable
 from http_tool_adapters.errors import ArgumentError, BlockedError
 from http_tool_adapters.request.styles import (
     Field,
     Parameters,
-    inline,
     join_fields,
     percent_encode,
+    render_inline,
     render_pairs,
 )
 
@@ -131,7 +131,7 @@ def _segment(parameters: Parameters, placeholder: Placeholder, value: Any) -> st
     parameter = parameters.get(placeholder.key)
     if parameter and parameter.allows_reserved:
         safe = _RESERVED_IN_PATH
-    text = inline(value, parameter, lambda item: quote(item, safe=safe))
+    text = render_inline(value, parameter, lambda item: quote(item, safe=safe))
     if value == "" or {"", ".", ".."} & set((text.strip("/") if is_own else text).split("/")):
         raise UnfitValueError(placeholder, "is part of the path, so it cannot be empty, . or ..")
     return text
@@ -168,19 +168,19 @@ def query_fields(url: httpx.URL) -> list[Field]:
     return [(name, text if equals else None) for name, equals, text in pieces]
 
 
-def decoded(field: Field) -> Field:
+def decode_field(field: Field) -> Field:
     return unquote_plus(field[0]), field[1] and unquote_plus(field[1])
 
 
-def with_query(url: httpx.URL, fields: Sequence[Field]) -> httpx.URL:
+def replace_query(url: httpx.URL, fields: Sequence[Field]) -> httpx.URL:
     try:
         return url.copy_with(query=join_fields(fields).encode() or None)
     except httpx.InvalidURL:
         raise BlockedError("the address is too long") from None
 
 
-def with_missing_fields(url: httpx.URL, fields: Sequence[Field]) -> httpx.URL:
+def add_missing_fields(url: httpx.URL, fields: Sequence[Field]) -> httpx.URL:
     present = query_fields(url)
     names = {unquote_plus(name) for name, _ in present}
     missing = [field for field in fields if unquote_plus(field[0]) not in names]
-    return with_query(url, present + missing) if missing else url
+    return replace_query(url, present + missing) if missing else url

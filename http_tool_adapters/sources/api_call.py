@@ -15,7 +15,7 @@ from http_tool_adapters.data.placeholders import (
 )
 from http_tool_adapters.definition.auth import Bearer, basic_from_text
 from http_tool_adapters.definition.options import OVERRIDES, unknown_keys
-from http_tool_adapters.definition.templates.headers import header_value
+from http_tool_adapters.definition.templates.header_templates import header_value
 from http_tool_adapters.errors import warn
 
 _SHARED = ("name", "url", "method", "description", "headers", "body")

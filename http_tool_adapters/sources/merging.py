@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+from http_tool_adapters.definition.argument_places import Places
 from http_tool_adapters.definition.fixed_names import find_targets
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.options import check_options, did_you_mean
-from http_tool_adapters.definition.places import Places
 from http_tool_adapters.errors import DefinitionError
 
 MERGED_BY_NAME = ("headers", "query", "parameters", "fixed")

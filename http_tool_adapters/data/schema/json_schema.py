@@ -48,7 +48,7 @@ def types_of(schema: Any) -> list[str]:
     return list(declared) if isinstance(declared, list) else [declared]
 
 
-def typed(types: list[str]) -> Schema:
+def schema_of_type(types: list[str]) -> Schema:
     """A schema that says no more than that."""
     return {"type": types if len(types) > 1 else types[0]} if types else {}
 
@@ -93,7 +93,7 @@ def with_sentence(schema: Schema, sentence: str) -> Schema:
     return schema | {"description": f"{schema.get('description', '')} {sentence}".lstrip()}
 
 
-def with_inferred_type(schema: Schema) -> Schema:
+def infer_type(schema: Schema) -> Schema:
     """Providers want a type, which authors leave out where other keywords imply it."""
     if "type" in schema:
         return schema
@@ -102,7 +102,7 @@ def with_inferred_type(schema: Schema) -> Schema:
         types = list(dict.fromkeys(map(json_type, choices)))
     else:
         types = [hint for keyword, hint in _TYPE_HINTS.items() if keyword in schema][:1]
-    return typed(types) | schema
+    return schema_of_type(types) | schema
 
 
 def flatten(schema: Any, resolve: Resolve) -> Schema:
@@ -140,7 +140,7 @@ def _lineage(schema: Schema, resolve: Resolve) -> Iterator[Schema]:
 def merge(*schemas: Schema) -> Schema:
     """What all of them ask for together. Where that cannot be said, the last one wins."""
     return {
-        key: values[0] if len(values) == 1 else _combined(key, values)
+        key: values[0] if len(values) == 1 else _combine(key, values)
         for key, values in _by_key(schemas).items()
     }
 
@@ -153,7 +153,7 @@ def _by_key(mappings: Iterable[Mapping[str, Any]]) -> dict[str, list[Any]]:
     return grouped
 
 
-def _combined(key: str, values: list[Any]) -> Any:
+def _combine(key: str, values: list[Any]) -> Any:
     lists = [value for value in values if isinstance(value, list)]
     if key == "properties" and (maps := [value for value in values if isinstance(value, dict)]):
         return {name: _all_of(parts) for name, parts in _by_key(maps).items()}
@@ -181,7 +181,7 @@ def _common_choices(old: list[Any], new: list[Any]) -> list[Any]:
     return [choice for choice in new if hashable(choice) in known] or new
 
 
-def inlined(root: Schema) -> Schema:
+def inline_references(root: Schema) -> Schema:
     """The schema written out in full. Where it holds itself, it is left open."""
     if isinstance(root.get("type"), str) and root["type"] != "array" and root.keys() <= _SIMPLE:
         return root
@@ -201,7 +201,7 @@ def inlined(root: Schema) -> Schema:
     def convert(node: Any, enclosing: tuple[int, ...]) -> Any:
         if not isinstance(node, dict):
             return node
-        schema = with_inferred_type(flatten(node, resolve))
+        schema = infer_type(flatten(node, resolve))
         schema = {key: schema[key] for key in schema if key not in _LEFT_OUT}
         identity = id(resolve(node)) if "$ref" in node else id(node)
         if identity in enclosing or len(enclosing) > MAX_DEPTH // 4:

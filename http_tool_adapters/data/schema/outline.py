@@ -43,10 +43,10 @@ def constraints(schema: Schema) -> str:
 
 
 def _part(schema: Any, detailed: bool) -> str:
-    return annotated(schema) if detailed and isinstance(schema, dict) else outline(schema, False)
+    return annotate(schema) if detailed and isinstance(schema, dict) else outline(schema, False)
 
 
-def annotated(schema: Schema) -> str:
+def annotate(schema: Schema) -> str:
     """The detailed outline, and what the schema says of itself."""
     text = outline(schema, detailed=True)
     about = " ".join(filter(None, [schema.get("description"), constraints(schema)]))

@@ -8,7 +8,12 @@ from jsonschema_rs import Draft202012Validator, Validator
 from pydantic_core import from_json
 
 from http_tool_adapters.data.names import ARGUMENT_NAME, unique_name, valid_name
-from http_tool_adapters.data.schema.json_schema import Schema, branches_of, inlined, types_of
+from http_tool_adapters.data.schema.json_schema import (
+    Schema,
+    branches_of,
+    inline_references,
+    types_of,
+)
 from http_tool_adapters.data.values import dump, json_type
 from http_tool_adapters.errors import DefinitionError, located
 
@@ -126,7 +131,7 @@ def _parameter(key: str, declared: Any, is_used: bool, takes_files: bool) -> Par
     if not isinstance(allows_reserved := schema.pop("allowReserved", False), bool):
         raise DefinitionError("allowReserved must be true or false")
     forbidden = _forbidden(schema.pop("forbidden", [])) if spread else ()
-    schema = inlined({"type": "object"} | schema if spread else schema)
+    schema = inline_references({"type": "object"} | schema if spread else schema)
     if spread and (is_used or "object" not in types_of(schema)):
         raise DefinitionError("with spread, it must be an object that no placeholder uses")
     if "type" not in schema and not schema.keys() & {"anyOf", "oneOf"}:

@@ -32,15 +32,17 @@ def portable_form(schema: Schema, strict: bool = False) -> Schema:
     return {"type": "object"} | _members(schema, strict, depth=0)
 
 
-def unclosed(form: Schema) -> Schema:
+def drop_additional_properties(form: Schema) -> Schema:
     """A portable form less `additionalProperties`, which OpenAI needs and Gemini refuses."""
     opened = {key: value for key, value in form.items() if key != "additionalProperties"}
     if "properties" in form:
-        opened["properties"] = {key: unclosed(value) for key, value in form["properties"].items()}
+        opened["properties"] = {
+            key: drop_additional_properties(value) for key, value in form["properties"].items()
+        }
     if "items" in form:
-        opened["items"] = unclosed(form["items"])
+        opened["items"] = drop_additional_properties(form["items"])
     if "anyOf" in form:
-        opened["anyOf"] = list(map(unclosed, form["anyOf"]))
+        opened["anyOf"] = list(map(drop_additional_properties, form["anyOf"]))
     return opened
 
 
@@ -64,7 +66,7 @@ def _member(full: Any, strict: bool, depth: int, optional: bool) -> Schema:
 
 
 def _form(full: Any, strict: bool, depth: int, says_null: bool) -> Schema:
-    schema = _without_null(full)
+    schema = _drop_null(full)
     kind = _kind(schema, depth)
     form: Schema = {"type": "string" if kind == _TEXT else kind}
     if kind == "string" and (choices := _plain_choices(schema)):
@@ -99,7 +101,7 @@ def _sentences(schema: Schema, kind: str, has_enum: bool, depth: int) -> Iterato
         yield f"Members: {outline(schema, detailed=False)}"
 
 
-def _without_null(schema: Any) -> Schema:
+def _drop_null(schema: Any) -> Schema:
     """The schema, or the only branch of it that is not null."""
     if not isinstance(schema, dict):
         return {}
@@ -107,7 +109,7 @@ def _without_null(schema: Any) -> Schema:
     if len(branches) != 1 or "properties" in schema or "items" in schema:
         return schema
     outer = {key: value for key, value in schema.items() if key not in ("anyOf", "oneOf")}
-    return _without_null(branches[0]) | outer
+    return _drop_null(branches[0]) | outer
 
 
 def _kind(schema: Schema, depth: int) -> str:
@@ -145,27 +147,29 @@ def _plain_choices(schema: Schema) -> list[str]:
     return choices if all(choice and isinstance(choice, str) for choice in choices) else []
 
 
-def meant(value: Any, full: Any, optional: bool, strict: bool, depth: int = 1) -> Any:
+def from_portable(value: Any, full: Any, optional: bool, strict: bool, depth: int = 1) -> Any:
     """What a value for the portable form is in the full schema's terms, or LEFT_OUT."""
     if value is None:
         return LEFT_OUT if optional and (strict or not allows_null(full)) else None
-    schema = _without_null(full)
+    schema = _drop_null(full)
     kind = _kind(schema, depth)
     if isinstance(value, str) and kind in (_TEXT, "array", "object"):
-        return _parsed(value, full if isinstance(full, dict) else {}, optional)
+        return _parse_text(value, full if isinstance(full, dict) else {}, optional)
     if kind == "array" and isinstance(value, list):
-        return [meant(item, schema.get("items"), False, strict, depth + 1) for item in value]
+        return [
+            from_portable(item, schema.get("items"), False, strict, depth + 1) for item in value
+        ]
     if kind != "object" or not isinstance(value, dict):
         return value
     known, required = schema["properties"], schema.get("required", ())
     members = value | {
-        name: meant(value[name], known[name], name not in required, strict, depth + 1)
+        name: from_portable(value[name], known[name], name not in required, strict, depth + 1)
         for name in value.keys() & known.keys()
     }
     return {name: member for name, member in members.items() if member is not LEFT_OUT}
 
 
-def _parsed(text: str, schema: Schema, optional: bool) -> Any:
+def _parse_text(text: str, schema: Schema, optional: bool) -> Any:
     """The value that the text spells, unless only the text itself fits."""
     fits = validator_for(schema).is_valid
     try:

@@ -12,7 +12,7 @@ from http_tool_adapters.data.schema.json_schema import Schema, allowed_types, al
 from http_tool_adapters.data.schema.strict import strict_form
 from http_tool_adapters.data.values import JSON_TYPES, clip, dump, plain, same_number
 from http_tool_adapters.definition.schema.parameters import Parameter, validator_for
-from http_tool_adapters.definition.schema.portable import LEFT_OUT, meant, portable_form
+from http_tool_adapters.definition.schema.portable import LEFT_OUT, from_portable, portable_form
 from http_tool_adapters.errors import ArgumentError, DefinitionError
 
 _MAX_FAULTS = 8
@@ -36,7 +36,7 @@ class Signature:
         except ValueError:
             raise DefinitionError(*filter(None, map(_schema_fault, parameters))) from None
         given = {parameter.key: parameter.schema.get("default") for parameter in parameters}
-        self._defaults = {k: self.coerced(k, v) for k, v in given.items() if v is not None}
+        self._defaults = {k: self.coerce_value(k, v) for k, v in given.items() if v is not None}
         if faults := self._faults(self._defaults):
             raise DefinitionError(*(f"parameters: the default of {fault}" for fault in faults))
         for key, coerced in self._defaults.items():
@@ -64,7 +64,9 @@ class Signature:
         given, faults = self._by_key(arguments or {})
         if self.portable:
             given = self._meant(given)
-        values = self._defaults | {key: self.coerced(key, value) for key, value in given.items()}
+        values = self._defaults | {
+            key: self.coerce_value(key, value) for key, value in given.items()
+        }
         missing = [f"{p.name}: is required" for p in self._required if p.key not in values]
         if faults := [*faults, *missing, *self._faults(values)]:
             raise ArgumentError("; ".join(faults[:_MAX_FAULTS]))
@@ -89,7 +91,7 @@ class Signature:
 
     def _meant(self, given: dict[str, Any]) -> dict[str, Any]:
         values = {
-            key: meant(given[key], parameter.schema, not parameter.required, self._strict)
+            key: from_portable(given[key], parameter.schema, not parameter.required, self._strict)
             for key, parameter in self.parameters.items()
             if key in given
         }
@@ -98,7 +100,7 @@ class Signature:
     def _sends_null(self, parameter: Parameter) -> bool:
         return (parameter.required or not self._strict) and allows_null(parameter.schema)
 
-    def coerced(self, key: str, value: Any) -> Any:
+    def coerce_value(self, key: str, value: Any) -> Any:
         # A valid value stays as it is, unless it is 5.0 for an integer or in the strict form.
         strict = self._strict and not self.portable
         if not (strict or isinstance(value, float)) and self._validators[key].is_valid(value):

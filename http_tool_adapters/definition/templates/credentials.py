@@ -22,7 +22,7 @@ from http_tool_adapters.data.placeholders import (
     as_literal,
 )
 from http_tool_adapters.definition.auth import CREDENTIAL_FIELDS
-from http_tool_adapters.definition.templates.body import encoding_of
+from http_tool_adapters.definition.templates.body_template import encoding_of
 from http_tool_adapters.definition.templates.secret_parts import is_preference
 
 # Shorter values turn up in ordinary text by chance, so they are not searched for.
@@ -282,5 +282,5 @@ def replace_literals(value: Any, literals: Container[str], text_of: Callable[[st
     return value
 
 
-def masked(value: Any, literals: Container[str]) -> Any:
+def mask_literals(value: Any, literals: Container[str]) -> Any:
     return replace_literals(value, literals, lambda _: MASK)

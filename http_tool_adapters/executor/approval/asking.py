@@ -5,7 +5,7 @@ from typing import Any
 
 from http_tool_adapters.data.placeholders import Values
 from http_tool_adapters.data.values import clip, dump, plain
-from http_tool_adapters.definition.schema.files import (
+from http_tool_adapters.definition.schema.file_arguments import (
     Convert,
     File,
     as_file,
@@ -42,7 +42,7 @@ def approve(call: Call, ask: Ask) -> Flow[Call]:
     arguments, progress = _with_files(edited, call), call.progress
     call = Call.of(call.engine, definition, arguments, call.context, call.from_model)
     if progress:
-        call = progress.following(call)
+        call = progress.attach(call)
     sent = clip(dump(shown_arguments(call)), 500)
     return call._replace(notes=(f"the approver edited the arguments, and these were sent: {sent}",))
 

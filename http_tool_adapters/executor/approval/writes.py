@@ -7,8 +7,7 @@ from http_tool_adapters.effects import Flow
 from http_tool_adapters.errors import RECOVERABLE, HttpToolError
 from http_tool_adapters.executor.approval.asking import Ask
 from http_tool_adapters.executor.approval.journal import Journal
-from http_tool_adapters.executor.engine import Call
-from http_tool_adapters.executor.progress import Progress
+from http_tool_adapters.executor.engine import Call, Progress
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.records import from_record, status_of, to_record
 

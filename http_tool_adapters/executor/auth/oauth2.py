@@ -18,7 +18,7 @@ from http_tool_adapters.executor.auth.tokens import Client, Token, read_token
 from http_tool_adapters.executor.retries import Sender
 from http_tool_adapters.request.headers import basic_token
 from http_tool_adapters.request.hop import USER_AGENT
-from http_tool_adapters.request.plan import Plan, explain
+from http_tool_adapters.request.plan import Plan, explain_unfit_value
 from http_tool_adapters.request.url import Origin, parse_address, render_url
 from http_tool_adapters.response.answer import Answer, read_answer
 
@@ -67,7 +67,7 @@ class _TokenService(NamedTuple):
         try:
             url = parse_address(render_url(oauth2.url, values, {}), oauth2.url)
         except UnfitValueError as unfit:
-            raise explain(unfit, plan.definition) from None
+            raise explain_unfit_value(unfit, plan.definition) from None
         client = Client(
             str(url),
             oauth2.client_id.fill(values),

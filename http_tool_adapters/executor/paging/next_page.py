@@ -9,9 +9,9 @@ from http_tool_adapters.data.paths.json_path import JsonPath, NothingFoundError
 from http_tool_adapters.data.values import as_text, clip, dump
 from http_tool_adapters.definition.shaping import Paging
 from http_tool_adapters.errors import RECOVERABLE, BlockedError
-from http_tool_adapters.request.hop import Hop, first_hop, moved
+from http_tool_adapters.request.hop import Hop, first_hop, follow_link
 from http_tool_adapters.request.plan import build_plan
-from http_tool_adapters.request.url import decoded, query_fields, with_query
+from http_tool_adapters.request.url import decode_field, query_fields, replace_query
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.links import next_link
 from http_tool_adapters.response.masking import Redactor
@@ -70,9 +70,9 @@ def with_advice(reason: str, redactor: Redactor, paging: Paging, hop: Hop, mark:
 def turned_to(paging: Paging, hop: Hop, mark: Any) -> Hop:
     plan, key = hop.plan, paging.argument
     if key:
-        values = {**plan.values, key: plan.definition.signature.coerced(key, mark)}
+        values = {**plan.values, key: plan.definition.signature.coerce_value(key, mark)}
         return first_hop(build_plan(plan.definition, values, plan.from_model))
-    turned = moved(hop, str(mark))
+    turned = follow_link(hop, str(mark))
     if turned.origin != hop.origin:
         raise BlockedError("it is at another origin")
     return turned
@@ -94,6 +94,8 @@ def storable_mark(redactor: Redactor, hop: Hop, mark: Any) -> Any:
     """The mark without the tool's credentials and references; True if it cannot do without."""
     if isinstance(mark, httpx.URL):
         # Following a link puts these back.
-        own = set(map(decoded, hop.plan.protected_query))
-        mark = str(with_query(mark, [f for f in query_fields(mark) if decoded(f) not in own]))
+        own = set(map(decode_field, hop.plan.protected_query))
+        mark = str(
+            replace_query(mark, [f for f in query_fields(mark) if decode_field(f) not in own])
+        )
     return mark if redactor.mask_address(as_text(mark)) == as_text(mark) else True

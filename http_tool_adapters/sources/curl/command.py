@@ -9,7 +9,7 @@ from http_tool_adapters.data.names import name_from_address
 from http_tool_adapters.data.placeholders import Template
 from http_tool_adapters.definition.auth import Bearer, basic_from_text
 from http_tool_adapters.definition.options import DefaultHeader
-from http_tool_adapters.definition.templates.headers import header_value
+from http_tool_adapters.definition.templates.header_templates import header_value
 from http_tool_adapters.definition.templates.json_text import json_fault
 from http_tool_adapters.errors import DefinitionError
 from http_tool_adapters.sources.curl.data import joined_data, url_queries

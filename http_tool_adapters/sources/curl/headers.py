@@ -7,7 +7,7 @@ from typing import NamedTuple
 from http_tool_adapters.data.media import JSON
 from http_tool_adapters.data.placeholders import Template
 from http_tool_adapters.definition.templates.credentials import names_a_credential
-from http_tool_adapters.definition.templates.headers import COMPUTED
+from http_tool_adapters.definition.templates.header_templates import COMPUTED
 from http_tool_adapters.errors import DefinitionError
 from http_tool_adapters.sources.curl.flags import Flags, reads_a_file
 

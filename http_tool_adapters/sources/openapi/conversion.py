@@ -16,7 +16,7 @@ from http_tool_adapters.data.schema.coercion import coerce
 from http_tool_adapters.data.values import as_text, clip, plain
 from http_tool_adapters.definition.schema.parameters import validator_for
 from http_tool_adapters.definition.templates.credentials import names_a_credential
-from http_tool_adapters.definition.templates.headers import COMPUTED
+from http_tool_adapters.definition.templates.header_templates import COMPUTED
 from http_tool_adapters.errors import DefinitionError
 from http_tool_adapters.sources.openapi.content import Content, choose_content
 from http_tool_adapters.sources.openapi.encodings import TEXT, style_keywords

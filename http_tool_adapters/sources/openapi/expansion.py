@@ -8,7 +8,7 @@ schema would, so a deep value is still sent whole.
 from collections import deque
 from typing import NamedTuple
 
-from http_tool_adapters.data.schema.json_schema import Schema, nullable, typed, types_of
+from http_tool_adapters.data.schema.json_schema import Schema, nullable, schema_of_type, types_of
 from http_tool_adapters.data.values import clip, dump
 from http_tool_adapters.sources.openapi.schema_graph import SchemaGraph, SchemaNode
 
@@ -86,7 +86,7 @@ class _Expansion:
             key: node.keywords[key] for key in ("type", "format") if key in node.keywords
         }
         if node.branches and not node.types:
-            schema |= typed(self._common_types(node))
+            schema |= schema_of_type(self._common_types(node))
         if "array" in types_of(schema):
             schema["items"] = {}
         limit = self.prose_by_depth[len(enclosing)]

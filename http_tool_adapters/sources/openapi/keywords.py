@@ -11,9 +11,9 @@ from typing import Any
 from http_tool_adapters.data.media import BINARY
 from http_tool_adapters.data.schema.json_schema import (
     Schema,
-    typed,
+    infer_type,
+    schema_of_type,
     types_of,
-    with_inferred_type,
 )
 from http_tool_adapters.data.values import JSON_TYPES, as_text, clip, dump, json_type, plain
 from http_tool_adapters.definition.schema.parameters import validator_for
@@ -56,13 +56,13 @@ def sound_keywords(schema: Schema) -> Schema:
     """All but the description and the keywords that hold further schemas."""
     declared = [str(name).lower() if name else "null" for name in types_of(schema)]
     types = list({_TYPES[name]: None for name in declared if name in _TYPES})
-    sound = typed(types)
+    sound = schema_of_type(types)
     if ("enum" in schema or "const" in schema) and (choices := _choices(schema, types)):
         sound["enum"] = choices
     if not types:
         hints = {key: schema[key] for key in schema.keys() & _HINTS}
-        types = types_of(with_inferred_type(sound | hints))
-        sound = typed(types) | sound
+        types = types_of(infer_type(sound | hints))
+        sound = schema_of_type(types) | sound
     if (encoding := _text_encoding(schema)) and (not types or "string" in types):
         sound |= {"type": sound.get("type", "string"), "format": encoding}
     elif "file" in declared or _is_binary(schema):

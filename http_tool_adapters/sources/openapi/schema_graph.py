@@ -4,7 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from http_tool_adapters.data.schema.json_schema import Schema, flatten, merge, typed, types_of
+from http_tool_adapters.data.schema.json_schema import (
+    Schema,
+    flatten,
+    merge,
+    schema_of_type,
+    types_of,
+)
 from http_tool_adapters.data.values import dump
 from http_tool_adapters.sources.openapi.keywords import (
     ENCODED_FORMATS,
@@ -84,7 +90,7 @@ class SchemaGraph:
         allows_null = "null" in types
         if allows_null and types[1:]:
             types.remove("null")
-            keywords |= typed(types)
+            keywords |= schema_of_type(types)
         if "enum" in keywords and (choices := [c for c in keywords.pop("enum") if c is not None]):
             keywords["enum"] = choices
         return SchemaNode(

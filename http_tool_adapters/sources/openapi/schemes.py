@@ -18,7 +18,7 @@ from http_tool_adapters.definition.auth import (
     basic_from_text,
 )
 from http_tool_adapters.definition.compiler import compile_definition
-from http_tool_adapters.definition.templates.headers import TOKEN
+from http_tool_adapters.definition.templates.header_templates import TOKEN
 from http_tool_adapters.errors import DefinitionError
 from http_tool_adapters.sources.openapi.spec import origin_of
 

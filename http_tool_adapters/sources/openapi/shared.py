@@ -8,13 +8,13 @@ from http_tool_adapters.data.placeholders import all_text, placeholders_in, refe
 from http_tool_adapters.definition.options import check_options
 from http_tool_adapters.definition.schema.parameters import build_parameters, paging_arguments
 from http_tool_adapters.definition.schema.signature import Signature
-from http_tool_adapters.definition.templates.headers import (
+from http_tool_adapters.definition.templates.header_templates import (
     check_headers,
     header_value,
     parse_headers,
 )
 from http_tool_adapters.definition.templates.pairs import pairs_from_mapping
-from http_tool_adapters.definition.templates.url import parse_url
+from http_tool_adapters.definition.templates.url_template import parse_url
 from http_tool_adapters.errors import DefinitionError, located
 from http_tool_adapters.sources.merging import (
     MERGED_BY_NAME,

@@ -37,7 +37,7 @@ def unfit_error(value: FixedValue, reason: str) -> HttpToolError:
     return SecretError(f"fixed.{value.target.name}: the value of {sources or 'it'} {reason}")
 
 
-def with_fixed_members(fixed: Fixed | None, values: Values) -> Values:
+def restore_fixed_members(fixed: Fixed | None, values: Values) -> Values:
     """The values, with each object argument given back the members that were fixed in it."""
     for key, value in fixed.values.items() if fixed else ():
         if (host := value.target.host) and key in values:
@@ -61,7 +61,7 @@ def _with_member(key: str, value: Any, member: dict[str, Any]) -> Any:
 def fixed_fields(definition: Definition, values: Values, keys: Iterable[str]) -> list[Field]:
     """The fields of the query that these fixed values fill, with no part left to a caller."""
     own = {key: values[key] for key in (*keys, *(found.key for found in definition.references))}
-    sent = with_fixed_members(definition.fixed, own)
+    sent = restore_fixed_members(definition.fixed, own)
     pairs = [
         pair
         for pair in (*definition.url.query, *definition.query)

@@ -11,11 +11,11 @@ from http_tool_adapters.data.placeholders import (
     placeholders_in,
 )
 from http_tool_adapters.definition.schema.parameters import Parameter, build_parameters
-from http_tool_adapters.definition.templates.body import Body, encoding_of, parse_body
-from http_tool_adapters.definition.templates.headers import parse_headers
+from http_tool_adapters.definition.templates.body_template import Body, encoding_of, parse_body
+from http_tool_adapters.definition.templates.header_templates import parse_headers
 from http_tool_adapters.definition.templates.json_text import Container, Node
 from http_tool_adapters.definition.templates.pairs import Pair, pairs_from_mapping
-from http_tool_adapters.definition.templates.url import UrlTemplate, parse_url
+from http_tool_adapters.definition.templates.url_template import UrlTemplate, parse_url
 from http_tool_adapters.errors import DefinitionError
 
 TEMPLATED = ("method", "url", "query", "headers", "body", "auth", "api_keys", "response_path")

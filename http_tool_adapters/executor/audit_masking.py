@@ -37,7 +37,7 @@ class EventMask:
         self._remnants = [re.compile(p) for secret in self._found for p in _remnants(secret)]
 
     def arguments(self) -> dict[str, Any]:
-        return dict(self._without_echoes(self._arguments))
+        return dict(self._mask_echoes(self._arguments))
 
     def text(self, text: str) -> str:
         text = self._redactor.mask(text)
@@ -52,32 +52,32 @@ class EventMask:
             parameter.key in definition.secret_arguments
             or parameter.schema.get("format") == "password"
         ):
-            return self._hidden(value)
+            return self._hide(value)
         if name in definition.overrides and isinstance(value, str):
             for secret in filter(None, credentials_in(value)):
-                value = value.replace(secret, self._hidden(secret))
+                value = value.replace(secret, self._hide(secret))
         return self._member(name, value)
 
     def _member(self, name: str, value: Any) -> Any:
         if names_a_credential(name):
-            return self._hidden(value)
+            return self._hide(value)
         if isinstance(value, dict):
             return {key: self._member(key, member) for key, member in value.items()}
         return [self._member("", item) for item in value] if isinstance(value, list) else value
 
-    def _hidden(self, value: Any) -> str:
+    def _hide(self, value: Any) -> str:
         if isinstance(value, dict | list):
             for member in value.values() if isinstance(value, dict) else value:
-                self._hidden(member)
+                self._hide(member)
         elif value not in (None, ""):
             self._found.add(as_text(value))
         return MASK
 
-    def _without_echoes(self, value: Any) -> Any:
+    def _mask_echoes(self, value: Any) -> Any:
         if isinstance(value, dict):
-            return {self._redactor.mask(k): self._without_echoes(v) for k, v in value.items()}
+            return {self._redactor.mask(k): self._mask_echoes(v) for k, v in value.items()}
         if isinstance(value, list):
-            return list(map(self._without_echoes, value))
+            return list(map(self._mask_echoes, value))
         return self._redactor.mask(value) if isinstance(value, str) else value
 
 

@@ -114,7 +114,7 @@ def as_file(value: Any, schema: dict[str, Any]) -> File | None:
     return None
 
 
-def encoded(value: Any, schema: dict[str, Any]) -> Any:
+def encode_file(value: Any, schema: dict[str, Any]) -> Any:
     """A file as the JSON value that its place takes."""
     file = as_file(value, schema)
     if file is None:

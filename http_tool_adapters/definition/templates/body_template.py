@@ -10,7 +10,7 @@ from http_tool_adapters.data.media import FORM, JSON, charset_of, is_json, media
 from http_tool_adapters.data.placeholders import Placeholder, Template
 from http_tool_adapters.data.values import as_text, dump
 from http_tool_adapters.definition.schema.parameters import spread_arguments
-from http_tool_adapters.definition.templates.headers import header_value
+from http_tool_adapters.definition.templates.header_templates import header_value
 from http_tool_adapters.definition.templates.json_text import (
     Container,
     Node,

@@ -78,7 +78,7 @@ class EventCollector(Collector):
             return self._stream(f"reading stopped at event {self._max_events}")
         return self._stream() if self._is_stream else super().response()
 
-    def so_far(self, error: HttpToolError) -> Response | None:
+    def salvage(self, error: HttpToolError) -> Response | None:
         # A break before any event is a failure like any other, and may be retried.
         if not self._events and (not self._is_stream or isinstance(error, NetworkError)):
             return None
