@@ -24,8 +24,8 @@ class DefinitionError(HttpToolError):
         return f"{len(self.args)} faults:" + "".join(f"\n- {fault}" for fault in self.args)
 
 
-class NoSpecError(DefinitionError):
-    """The document is no OpenAPI description. Not public: the command tries it as a tool file."""
+class SetupError(DefinitionError):
+    """What a loader was given is at fault, so no operation is skipped for it. Not public."""
 
 
 class NoServerError(DefinitionError):

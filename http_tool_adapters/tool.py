@@ -19,18 +19,25 @@ from http_tool_adapters.request.step import Previous, step_arguments
 from http_tool_adapters.response.present import as_result, as_step_output
 from http_tool_adapters.response.result import HttpResult
 from http_tool_adapters.sources.curl import from_curl
-from http_tool_adapters.sources.entries import entries_of
 from http_tool_adapters.sources.merging import merge_options, refined
-from http_tool_adapters.sources.saving import native_tools
+from http_tool_adapters.sources.tool_files.entries import entries_of
+from http_tool_adapters.sources.tool_files.saving import native_tools
 
 if TYPE_CHECKING:
     from http_tool_adapters.adapters.langchain import Runnable
 
 
 class SharedOptions(declared.CallOptions, total=False):
-    """The options that a loader gives to every tool."""
+    """The options that make sense for every tool of an API."""
 
     executor: HttpExecutor | None
+
+
+class LoaderOptions(SharedOptions, total=False):
+    """The options that a loader gives to every tool, credentials included."""
+
+    auth: declared.AuthOption
+    headers: Mapping[str, Any] | None
 
 
 class Options(declared.DefinitionOptions, SharedOptions):

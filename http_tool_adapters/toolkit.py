@@ -2,10 +2,10 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, Literal, Unpack
+from typing import TYPE_CHECKING, Any, Generic, Literal, Unpack, cast
 
 from typing_extensions import TypeVar
 
@@ -14,17 +14,29 @@ from http_tool_adapters.agent.gating import interrupt_on
 from http_tool_adapters.agent.searchable import Searchable
 from http_tool_adapters.data.values import clip
 from http_tool_adapters.definition.options import AuthOption, did_you_mean
-from http_tool_adapters.deriving import changed, chosen, confined, prefixed_names, renamed, united
 from http_tool_adapters.effects import drive
 from http_tool_adapters.errors import DefinitionError, require_extra
-from http_tool_adapters.loading import REPEATED, Loaded, fixed_names, load_file, load_openapi
+from http_tool_adapters.executor.fetch import download
+from http_tool_adapters.executor.http_executor import engine_of
 from http_tool_adapters.notebook.toolkit_card import Matches, toolkit_html
 from http_tool_adapters.response.result import HttpResult
 from http_tool_adapters.search.entry import Entry
 from http_tool_adapters.search.index import Index
 from http_tool_adapters.search.offered import OfferedSearch
-from http_tool_adapters.sources.saving import save_file
-from http_tool_adapters.tool import HttpTool, Options, SharedOptions
+from http_tool_adapters.sources.choice import Choice
+from http_tool_adapters.sources.deriving import (
+    change_tools,
+    keep_fixed,
+    prefix_names,
+    rename_tool,
+    unite,
+)
+from http_tool_adapters.sources.documents import Downloader, Source, naming_source
+from http_tool_adapters.sources.importing import Importer, Loaded
+from http_tool_adapters.sources.merging import fixed_names
+from http_tool_adapters.sources.tool_files.loading import REPEATED, load_file
+from http_tool_adapters.sources.tool_files.saving import save_file
+from http_tool_adapters.tool import HttpTool, LoaderOptions, Options, SharedOptions
 
 if TYPE_CHECKING:
     from http_tool_adapters.adapters.langchain import StructuredTool
@@ -64,11 +76,12 @@ class HttpToolkit(Generic[T]):
         path: str | os.PathLike[str], skip_invalid: bool = False, **options: Unpack[Options]
     ) -> "HttpToolkit[HttpTool]":
         """The tools of a YAML or JSON file in any supported format. `options` win over it."""
-        return _of(load_file(Path(path), skip_invalid, options))
+        with naming_source(path):
+            return _of(load_file(Path(path), skip_invalid, options, HttpTool))
 
     @staticmethod
     def from_openapi(
-        source: str | os.PathLike[str] | Mapping[str, Any],
+        source: Source,
         base_url: str | None = None,
         auth: AuthOption = None,
         headers: Mapping[str, Any] | None = None,
@@ -85,11 +98,12 @@ class HttpToolkit(Generic[T]):
         tags and "GET /path". `auth`, `headers` and `options` go to every tool. `credentials` maps
         the names of security schemes to values, which go to the operations that ask for them.
         """
-        return _of(
-            load_openapi(
-                source, base_url, auth, headers, include, exclude, read_only, credentials, options
-            )
-        )
+        # Loaders are imported late: a program needs one of them at most.
+        from http_tool_adapters.sources.openapi.importer import import_openapi
+
+        read = partial(import_openapi, credentials=credentials)
+        given: LoaderOptions = {"auth": auth, "headers": headers, **options}
+        return _import(read, source, given, Choice(include, exclude, read_only), base_url)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the native form, less credentials: JSON if the name ends in .json, else YAML."""
@@ -108,8 +122,8 @@ class HttpToolkit(Generic[T]):
     def prefixed(self, prefix: str) -> "HttpToolkit[HttpTool]":
         """The tools, each named `prefix_name`."""
         tools = self._http_tools("prefixed")
-        names = prefixed_names(prefix, [*self._tools, *self.skipped])
-        toolkit = _made_from([renamed(tool, names[tool.name]) for tool in tools], self)
+        names = prefix_names(prefix, [*self._tools, *self.skipped])
+        toolkit = _made_from([rename_tool(tool, names[tool.name]) for tool in tools], self)
         toolkit.skipped = {names[name]: reason for name, reason in self.skipped.items()}
         return toolkit
 
@@ -122,16 +136,14 @@ class HttpToolkit(Generic[T]):
         fixed: bool = False,
     ) -> "HttpToolkit[HttpTool]":
         """Some of the tools: by globs as in `from_openapi`, the safe ones, the fully fixed ones."""
-        tools = chosen(self._http_tools("filtered"), include, exclude)
-        if read_only:
-            tools = [tool for tool in tools if tool.safe]
+        tools = Choice(include, exclude, read_only).filter(self._http_tools("filtered"))
         if fixed:
-            tools = confined(tools, self._fixed_names())
+            tools = keep_fixed(tools, self._fixed_names())
         return _made_from(tools, self)
 
     def replace(self, **options: Unpack[Options]) -> "HttpToolkit[HttpTool]":
         """The tools with these options laid over their own, as a loader lays them."""
-        toolkit = _made_from(changed(self._http_tools("changed"), options), self)
+        toolkit = _made_from(change_tools(self._http_tools("changed"), options), self)
         if "fixed" in options and options["fixed"] is None:
             toolkit._earlier_fixed = frozenset()
         return toolkit
@@ -277,14 +289,33 @@ class AgentToolkit(HttpToolkit[AgentTool]):
 def _made_from(tools: Iterable[U], *sources: HttpToolkit[Any]) -> HttpToolkit[U]:
     toolkit = HttpToolkit(tools)
     for source in sources:
-        toolkit.skipped = united(toolkit.skipped, source.skipped)
-        toolkit.security = united(toolkit.security, source.security)
+        toolkit.skipped = unite(toolkit.skipped, source.skipped)
+        toolkit.security = unite(toolkit.security, source.security)
         toolkit._earlier_fixed |= source._fixed_names()
     return toolkit
 
 
+def _import(
+    read: Callable[[Importer], Loaded],
+    source: Source,
+    options: LoaderOptions,
+    choice: Choice,
+    base_url: str | None = None,
+    origin: str | None = None,
+) -> HttpToolkit[HttpTool]:
+    """Runs a loader, which lies too low to build a tool or to send a request itself."""
+    downloader = _downloader(options, base_url or origin)
+    make_tool = partial(HttpTool, executor=options.pop("executor", None))
+    with naming_source(source):
+        return _of(read(Importer(source, choice, base_url, origin, options, make_tool, downloader)))
+
+
+def _downloader(options: Mapping[str, Any], address: str | None) -> Downloader:
+    return Downloader(partial(download, engine_of(options.get("executor"))), options, address)
+
+
 def _of(loaded: Loaded) -> HttpToolkit[HttpTool]:
-    toolkit = HttpToolkit(loaded.tools)
+    toolkit = HttpToolkit(cast("Sequence[HttpTool]", loaded.tools))
     toolkit.skipped, toolkit.security = loaded.skipped, dict(loaded.security)
     return toolkit
 

@@ -8,7 +8,9 @@ from typing import Any
 
 from http_tool_adapters import Bearer, HttpTool, HttpToolkit
 from http_tool_adapters.cli.messages import UsageError, say
-from http_tool_adapters.errors import NoServerError, NoSpecError
+from http_tool_adapters.errors import NoServerError
+from http_tool_adapters.sources.documents import naming_source, read_file
+from http_tool_adapters.sources.kinds import kind_of
 
 _STAND_IN = "https://base-url.invalid"  # only ever printed
 _MAX_SKIPPED = 5
@@ -36,16 +38,15 @@ def load(options: Namespace) -> HttpToolkit:
         HttpToolkit.from_openapi, options.source, credentials=credentials, **choice, **shared
     )
     try:
-        kit = spec(base_url=options.base_url)
+        if not is_url and _holds_tools(options.source):
+            kit = _tool_file(options, shared).filter(**choice)
+        else:
+            kit = spec(base_url=options.base_url)
     except NoServerError:
         if options.command not in ("list", "show"):
             raise
         kit = spec(base_url=_STAND_IN)
         say("warning: the spec has no usable server URL; to call its tools, pass --base-url")
-    except NoSpecError:
-        if is_url:
-            raise
-        kit = _tool_file(options, shared).filter(**choice)
     if options.command not in ("show", "call") or not kit:
         _mention_skipped(kit.skipped)
     if not kit:
@@ -73,6 +74,11 @@ def _check_path(source: str) -> None:
         # What was meant as a URL may hold a credential.
         name = "SOURCE" if re.search(r"[?@=]|^$", source) else source
         raise UsageError(f"{name}: no such file; a URL must start with https:// or http://")
+
+
+def _holds_tools(source: str) -> bool:
+    with naming_source(source):
+        return kind_of(read_file(Path(source)).data) in ("tools", None)
 
 
 def _tool_file(options: Namespace, shared: dict[str, Any]) -> HttpToolkit:

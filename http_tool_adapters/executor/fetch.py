@@ -58,12 +58,10 @@ def fetch(call: Call, deadline: Deadline) -> Flow[Answer]:
 
 
 def download(
-    engine: Engine, options: Mapping[str, Any], limit: int, url: str, follow_redirects: bool
+    engine: Engine, options: Mapping[str, Any], limit: int, url: str
 ) -> tuple[Response, httpx.URL]:
     """A document as it was sent, and where it came from. `options` are those of a tool."""
-    definition = compile_definition(
-        {**options, "name": "spec", "url": as_literal(url), "follow_redirects": follow_redirects}
-    )
+    definition = compile_definition({**options, "name": "spec", "url": as_literal(url)})
     if faults := engine.faults_of(definition):
         raise DefinitionError(*faults)
     call = Call.of(engine, definition, {}, None, from_model=False)

@@ -1,29 +1,172 @@
-"""Reads a JSON or YAML document, within limits."""
+"""Reads a source from a path, a URL or a dict, within limits."""
 
 import json
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from pathlib import Path
-from typing import Any
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
 
-from http_tool_adapters.errors import DefinitionError
+import httpx
+
+from http_tool_adapters.errors import ArgumentError, DefinitionError, SecretError, located
+from http_tool_adapters.request.url import Origin
+from http_tool_adapters.response.answer import Response
+from http_tool_adapters.sources.kinds import Sdl, kind_of
 
 _BLOCK = 1024 * 1024
 MAX_BYTES = 64 * _BLOCK
+SIGN_IN = (
+    "pass it as a file or a dict, or pass a base_url at its origin and an auth that needs no "
+    "context"
+)
 # The user and the query, also of a URL whose scheme is mistyped or missing.
 _PRIVATE_IN_URL = re.compile(r"(?<=://)[^/]*@|(?<=\w\w:/)[^/]+@|^[^/\\]*:[^/\\]*@|\?.*", re.S)
+_MARKUP = re.compile(r"\s*<[!?\w]")
+_SDL = re.compile(
+    r'(?:\s|#.*+|"""(?s:.*?)"""|"[^"\n]*+")*+'  # comments and a description
+    r"(?:schema\s*[{@]|(?:extend|type|interface|scalar|enum|input|union|directive)\s+@?\w)"
+)
 
 
-def source_label(source: str | os.PathLike[str] | Mapping[str, Any]) -> str:
-    """For errors: without the parts of a URL that may hold a credential."""
+@dataclass(frozen=True, repr=False)
+class Document:
+    """A source, read and parsed."""
+
+    data: Any
+    label: str
+    uri: str = ""  # where it came from, after any redirects
+    origin: Origin | None = None  # that of the URL which the developer gave
+    size: int = 0
+    signed_in: bool = False
+
+
+Source = str | os.PathLike[str] | Mapping[str, Any] | Document
+
+
+class Downloader(NamedTuple):
+    """Sends a loader's own requests, with its network settings and, if asked, its credentials."""
+
+    send: Callable[[Mapping[str, Any], int, str], tuple[Response, httpx.URL]]
+    options: Mapping[str, Any]  # those that the loader was given
+    address: str | None  # where the developer said that the tools send them
+
+    def __call__(
+        self, url: str, signed_in: bool = False, **options: Any
+    ) -> tuple[Response, httpx.URL]:
+        """The response, and the URL that it came from. `options` are those of a tool."""
+        given = self._pick("tls", "timeout", "retries") | (self.credentials if signed_in else {})
+        return self.send(given | options, MAX_BYTES, url)
+
+    @property
+    def credentials(self) -> dict[str, Any]:
+        return self._pick("auth", "headers", "query")
+
+    def _pick(self, *keys: str) -> dict[str, Any]:
+        return {key: self.options[key] for key in keys if self.options.get(key) is not None}
+
+
+class _WithheldError(DefinitionError):
+    """The document is only for those who sign in. Its `cause` is how the server said so."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"could not be fetched ({cause}); {SIGN_IN}")
+        self.cause = cause
+
+
+def is_url(source: Source) -> bool:
+    return isinstance(source, str) and source.lower().startswith(("http://", "https://"))
+
+
+def origin_of(url: str) -> Origin | None:
+    try:
+        return Origin.of(httpx.URL(url))
+    except httpx.InvalidURL:
+        return None
+
+
+def source_label(source: Source) -> str:
+    """What errors call the source: without the parts of a URL that may hold a credential."""
+    if isinstance(source, Document):
+        return source.label
     if isinstance(source, Mapping):
-        return "the OpenAPI description"
+        return "the OpenAPI description" if kind_of(source) == "openapi" else "the source"
     name = str(source)
     is_file = os.path.exists(name)  # noqa: PTH110 (Path.exists raises for a long URL)
     return name if is_file else _PRIVATE_IN_URL.sub("", name)
+
+
+@contextmanager
+def naming_source(source: Source) -> Iterator[None]:
+    """Starts each fault that is raised inside with the source's label."""
+    try:
+        yield
+    except DefinitionError as error:
+        error.args = tuple(located(source_label(source), error))
+        raise error from None
+
+
+def read_document(source: Source, download: Downloader) -> Document:
+    """Credentials are sent only if it is withheld, and only where the tools send them."""
+    if isinstance(source, Document):
+        return source
+    if isinstance(source, Mapping):
+        return Document(source, source_label(source))
+    if not is_url(source):
+        return read_file(Path(source))
+    url, public = str(source), None
+    if not download.credentials or origin_of(url) != origin_of(download.address or ""):
+        return fetch_document(url, download)
+    with suppress(_WithheldError):
+        public = fetch_document(url, download)
+        # Some servers list only the operations that the caller may use.
+        if kind_of(public.data) != "openapi" or public.data.get("paths"):
+            return public
+    try:
+        return fetch_document(url, download, signed_in=True)
+    except _WithheldError as error:
+        fault = f"could not be fetched ({error.cause}), even with the credentials; check them"
+    except (ArgumentError, SecretError) as error:
+        fault = f"needs credentials, which could not be filled in ({error}); {SIGN_IN}"
+    if public is None:
+        raise DefinitionError(fault)
+    return public
+
+
+def fetch_document(
+    url: str, download: Downloader, signed_in: bool = False, follow_redirects: bool = True
+) -> Document:
+    response, final = download(url, signed_in, follow_redirects=follow_redirects)
+    status, content = response.status, response.content
+    if status in (401, 403):
+        raise _WithheldError(f"status {status}")
+    was_redirected = final.copy_with(query=None) != httpx.URL(url).copy_with(
+        query=None, fragment=None, userinfo=b""
+    )
+    if (
+        was_redirected
+        and status == 200
+        and _MARKUP.match(content[:1024].decode("utf-8-sig", "ignore"))
+    ):
+        raise _WithheldError("it redirects to a web page, perhaps for signing in")
+    if status != 200:
+        raise DefinitionError(
+            f"could not be fetched (status {status}); "
+            "if it needs a credential, pass it as a file or a dict"
+        )
+    data = parse_document(content, PurePosixPath(final.path).suffix)
+    return Document(data, source_label(url), str(final), origin_of(url), len(content), signed_in)
+
+
+def read_file(path: Path) -> Document:
+    content, real = read_bytes(path), path.resolve()
+    return Document(
+        parse_document(content, real.suffix), str(path), real.as_uri(), None, len(content)
+    )
 
 
 def read_bytes(path: Path) -> bytes:
@@ -36,21 +179,27 @@ def read_bytes(path: Path) -> bytes:
         raise DefinitionError(f"cannot be read ({error.strerror})") from error
 
 
-def parse_document(data: bytes, suffix: str, unique_keys: bool) -> Any:
-    """With `unique_keys`, a key that is given twice is an error instead of a silent loss."""
+def decode_text(data: bytes) -> str:
     if len(data) > MAX_BYTES:
         raise DefinitionError(f"is larger than the limit of {MAX_BYTES // _BLOCK} MiB")
     try:
-        text = data.decode(json.detect_encoding(data))
+        return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         raise DefinitionError(
             f"is not UTF-8 text (see byte {error.start}); save it as UTF-8"
         ) from None
+
+
+def parse_document(data: bytes, suffix: str, unique_keys: bool = False) -> Any:
+    """With `unique_keys`, a key that is given twice is an error instead of a silent loss."""
+    text = decode_text(data)
     if not text.strip():
         raise DefinitionError("is empty")
-    if start := re.match(r"\s*(?:(?P<markup><[!?\w])|```)", text):
-        what = "is HTML or XML" if start["markup"] else "starts with a Markdown fence"
+    if _MARKUP.match(text) or re.match(r"\s*```", text):
+        what = "is HTML or XML" if _MARKUP.match(text) else "starts with a Markdown fence"
         raise DefinitionError(f"{what}, not JSON or YAML")
+    if _SDL.match(text):
+        return Sdl(text)
     suffix = suffix.lower()
     if suffix == ".json" or (suffix not in (".yaml", ".yml") and re.match(r"\s*[{\[]", text)):
         return _parse_json(text, unique_keys)

@@ -1,7 +1,7 @@
 """Lays the options of a file's defaults, of a tool and of the developer over one another."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Protocol, Self, TypeVar
 
 from http_tool_adapters.definition.argument_places import Places
 from http_tool_adapters.definition.fixed_names import find_targets
@@ -10,6 +10,24 @@ from http_tool_adapters.definition.options import check_options, did_you_mean
 from http_tool_adapters.errors import DefinitionError
 
 MERGED_BY_NAME = ("headers", "query", "parameters", "fixed")
+
+
+class Tool(Protocol):
+    """What this layer uses of `HttpTool`, which lies above it."""
+
+    _definition: Definition
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def safe(self) -> bool: ...
+
+    @property
+    def replace(self) -> Callable[..., Self]: ...
+
+
+AnyTool = TypeVar("AnyTool", bound=Tool)
 
 
 def merge_options(*layers: Mapping[str, Any]) -> dict[str, Any]:
@@ -70,3 +88,25 @@ def applicable_fixed(options: Mapping[str, Any], fixed: Any) -> Any:
     except DefinitionError:
         return fixed  # building the tool will say what is wrong with it
     return {name: value for name, value in fixed.items() if str(name) in names} or None
+
+
+def fixed_names(tool: Tool) -> set[str]:
+    return {name.lower() for name in tool._definition.options.get("fixed", ())}
+
+
+def check_fixed(fixed: Any, tools: Sequence[Tool], skipped: Mapping[str, str]) -> None:
+    """Refuses a fixed name that no tool has: the slip would leave the model free to choose."""
+    if not fixed:
+        return
+    used = set().union(*map(fixed_names, tools))
+    arguments = {key for tool in tools for key in tool._definition.parameters}
+    faults = [
+        next(
+            (f"{label}: {why}" for label, why in skipped.items() if f"fixed.{name}:" in why),
+            f"fixed.{name}: no tool has this argument{did_you_mean(name, arguments)}",
+        )
+        for name in map(str, fixed)
+        if name.lower() not in used
+    ]
+    if faults:
+        raise DefinitionError(*faults)

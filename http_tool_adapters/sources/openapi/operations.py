@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import urljoin
 
 from http_tool_adapters.data.media import FORM, JSON, MULTIPART, media_type
+from http_tool_adapters.definition.model import SAFE_METHODS
 from http_tool_adapters.errors import DefinitionError
 from http_tool_adapters.sources.openapi.keywords import flag
 from http_tool_adapters.sources.openapi.spec import Spec
@@ -33,9 +34,8 @@ class Operation:
     fault: str | None = None
 
     @property
-    def labels(self) -> list[str]:
-        """What `include` and `exclude` are matched against."""
-        return [f"{self.method} {self.path}", *filter(None, [self.id]), *self.tags]
+    def safe(self) -> bool:
+        return self.method in SAFE_METHODS or self.method == "QUERY"
 
     @property
     def id(self) -> str:

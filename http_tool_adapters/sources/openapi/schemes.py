@@ -20,13 +20,12 @@ from http_tool_adapters.definition.auth import (
 from http_tool_adapters.definition.compiler import compile_definition
 from http_tool_adapters.definition.templates.header_templates import TOKEN
 from http_tool_adapters.errors import DefinitionError
-from http_tool_adapters.sources.openapi.spec import origin_of
+from http_tool_adapters.sources.documents import origin_of
+from http_tool_adapters.sources.given_options import AUTHORIZATION, Place
 
-Place = tuple[str, str]  # such as ("query", "key"); a header's name is in lower case
 Credential = dict[str, Any] | httpx.Auth
 Scheme = Mapping[str, Any]
 
-AUTHORIZATION: Place = ("header", "authorization")
 CERTIFICATE: Place = ("tls", "certs")
 _TOKEN_KINDS = ("oauth2", "openidconnect")
 _WEB_ADDRESS = re.compile(r"https?://[^/@\\]+(/.*)?", re.I)
@@ -35,18 +34,9 @@ _ANY_ADDRESS = "https://example.invalid"
 
 def scheme_place(scheme: Scheme) -> Place:
     if _kind(scheme) == "apikey":
-        return _place(str(scheme.get("in")).lower(), str(scheme.get("name")))
+        where, name = str(scheme.get("in")).lower(), str(scheme.get("name"))
+        return where, name.lower() if where == "header" else name
     return CERTIFICATE if _kind(scheme) == "mutualtls" else AUTHORIZATION
-
-
-def place_of(credential: Credential) -> Place:
-    if isinstance(credential, dict) and credential["type"] == "api_key":
-        return _place(credential.get("in", "header"), credential["name"])
-    return AUTHORIZATION
-
-
-def _place(where: str, name: str) -> Place:
-    return where, name.lower() if where == "header" else name
 
 
 def _kind(scheme: Scheme) -> str:

@@ -6,17 +6,15 @@ from typing import Any, NamedTuple
 
 from http_tool_adapters.data.values import clip, plain
 from http_tool_adapters.definition.options import did_you_mean
-from http_tool_adapters.errors import DefinitionError, located
+from http_tool_adapters.errors import DefinitionError, SetupError, located
+from http_tool_adapters.sources.given_options import AUTHORIZATION, Place, place_of
 from http_tool_adapters.sources.openapi.keywords import prose
 from http_tool_adapters.sources.openapi.operations import Operation
 from http_tool_adapters.sources.openapi.schemes import (
-    AUTHORIZATION,
     CERTIFICATE,
     Credential,
-    Place,
     completed,
     credential_for,
-    place_of,
     scheme_place,
 )
 from http_tool_adapters.sources.openapi.spec import Spec
@@ -26,10 +24,6 @@ _MAX_NAMES = 100
 
 # Schemes that go together, each with its scopes.
 _Requirement = Mapping[str, Any]
-
-
-class CredentialsError(DefinitionError):
-    """A fault in `credentials`, which is the developer's to hear of."""
 
 
 class Placed(NamedTuple):
@@ -71,7 +65,7 @@ class Security:
         if options.get("tls", {}).get("certs"):
             self._filled.add(CERTIFICATE)
         if not isinstance(given, Mapping | None):
-            raise CredentialsError("credentials: must be a mapping from scheme name to value")
+            raise SetupError("credentials: must be a mapping from scheme name to value")
         self._given = {name: self._credential(name, value) for name, value in (given or {}).items()}
         self._by_default = self._never_required(operations)
         has_room = self._by_default and None in map(self._choices, operations)
@@ -82,11 +76,11 @@ class Security:
             hint = did_you_mean(str(name), self.schemes) or (
                 f"; it has {', '.join(self.schemes)}" if self.schemes else "; pass auth= instead"
             )
-            raise CredentialsError(f"credentials: {name}: the spec has no such scheme{hint}")
+            raise SetupError(f"credentials: {name}: the spec has no such scheme{hint}")
         try:
             return credential_for(self.schemes[name], value)
         except DefinitionError as error:
-            raise CredentialsError(*located(f"credentials: {name}", error)) from None
+            raise SetupError(*located(f"credentials: {name}", error)) from None
 
     def _never_required(self, operations: Iterable[Operation]) -> list[str]:
         """The given schemes that the spec defines and then forgets to ask for."""
@@ -141,7 +135,7 @@ class Security:
             try:
                 credential = completed(self._given[name], self.schemes[name], choice[name], server)
             except DefinitionError as error:
-                raise CredentialsError(*located(f"credentials: {name}", error)) from None
+                raise SetupError(*located(f"credentials: {name}", error)) from None
             by_place[place_of(credential)] = credential
         places = set(by_place)
         options: dict[str, Any] = {}

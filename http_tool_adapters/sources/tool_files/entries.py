@@ -6,9 +6,10 @@ from typing import Any, NamedTuple, TypeVar
 from http_tool_adapters.data.names import respell
 from http_tool_adapters.definition.options import OPTION_NAMES, unknown_keys
 from http_tool_adapters.errors import DefinitionError
-from http_tool_adapters.sources.api_call import from_api_call, is_api_call
-from http_tool_adapters.sources.gateway import from_gateway, is_gateway
+from http_tool_adapters.sources.kinds import check_kind, kind_of, name_unsupported
 from http_tool_adapters.sources.merging import applicable_fixed, merge_options
+from http_tool_adapters.sources.tool_files.api_call import from_api_call, is_api_call
+from http_tool_adapters.sources.tool_files.gateway import from_gateway, is_gateway
 
 VERSION = 1
 _FILE_KEYS = ("version", "defaults", "tools")
@@ -61,10 +62,10 @@ def entries_of(document: Any) -> list[Entry]:
     """A document holds one tool, a list, or `{version, defaults, tools}`."""
     if isinstance(document, list):
         return [Entry(data) for data in document]
+    if kind_of(document) or name_unsupported(document):
+        check_kind(document, "tools")
     if not isinstance(document, Mapping):
         raise DefinitionError("must hold a tool, a list of tools, or version and tools")
-    if document.keys() & {"openapi", "swagger"}:
-        raise DefinitionError("is an OpenAPI description; load it with HttpToolkit.from_openapi")
     file = respell(document, _FILE_KEYS)
     if not file.keys() & _FILE_KEYS:
         return [Entry(document)]

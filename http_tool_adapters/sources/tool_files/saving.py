@@ -14,7 +14,7 @@ from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.options import OPTION_NAMES
 from http_tool_adapters.definition.templates.credentials import replace_literals, variable_name
 from http_tool_adapters.errors import DefinitionError, warn
-from http_tool_adapters.sources.entries import VERSION
+from http_tool_adapters.sources.tool_files.entries import VERSION
 
 
 def native_tools(definitions: Iterable[Definition]) -> list[dict[str, Any]]:

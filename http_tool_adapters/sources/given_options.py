@@ -1,4 +1,4 @@
-"""The developer's own options, which every operation of a spec gets."""
+"""The developer's own options, which every operation of a source gets."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -22,13 +22,14 @@ from http_tool_adapters.sources.merging import (
     merge_options,
     refining,
 )
-from http_tool_adapters.sources.openapi.schemes import place_of
 
+Place = tuple[str, str]  # such as ("query", "key"); a header's name is in lower case
+AUTHORIZATION: Place = ("header", "authorization")
 _CHECKS: dict[str, Callable[[Any], object]] = {"url": parse_url, "headers": check_headers}
 
 
-class Shared:
-    """A fault in them is the developer's to hear of, not a reason to skip an operation."""
+class GivenOptions:
+    """The options of a loader. A fault in them fails the load, and skips no operation."""
 
     def __init__(self, base_url: str | None, given: Mapping[str, Any]) -> None:
         if base_url and ("?" in base_url or "#" in base_url):
@@ -52,7 +53,7 @@ class Shared:
         }
         self.supplied = self._supplied()
 
-    def _supplied(self) -> set[tuple[str, str]]:
+    def _supplied(self) -> set[Place]:
         """The (place, name) of each parameter that the options fill in."""
         headers, auth = parse_headers(self.options.get("headers", {})), self.options.get("auth")
         query = pairs_from_mapping(self.options.get("query", {}), str)
@@ -64,17 +65,19 @@ class Shared:
         return supplied
 
     def is_to_blame(self, fault: str) -> bool:
-        """Whether a tool's fault is in a part that no spec has a say in."""
+        """Whether a tool's fault is in a part that no source has a say in."""
         field = fault.partition(":")[0]
         if field == "url":
             return bool(placeholders_in(self.base_url or ""))
         return field.partition(".")[0] in self.options.keys() - MERGED_BY_NAME
 
-    def laid_over(self, converted: dict[str, Any]) -> dict[str, Any]:
+    def lay_over(self, converted: dict[str, Any]) -> dict[str, Any]:
+        """The options of one tool: those of its operation, with these on top."""
         merged = merge_options(converted, refining(converted, self._applicable(converted)))
         required = [key for key, parameter in self.arguments.items() if parameter.required]
-        merged["required"] = converted["required"] + required
-        # No one Content-Type suits every operation, and the developer's cookies add to the spec's.
+        if "required" in converted:
+            merged["required"] = [*converted["required"], *required]
+        # No one Content-Type suits every operation, and the developer's cookies add to its own.
         own, given = converted.get("headers", {}), self.options.get("headers") or {}
         kept = {name: own[name] for name in ("Content-Type", "Cookie") if name in own}
         if "Cookie" in kept and (cookies := header_value(given, "cookie")):
@@ -84,9 +87,17 @@ class Shared:
 
     def _applicable(self, converted: dict[str, Any]) -> dict[str, Any]:
         """The options, less what is about an argument that this operation lacks."""
-        options, known = dict(self.options), {*converted["parameters"], *self.arguments}
+        options, known = dict(self.options), {*converted.get("parameters", ()), *self.arguments}
         if "parameters" in options:
             options["parameters"] = {k: v for k, v in options["parameters"].items() if k in known}
         if not known.issuperset(paging_arguments(options)):
             del options["paginate"]
         return options
+
+
+def place_of(auth: Any) -> Place:
+    """Where a checked `auth` option puts its credential."""
+    if not isinstance(auth, dict) or auth["type"] != "api_key":
+        return AUTHORIZATION
+    where = auth.get("in", "header")
+    return where, auth["name"].lower() if where == "header" else auth["name"]

@@ -1,0 +1,69 @@
+"""Which operations or tools the developer wants: `include`, `exclude` and `read_only`."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from http_tool_adapters.data.names import TOOL_NAME, valid_name
+from http_tool_adapters.errors import warn
+from http_tool_adapters.sources.merging import AnyTool, Tool
+
+Globs = Sequence[str] | None
+_VARIABLE = re.compile(r"\$?\{[^{}]*\}")
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Which operations the developer wants."""
+
+    include: Globs = None
+    exclude: Globs = None
+    read_only: bool = False
+
+    def takes(self, safe: bool, labels: list[str]) -> bool:
+        is_included = self.include is None or _matches(self.include, labels)
+        is_allowed = safe or not self.read_only
+        return is_included and is_allowed and not _matches(self.exclude, labels)
+
+    def idle_globs(self, labels: list[str]) -> list[str]:
+        globs = [*_listed(self.include), *_listed(self.exclude)]
+        return [glob for glob in globs if not _matches(glob, labels)]
+
+    def filter(self, tools: Sequence[AnyTool]) -> list[AnyTool]:
+        """The chosen ones among tools that are built already."""
+        labels = [_labels(tool) if self.include or self.exclude else [] for tool in tools]
+        if idle := self.idle_globs([label for own in labels for label in own]):
+            warn(f'no tool matches {idle}; a glob is for a name, an ID, a tag or "METHOD /path"')
+        return [tool for tool, own in zip(tools, labels, strict=True) if self.takes(tool.safe, own)]
+
+
+def _listed(globs: Globs) -> Sequence[str]:
+    return [globs] if isinstance(globs, str) else globs or ()
+
+
+def _matches(globs: Globs, labels: list[str]) -> bool:
+    return any(
+        fnmatchcase(label.lower(), glob.lower()) for glob in _listed(globs) for label in labels
+    )
+
+
+def _labels(tool: Tool) -> list[str]:
+    labels = [tool.name, _address(tool), *tool._definition.options.get("tags", ())]
+    if operation_id := tool._definition.options.get("operation_id"):
+        # The second is the name that the tool had before any prefix.
+        labels += [operation_id, valid_name(operation_id, TOOL_NAME, "op")]
+    return labels
+
+
+def _address(tool: Tool) -> str:
+    """`GET /path`, as the spec wrote it if the description still ends with that."""
+    own_method = str(tool._definition.method)
+    parts = tool._definition.url.path.parts
+    path = "".join(part if isinstance(part, str) else f"{{{part.key}}}" for part in parts)
+    last_line = str(tool._definition.options.get("description", "")).rpartition("\n")[2]
+    method, _, written = last_line.partition(" ")
+    is_own = _VARIABLE.sub("", path).endswith(_VARIABLE.sub("", re.split("[?#]", written)[0]))
+    if method == own_method and written.startswith("/") and is_own:
+        return last_line
+    return f"{own_method} {path or '/'}"

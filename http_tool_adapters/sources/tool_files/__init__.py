@@ -1,0 +1,1 @@
+"""Tool files: our own format, which is also written, and two others that are only read."""
