@@ -8,8 +8,8 @@ from http_tool_adapters.data.placeholders import Template
 from http_tool_adapters.data.values import dump
 from http_tool_adapters.definition.shaping import Bookmark, Paging
 from http_tool_adapters.executor.endpoint import Endpoint
-from http_tool_adapters.reading import main_list
 from http_tool_adapters.response.answer import Answer
+from http_tool_adapters.response.main_list import find_main_list
 
 MAX_PAGES = 50
 
@@ -31,7 +31,7 @@ def _path(keys: tuple[str, ...]) -> JsonPath:
 
 
 def _rows_path(body: Any) -> JsonPath | None:
-    keys = main_list(body)
+    keys = find_main_list(body)
     return None if keys is None or _rows(body, _path(keys)) is None else _path(keys)
 
 

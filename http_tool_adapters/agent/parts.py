@@ -6,9 +6,10 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from http_tool_adapters.data.conventions import is_record, words
-from http_tool_adapters.reading.bulk import Keys, at, lists_in, main_rows
+from http_tool_adapters.data.values import Keys, value_at
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.links import link_to, next_link
+from http_tool_adapters.response.main_list import find_lists, find_main_rows
 
 _COUNTED = "(count|results|items|records|entries|rows|size|elements|hits)"
 TOTAL_HEADER = re.compile(f"(.*-)?total(-{_COUNTED})?")
@@ -47,11 +48,11 @@ class _Signs(NamedTuple):
     def of(cls, answer: Answer) -> "_Signs":
         # Shaping may have dropped the signs.
         body = answer.received[1] if answer.received and answer.pages == 1 else answer.body
-        if not (lists := lists_in(body)):
+        if not (lists := find_lists(body)):
             return cls(answer, [], None)
-        main = main_rows(body)
+        main = find_main_rows(body)
         members = [*_members(body, lists if main is None else [main]), *_headers(answer)]
-        return cls(answer, members, None if main is None else len(at(body, main)))
+        return cls(answer, members, None if main is None else len(value_at(body, main)))
 
     def has_more(self) -> bool:
         """The surest kind of sign that the answer has decides."""

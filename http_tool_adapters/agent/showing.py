@@ -15,8 +15,8 @@ from http_tool_adapters.data.media import BINARY, media_type
 from http_tool_adapters.data.values import clip
 from http_tool_adapters.effects import Deadline, Flow, compute
 from http_tool_adapters.reading import Reading, reply_text
-from http_tool_adapters.reading.bulk import lists_in
 from http_tool_adapters.response.answer import Answer
+from http_tool_adapters.response.main_list import find_lists
 from http_tool_adapters.response.numbers import with_plain_floats
 from http_tool_adapters.response.shaping import reported_errors
 
@@ -66,7 +66,7 @@ def _text(kept: Kept, reading: Reading, max_chars: int, wanted_headers: tuple[st
     more_pages = _more_pages(kept)
     if answer.status == HTTPStatus.PARTIAL_CONTENT and not more_pages:
         notes.append("This is only a part of what the service has")
-    if answer.pages > 1 and len(lists_in(body)) > 1:
+    if answer.pages > 1 and len(find_lists(body)) > 1:
         notes.append("Only the main list is joined; what is beside it is of one page")
     elif answer.pages > 1 and not more_pages and has_flag_for_more(answer):
         notes.append("No further page was found; what is beside the rows is of an earlier one")

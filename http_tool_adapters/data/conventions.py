@@ -17,6 +17,13 @@ LABELS = (
     "body", "content", "comment",
 )  # fmt: skip
 _NAMES_OF_THINGS = ("login", "username", "name", *LABELS[:-4], *IDENTIFIERS)
+# Where rows usually are: Google, Stripe, Django, Cloudflare, Airtable, Box, OData, Jira, Algolia,
+# CouchDB.
+LIST_NAMES = frozenset(
+    {"items", "data", "results", "result", "records", "entries", "value", "values", "hits", "rows"}
+)
+# Lists that come beside the rows: GraphQL's errors, Jira's warningMessages, FHIR's link.
+REMARKS = re.compile("_?(error|warning|link)(s|_?messages)?", re.I)
 # Members that hold a row's own fields, where others hold a related thing.
 ENVELOPES = frozenset(
     {"metadata", "meta", "attributes", "fields", "properties", "node", "data", "source", "payload"}

@@ -10,6 +10,8 @@ from pydantic_core import from_json, to_json
 # The limit of pydantic's JSON parser, which the YAML reader shares.
 MAX_DEPTH = 200
 
+Keys = tuple[str, ...]  # the way from a value to one inside it
+
 
 class ExactNumber(float):
     """A number of an answer that no float equals, with the text that it was sent as."""
@@ -55,6 +57,20 @@ def as_text(value: object) -> str:
     if isinstance(value, str):
         return value
     return "" if value is None else dump(value)
+
+
+def value_at(value: Any, keys: Keys) -> Any:
+    for key in keys:
+        value = value[key]
+    return value
+
+
+def replace_at(value: Any, keys: Keys, new: Any) -> Any:
+    """Return a copy with `new` at the keys, which need not exist yet."""
+    if not keys:
+        return new
+    holder = value if isinstance(value, dict) else {}
+    return holder | {keys[0]: replace_at(holder.get(keys[0]), keys[1:], new)}
 
 
 def json_type(value: object) -> str:

@@ -10,7 +10,7 @@ from http_tool_adapters.notebook import markup
 from http_tool_adapters.notebook.excerpts import ROWS_PER_PAGE, has_rows, rows_table, text_block
 from http_tool_adapters.notebook.images import image_html
 from http_tool_adapters.notebook.options import options_block, takes_options
-from http_tool_adapters.notebook.result_card import main_list, overview, places_of
+from http_tool_adapters.notebook.result_card import main_place, overview, places_of
 from http_tool_adapters.response.places import names_in, nearest, path_text
 from http_tool_adapters.response.result import HttpResult, readable_body
 
@@ -25,7 +25,7 @@ _MAX_FIELDS = 100
 def opening(result: HttpResult) -> Reply:
     """The overview, and the first page of the place that most likely matters."""
     places, image = places_of(result), image_html(result, is_saved=False)
-    main = main_list(places)
+    main = main_place(places)
     has_pages = not image and not isinstance(result.body, bytes) and result.body != ""
     return {
         "html": markup.plain(overview(result, places, image)),

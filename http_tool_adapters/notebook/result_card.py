@@ -2,13 +2,14 @@
 
 import httpx
 
-from http_tool_adapters.data.values import clip
+from http_tool_adapters.data.values import clip, value_at
 from http_tool_adapters.notebook import markup
 from http_tool_adapters.notebook.excerpts import has_rows, rows_table, text_block
 from http_tool_adapters.notebook.images import image_html
 from http_tool_adapters.notebook.options import options_block, takes_options
 from http_tool_adapters.notebook.outline import Place, outline
 from http_tool_adapters.notebook.outline_tree import outline_tree
+from http_tool_adapters.response.main_list import find_main_list
 from http_tool_adapters.response.places import path_text
 from http_tool_adapters.response.result import HttpResult, readable_body
 
@@ -24,7 +25,7 @@ def result_html(result: HttpResult) -> str:
     else:
         size = markup.byte_size(places[0].size) if places else ""
     whole = markup.fold(f"Body ({size})", text_block(body, _REST)) if size and not image else ""
-    main = main_list(places)
+    main = main_place(places)
     return markup.card(
         overview(result, places, image),
         _table_fold(main) if main else "",
@@ -37,10 +38,12 @@ def places_of(result: HttpResult) -> list[Place]:
     return outline([readable_body(result)]) if isinstance(result.body, dict | list) else []
 
 
-def main_list(places: list[Place]) -> Place | None:
-    """The largest list of objects that is not inside another list."""
-    lists = [place for place in places if "[*]" not in place.path and has_rows(place.values[0])]
-    return max(lists, key=lambda place: place.size, default=None)
+def main_place(places: list[Place]) -> Place | None:
+    """Return the place of the body's main list, if that makes a table."""
+    body = places[0].values[0] if places else None
+    keys = find_main_list(body)
+    rows = None if keys is None else value_at(body, keys)
+    return next((p for p in places if p.values[0] is rows), None) if has_rows(rows) else None
 
 
 def overview(result: HttpResult, places: list[Place], image: markup.Html) -> markup.Html:

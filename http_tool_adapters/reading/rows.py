@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from http_tool_adapters.data.values import Keys
 from http_tool_adapters.reading.arguments import EVERY_FIELD, Reading
-from http_tool_adapters.reading.bulk import Keys, Members
+from http_tool_adapters.reading.bulk import Members
 from http_tool_adapters.reading.query.fields import MISSING, readable_field, resolve
 from http_tool_adapters.reading.query.searching import matching, passage
 from http_tool_adapters.reading.query.sorting import order, parse_sort

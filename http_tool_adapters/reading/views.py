@@ -4,10 +4,10 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from http_tool_adapters.data.conventions import is_record
-from http_tool_adapters.data.values import clip
+from http_tool_adapters.data.values import Keys, clip, replace_at, value_at
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.reading.arguments import Reading
-from http_tool_adapters.reading.bulk import Keys, Members, at, main_rows, main_text, replaced
+from http_tool_adapters.reading.bulk import Members, main_text
 from http_tool_adapters.reading.query.encoded import Decoded, with_decoded
 from http_tool_adapters.reading.query.no_match import with_near_miss
 from http_tool_adapters.reading.query.places import path_to
@@ -24,6 +24,7 @@ from http_tool_adapters.reading.render.objects import Outline, cut_notes, outlin
 from http_tool_adapters.reading.rows import picked, resolved, rows_view
 from http_tool_adapters.reading.shown import CheckTime, Note, Shown, View, listing, sparing
 from http_tool_adapters.response.budget import measure
+from http_tool_adapters.response.main_list import find_main_rows
 from http_tool_adapters.response.places import path_text
 
 _WIDE = 100
@@ -52,13 +53,13 @@ class Reader(NamedTuple):
     def _members(self, value: dict[str, Any]) -> View:
         reading = self.reading
         if not reading.sort and (keys := main_text(value)) is not None:
-            text = with_decoded(at(value, keys[:-1]))[keys[-1]]
+            text = with_decoded(value_at(value, keys[:-1]))[keys[-1]]
             if reading.search or reading.start or reading.limit:
                 return _noted(self._text(text, None), self._whose_lines(value, keys, text))
             if reading.fields or not isinstance(text, Decoded):
                 return self._object(value)
-            return _noted(self._object(replaced(value, keys, text)), self._decoded(text))
-        if (keys := main_rows(value)) is not None:
+            return _noted(self._object(replace_at(value, keys, text)), self._decoded(text))
+        if (keys := find_main_rows(value)) is not None:
             return self._rows_or_own_fields(value, keys)
         if reading.search or reading.start or (reading.picks_rows and len(value) > _WIDE):
             return _noted(self._rows(value, ()), Note("The rows are the object's members"))
@@ -67,7 +68,7 @@ class Reader(NamedTuple):
     def _whose_lines(self, value: dict[str, Any], keys: Keys, text: str) -> Note:
         """Says whose lines these are, and where else the search matches."""
         fact, search = f"Read from {self._path(text)}", self.reading.search
-        name = best_match(replaced(value, keys, ""), search)[0] if search else ""
+        name = best_match(replace_at(value, keys, ""), search)[0] if search else ""
         return Note(f"{fact} only, though {clip(name, 60)} matches too" if name else fact)
 
     def _rows_or_own_fields(self, value: dict[str, Any], keys: Keys) -> View:
@@ -104,7 +105,7 @@ class Reader(NamedTuple):
         return view
 
     def _rows(self, value: Any, keys: Keys) -> View:
-        held = at(value, keys)
+        held = value_at(value, keys)
         rows = held if isinstance(held, list) else Members(held)
         view = rows_view(self.root, rows, self.reading, self.max_chars, self.check_time)
         if self.reading.search:
@@ -117,8 +118,8 @@ class Reader(NamedTuple):
 
     def _among_siblings(self, view: View, value: dict[str, Any], keys: Keys) -> View:
         """Totals and cursors stay where they were, around the rows."""
-        siblings = replaced(value, keys, [])
-        way = measure(replaced({}, keys, []), self.max_chars)
+        siblings = replace_at(value, keys, [])
+        way = measure(replace_at({}, keys, []), self.max_chars)
         asked = self.reading.picks_rows or self.reading.fields
 
         def show(room: int) -> Shown:
@@ -129,12 +130,12 @@ class Reader(NamedTuple):
             share = room // 2 if is_record(value) else room // 12
             share = min(_BRIEF_SIBLINGS, room // 4) if asked else max(share, min(room // 4, 200))
             around = outline(siblings, share)
-            taken = measure(replaced(around.body, keys, []), room) - len("[]")
+            taken = measure(replace_at(around.body, keys, []), room) - len("[]")
             shown = view(room - taken)
             cut = Note(f"Fields beside {path_text(keys)} are cut", "select reads one", "Fields cut")
             notes = (cut,) if around.cuts else ()
             return Shown(
-                replaced(around.body, keys, shown.body), (*shown.notes, *notes), shown.total
+                replace_at(around.body, keys, shown.body), (*shown.notes, *notes), shown.total
             )
 
         return show

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from http_tool_adapters.data.values import clip
+from http_tool_adapters.data.values import Keys, clip
 from http_tool_adapters.errors import ArgumentError
-from http_tool_adapters.reading.bulk import Keys, sample
+from http_tool_adapters.reading.bulk import sample
 from http_tool_adapters.reading.query.encoded import decode, marked_key
 from http_tool_adapters.reading.query.places import suggestion
 from http_tool_adapters.response.places import names_in

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from http_tool_adapters.data.values import clip
-from http_tool_adapters.reading.bulk import Keys, replaced
+from http_tool_adapters.data.values import Keys, clip, replace_at
 from http_tool_adapters.reading.query.searching import best_match, passage
 from http_tool_adapters.reading.shown import Note, Shown, View, listing
 from http_tool_adapters.response.places import names_in, path_text
@@ -21,7 +20,7 @@ def with_near_miss(view: View, value: Any, keys: Keys, search: str) -> View:
 
 
 def _elsewhere(value: Any, keys: Keys, search: str) -> str:
-    name, text = best_match(replaced(value, keys, []), search)
+    name, text = best_match(replace_at(value, keys, []), search)
     if name:
         found = f"{clip(name, 60)} has: {passage(text, search, 80)}"
         return f"Only {path_text(keys)} was searched, but {found}"

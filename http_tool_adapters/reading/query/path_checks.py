@@ -17,9 +17,8 @@ from http_tool_adapters.data.paths.syntax import (
     as_index,
 )
 from http_tool_adapters.data.placeholders import Template
-from http_tool_adapters.data.values import clip, dump, json_type
+from http_tool_adapters.data.values import Keys, clip, dump, json_type
 from http_tool_adapters.errors import ArgumentError
-from http_tool_adapters.reading.bulk import Keys
 from http_tool_adapters.reading.query.fields import may_have, no_field
 from http_tool_adapters.reading.query.sorting import NUMBER
 from http_tool_adapters.reading.shown import CheckTime

@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any
 
-from http_tool_adapters.data.values import clip
+from http_tool_adapters.data.values import Keys, clip
 from http_tool_adapters.errors import ArgumentError
-from http_tool_adapters.reading.bulk import Keys, sample
+from http_tool_adapters.reading.bulk import sample
 from http_tool_adapters.reading.query.fields import MISSING, column
 from http_tool_adapters.reading.shown import listing
 from http_tool_adapters.response.places import names_in

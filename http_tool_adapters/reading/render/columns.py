@@ -5,7 +5,8 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from http_tool_adapters.data import conventions
-from http_tool_adapters.reading.bulk import Keys, sample
+from http_tool_adapters.data.values import Keys
+from http_tool_adapters.reading.bulk import sample
 from http_tool_adapters.reading.query.fields import MISSING, column
 
 _SAMPLE = 16

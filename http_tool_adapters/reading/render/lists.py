@@ -6,8 +6,7 @@ from itertools import islice
 from typing import Any
 
 from http_tool_adapters.data.conventions import is_state, words
-from http_tool_adapters.data.values import clip, dump
-from http_tool_adapters.reading.bulk import Keys
+from http_tool_adapters.data.values import Keys, clip, dump
 from http_tool_adapters.reading.query.fields import MISSING, OWN_VALUE, column
 from http_tool_adapters.reading.query.searching import best_match, offset, passage
 from http_tool_adapters.reading.render.cells import LONGEST_WORD, cell, is_word

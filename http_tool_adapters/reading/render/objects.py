@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from http_tool_adapters.data.conventions import is_link, is_summary
 from http_tool_adapters.data.values import dump
-from http_tool_adapters.reading.bulk import Members, is_map
+from http_tool_adapters.reading.bulk import Members
 from http_tool_adapters.reading.query.encoded import with_decoded
 from http_tool_adapters.reading.query.places import path_to
 from http_tool_adapters.reading.render.cells import cell, is_word, size_of
@@ -13,6 +13,7 @@ from http_tool_adapters.reading.render.lines import Text, ends, split
 from http_tool_adapters.reading.render.lists import Overview
 from http_tool_adapters.reading.shown import Note, counted
 from http_tool_adapters.response.budget import fit_text, measure
+from http_tool_adapters.response.main_list import is_map
 
 _MAX_DEPTH = 12
 # With less room than this, a list or an object gives only its name or its size.

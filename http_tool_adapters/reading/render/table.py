@@ -4,8 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from http_tool_adapters.data.values import dump
-from http_tool_adapters.reading.bulk import Keys
+from http_tool_adapters.data.values import Keys, dump
 from http_tool_adapters.reading.query.fields import MISSING, OWN_VALUE, field
 from http_tool_adapters.reading.render.cells import cell
 

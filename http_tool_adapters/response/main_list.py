@@ -1,0 +1,95 @@
+"""Finds the rows of an answer: the one list, or map of records, that it is mostly made of."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from http_tool_adapters.data.conventions import LIST_NAMES, REMARKS, is_record
+from http_tool_adapters.data.values import Keys, value_at
+
+_MAX_REMARKS = 10
+_MAX_DEPTH = 4
+_MAX_MEMBERS = 100
+
+
+def find_main_list(body: Any) -> Keys | None:
+    """Return the keys that lead to the body's one main list: none if it is a list itself."""
+    keys = find_main_rows(body)
+    return keys if keys is not None and isinstance(value_at(body, keys), list) else None
+
+
+def find_main_rows(body: Any) -> Keys | None:
+    """As `find_main_list`, but a map of records counts too."""
+    if isinstance(body, list):
+        return ()
+    parts = dict(walk_parts(body))
+    weights = {keys: estimate_size(part) for keys, part in parts.items()}
+    lists = _lists(body, parts)
+    if not lists or lists == [()]:
+        return () if lists else None
+    heaviest = max(lists, key=weights.__getitem__)
+    if is_record(body):
+        return heaviest if 2 * weights[heaviest] > sum(weights.values()) else None
+    usual = [keys for keys in lists if keys[-1].lower() in LIST_NAMES]
+    if len(usual) == 1 and len(usual[0]) <= len(heaviest):
+        return usual[0]
+    others = sum(weights[keys] for keys in lists) - weights[heaviest]
+    if len(heaviest) > 1 and is_record(value_at(body, heaviest[:-1])):
+        others = sum(weights.values()) - weights[heaviest]
+    return heaviest if weights[heaviest] > 2 * others else None
+
+
+def find_lists(body: Any) -> list[Keys]:
+    """Return the keys to each list, or map of records, that may be what was asked for."""
+    return _lists(body, dict(walk_parts(body)))
+
+
+def _lists(body: Any, parts: dict[Keys, Any]) -> list[Keys]:
+    lists = [keys for keys, part in parts.items() if isinstance(part, list | dict)]
+    asked_for = [keys for keys in lists if not (keys and _are_remarks(keys[-1], parts[keys]))]
+    if asked_for or not lists:
+        return asked_for
+    # Remarks are the rows after all, unless those have a place of their own that is empty.
+    has_place = any(isinstance(body[name], dict | None) for name in LIST_NAMES & body.keys())
+    return [] if has_place else lists
+
+
+def _are_remarks(name: str, part: Any) -> bool:
+    """Whether a list is a few errors, warnings or links that only accompany the answer."""
+    if not REMARKS.fullmatch(name) or len(part) > _MAX_REMARKS:
+        return False
+    return not any(isinstance(item, dict) and is_record(item) for item in part)
+
+
+def is_map(value: Any) -> bool:
+    """Whether an object holds records of one kind, each under its own key."""
+    if not isinstance(value, dict) or len(value) < 3:
+        return False
+    records = list(islice(value.values(), 20))
+    if not all(isinstance(record, dict) and record for record in records):
+        return False
+    first = set(islice(records[0], _MAX_MEMBERS))
+    alike = sum(2 * sum(key in record for key in first) >= len(first) for record in records[1:])
+    return 4 * alike >= 3 * (len(records) - 1)
+
+
+def walk_parts(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, Any]]:
+    """Yield the lists, maps of records and scalars that are reached through plain objects."""
+    if not isinstance(value, dict) or is_map(value):
+        yield keys, value
+    elif len(keys) < _MAX_DEPTH:
+        for key, child in islice(value.items(), _MAX_MEMBERS >> len(keys)):
+            if isinstance(key, str):  # a body that a program made may have other keys
+                yield from walk_parts(child, (*keys, key))
+
+
+def estimate_size(value: Any, depth: int = 0) -> float:
+    """Estimate a value's length as JSON from its first members."""
+    if isinstance(value, str):
+        return len(value) + 10
+    if not isinstance(value, list | dict) or not value:
+        return 10
+    if depth == _MAX_DEPTH:
+        return 20 * len(value)
+    first = value[:3] if isinstance(value, list) else list(islice(value.values(), 20))
+    return 10 + len(value) * sum(estimate_size(member, depth + 1) for member in first) / len(first)
