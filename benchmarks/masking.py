@@ -10,7 +10,8 @@ from urllib.parse import quote
 import httpx
 
 from benchmarks.measuring import in_rounds, ratio, report
-from http_tool_adapters.response.answer import Response, read_answer
+from http_tool_adapters.response.answer import Response
+from http_tool_adapters.response.decoding import decode_response
 from http_tool_adapters.response.masking import Redactor, masked_answer
 
 TOKEN = "sk-Zq81xTm4/" + "a-b_" * 12 + "a"
@@ -38,7 +39,7 @@ def _content(text: str, size: int) -> bytes:
 def _masking(content: bytes) -> Callable[[], float]:
     redactor = Redactor()
     redactor.add_secrets([TOKEN])
-    answer = read_answer(
+    answer = decode_response(
         Response(200, httpx.Headers({"Content-Type": "application/json"}), content)
     )
     return partial(_cpu_seconds, partial(masked_answer, answer, redactor.secrets))

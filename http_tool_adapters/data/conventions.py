@@ -101,3 +101,30 @@ def naming_key(value: dict[str, Any]) -> str | None:
         if (rank := preference(key, _NAMES_OF_THINGS)) is not None
     ]
     return min(ranked)[1] if ranked else None
+
+
+# The list that names a table's columns.
+COLUMN_LISTS = frozenset(
+    {
+        "columns",  # InfluxDB, Elasticsearch SQL, Datasette
+        "cols",  # CrateDB, Metabase
+        "column_names",  # Nasdaq Data Link
+        "column_headers",  # YouTube Analytics
+        "headers",  # NBA Stats
+        "fields",  # JPL's Small-Body Database
+        "meta",  # ClickHouse's JSONCompact
+    }
+)
+# Where a column that is an object has its name: Trino, Grafana's table data, Kusto.
+COLUMN_NAMES = ("name", "text", "ColumnName")
+# XML elements that are a row even when they come alone.
+XML_ROW_NAMES = frozenset(
+    {
+        "item",  # RSS, Amazon EC2
+        "entry",  # Atom
+        "row",  # Socrata
+        "record",  # OAI-PMH
+        "member",  # Amazon IAM
+        "contents",  # Amazon S3
+    }
+)

@@ -204,6 +204,7 @@ class _Compiler:
 
     def _shaping(self) -> Shaping:
         return Shaping(
+            format=self.options.get("response_format"),
             path=self.parse("response_path", parse_response_path),
             fields=self.parse("response_fields", parse_fields),
             headers=tuple(self.options.get("response_headers", ())),

@@ -123,6 +123,7 @@ class CallOptions(TypedDict, total=False):
     omit_headers: Sequence[Annotated[DefaultHeader, _AnyCase]] | None
     safe: bool | None
     overrides: Sequence[Annotated[Literal["url", "method", "body", "headers"], _AnyCase]] | None
+    response_format: Annotated[Literal["auto", "json", "xml", "csv", "jsonl"], _AnyCase] | None
     response_path: str | None
     response_fields: Sequence[str] | None
     response_headers: Sequence[str] | None

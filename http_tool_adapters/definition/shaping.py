@@ -19,6 +19,7 @@ FieldTree = dict[str, "FieldTree | None"]
 class Shaping:
     """What is kept of an answer, and how much of it a model sees."""
 
+    format: str | None = None
     path: JsonPath | None = None
     fields: FieldTree | None = None
     headers: tuple[str, ...] = ()

@@ -26,8 +26,8 @@ from http_tool_adapters.executor.transform import CheckRunnable, apply_transform
 from http_tool_adapters.request.hop import Hop, first_hop
 from http_tool_adapters.request.plan import Plan, build_plan
 from http_tool_adapters.response.answer import Answer, Response
-from http_tool_adapters.response.encoded import masked_base64
-from http_tool_adapters.response.events import read_response
+from http_tool_adapters.response.decoding import decode_response
+from http_tool_adapters.response.encoded import mask_decoded
 from http_tool_adapters.response.masking import Redactor, masked_answer
 
 
@@ -36,7 +36,8 @@ def fetch(call: Call, deadline: Deadline) -> Flow[Answer]:
     if definition.transform is not None:
         yield CheckRunnable(definition.transform)
     sender, response, hop = yield from _first(call, deadline, call.engine.max_response_bytes)
-    answer = yield from compute(partial(read_response, response), response.is_large)
+    decode = partial(decode_response, response, hop.url.path, definition.shaping.format)
+    answer = yield from compute(decode, response.is_large)
     has_pages = True
     if definition.polling:
         hop, answer, has_pages = yield from wait_for_job(sender, definition.polling, hop, answer)
@@ -49,7 +50,7 @@ def fetch(call: Call, deadline: Deadline) -> Flow[Answer]:
         shown = answer._replace(url=shown_url(sender, hop))
         answer = yield from apply_transform(definition.transform, shown, call, redactor, deadline)
     if definition.shaping.decodes_base64:
-        mask = partial(masked_base64, answer, redactor.secrets)
+        mask = partial(mask_decoded, answer, redactor.secrets)
         answer = yield from compute(mask, answer.is_large and bool(redactor))
     if definition.shaping.html_to_markdown:
         answer = yield from _as_markdown(answer, sender)

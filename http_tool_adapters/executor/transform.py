@@ -74,6 +74,8 @@ def _replace_body(answer: Answer, body: Any, redactor: Redactor) -> Answer:
     is_json = not isinstance(body, str | bytes)
     received = answer.received if body is answer.body else None
     changed = answer._replace(body=body, text=None, is_json=is_json, received=received)
+    if body != answer.body:
+        changed = changed._replace(format="")
     return masked_answer(changed, redactor.secrets)
 
 

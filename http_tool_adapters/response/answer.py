@@ -66,6 +66,8 @@ class Answer(NamedTuple):
     next_page: Any = None  # its mark, if there is one; True if that cannot be kept
     is_part: bool = False  # whether the service says that it has more, with or without a mark
     received: tuple[bytes, Any, str | None] | None = None  # and the body and text read from them
+    format: str = ""  # "xml", "csv", "tsv" or "jsonl", if it came as that
+    parsed: dict[Any, Any] | None = None  # a cache that copies share, so a text is parsed once
 
     @property
     def ok(self) -> bool:

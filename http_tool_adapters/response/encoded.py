@@ -6,7 +6,10 @@ from typing import Any
 from pydantic_core import SchemaValidator, core_schema
 
 from http_tool_adapters.response.answer import Answer
-from http_tool_adapters.response.echoes import Secrets, mask_bytes
+from http_tool_adapters.response.echoes import Secrets, find_echoes, mask_bytes
+from http_tool_adapters.response.formats import as_data
+from http_tool_adapters.response.formats.tables import name_columns
+from http_tool_adapters.response.masking import masked_answer
 
 MARKS = ("encoding", "content_encoding", "contentEncoding")
 _MAY_HAVE_MARK = SchemaValidator(core_schema.str_schema(pattern='(?i)"base64"'))
@@ -25,9 +28,24 @@ def from_base64(text: str) -> bytes | None:
         return None
 
 
-def masked_base64(answer: Answer, secrets: Secrets) -> Answer:
-    """For a reader that decodes it. The same answer, if nothing had to be masked."""
-    if not (secrets and answer.is_json):
+def mask_decoded(answer: Answer, secrets: Secrets) -> Answer:
+    """Masks what only a model's reading would bring out, by parsing text or decoding base64.
+
+    Returns the same answer if there is nothing, and otherwise its masked data.
+    """
+    if not secrets:
+        return answer
+    data = as_data(answer)
+    masked = data if data.body is answer.body else masked_answer(data, secrets)
+    named = masked._replace(body=name_columns(masked.body)[0])
+    if (decoded := _mask_base64(named, secrets)) is not named:
+        return decoded
+    is_same = masked.body is data.body and not find_echoes(" ".join(data.notes), secrets)
+    return answer if is_same else masked
+
+
+def _mask_base64(answer: Answer, secrets: Secrets) -> Answer:
+    if not answer.is_json:
         return answer
     if not _MAY_HAVE_MARK.isinstance_python(answer.text or answer.dumped()):
         return answer

@@ -1,10 +1,11 @@
-"""Reads a text with its JSON, URL and HTML escapes undone, and tells where a find stood in it.
+"""Reads a text with its JSON, URL, XML and CSV escapes undone, and tells where a find stood in it.
 
 A text has a bounded number of readings, and each takes one pass, so the time is linear.
 """
 
 import html
 import json
+import operator
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
@@ -66,6 +67,8 @@ _ESCAPINGS = (
         re.compile(r"(&(?:#[0-9]{1,12}|#[xX][0-9a-fA-F]{1,12}|[A-Za-z][A-Za-z0-9]{1,31});)"),
         html.unescape,
     ),
+    _Escaping('""', re.compile('("")'), operator.itemgetter(-1)),
+    _Escaping("]]><![CDATA[", re.compile(r"(]]><!\[CDATA\[.)"), operator.itemgetter(-1)),
 )
 
 

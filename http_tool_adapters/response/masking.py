@@ -9,6 +9,7 @@ import httpx
 from http_tool_adapters.definition.templates.credentials import MIN_MASKED_LENGTH
 from http_tool_adapters.definition.templates.secret_parts import secret_parts
 from http_tool_adapters.response.answer import Answer
+from http_tool_adapters.response.charsets import decode_text
 from http_tool_adapters.response.echoes import (
     Secret,
     Secrets,
@@ -99,6 +100,11 @@ def masked_answer(answer: Answer, secrets: Secrets) -> Answer:
     elif echoes := find_echoes(answer.dumped() if text is None else text, secrets):
         text = text and mask_spans(text, echoes)
         body = text if body is answer.text else mask_json(body, secrets)
+    # Parsing drops comments and title lines, which are still in the bytes as received.
+    if answer.format and text is None and (content := answer.content):
+        sent = decode_text(content, answer.headers.get("content-type", ""))[0]
+        if find_echoes(sent, secrets):
+            answer = answer._replace(received=None)
     if headers is answer.headers and body is answer.body and text is answer.text:
         return answer
     return answer._replace(headers=headers, body=body, text=text)

@@ -6,7 +6,9 @@ import httpx
 from pydantic_core import from_json
 
 from http_tool_adapters.data.values import dump
-from http_tool_adapters.response.answer import Answer, Pick, Response, parse_json, read_answer
+from http_tool_adapters.response.answer import Answer, Pick, Response
+from http_tool_adapters.response.decoding import decode_response
+from http_tool_adapters.response.formats.json_parser import parse_json
 from http_tool_adapters.response.numbers import with_plain_floats
 
 
@@ -29,7 +31,8 @@ def to_record(answer: Answer, extra: Any = None) -> bytes:
         "is_part": answer.is_part,
         "picked_by": answer.picked_by,
         "kind": kind,
-        "is_plain_json": answer.is_json and not answer.has_odd_numbers,
+        "format": answer.format,
+        "is_parsed": answer.is_json and answer.text is None,
         "extra": extra,
     }
     return b"\n".join([dump(head).encode(), content])
@@ -59,12 +62,14 @@ def from_record(record: bytes) -> Answer:
     status, kind = head["status"], head["kind"]
     fields = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in head["headers"]]
     headers = httpx.Headers(fields)
-    parse = _parse_plain_json if head["is_plain_json"] else parse_json
+    sent_as = head.get("format", "")
     if kind == "received":
-        answer = read_answer(Response(status, headers, content), parse)
+        answer = decode_response(
+            Response(status, headers, content), "", sent_as if head.get("is_parsed") else None
+        )
     elif kind == "json":
-        body, has_odd_numbers = parse(text := content.decode())
-        answer = Answer(status, headers, body, text, True, has_odd_numbers)
+        body, has_odd_numbers = parse_json(text := content.decode())
+        answer = Answer(status, headers, body, None if sent_as else text, True, has_odd_numbers)
     elif kind == "text":
         answer = Answer(status, headers, text := content.decode(), text)
     else:
@@ -72,6 +77,7 @@ def from_record(record: bytes) -> Answer:
     return answer._replace(
         notes=tuple(head["notes"]),
         size=len(content),
+        format=sent_as,
         url=head["url"],
         picked_by=tuple(Pick(*pick) for pick in head["picked_by"]),
         pages=head["pages"],
@@ -83,8 +89,3 @@ def from_record(record: bytes) -> Answer:
 def _head(record: bytes) -> Any:
     """Without the cost of reading the body."""
     return from_json(record[: record.index(b"\n")])
-
-
-def _parse_plain_json(text: str) -> tuple[Any, bool]:
-    """For a text whose numbers were looked at when it was first read."""
-    return from_json(text), False

@@ -20,7 +20,8 @@ from http_tool_adapters.request.headers import basic_token
 from http_tool_adapters.request.hop import USER_AGENT
 from http_tool_adapters.request.plan import Plan, explain_unfit_value
 from http_tool_adapters.request.url import Origin, parse_address, render_url
-from http_tool_adapters.response.answer import Answer, read_answer
+from http_tool_adapters.response.answer import Answer
+from http_tool_adapters.response.decoding import decode_response
 
 
 def access_token(
@@ -136,7 +137,7 @@ class _TokenService(NamedTuple):
             tls=side_tls(self.plan, origin),
             safe=safe,
         )
-        return read_answer(response)
+        return decode_response(response)
 
 
 def _store(background: Background, on_refresh: Callable[[], Any], deadline: Deadline) -> None:

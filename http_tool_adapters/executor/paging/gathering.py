@@ -21,8 +21,9 @@ from http_tool_adapters.executor.paging.next_page import (
 from http_tool_adapters.executor.redirects import follow
 from http_tool_adapters.executor.retries import Sender
 from http_tool_adapters.request.hop import Hop
-from http_tool_adapters.response.answer import Answer, read_answer
+from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.budget import measure
+from http_tool_adapters.response.decoding import decode_response
 from http_tool_adapters.response.masking import masked_answer
 from http_tool_adapters.response.shaping import excerpt, reported_errors, shaped
 
@@ -131,7 +132,8 @@ def _gather(sender: Sender, paging: Paging, first: Page) -> Flow[tuple[list[Page
 
 def _read(sender: Sender, paging: Paging, hop: Hop) -> Flow[Page]:
     response, hop = yield from follow(sender, hop)
-    page = Page(hop, (yield from compute(partial(read_answer, response), response.is_large)))
+    decode = partial(decode_response, response, hop.url.path, hop.plan.definition.shaping.format)
+    page = Page(hop, (yield from compute(decode, response.is_large)))
     if page.items(paging) is None and not _is_past_the_end(paging, page.answer):
         lack = f", but no list at {paging.items.source}" if page.answer.ok else ""
         body = masked_answer(page.answer, sender.redactor.secrets).body

@@ -1,0 +1,121 @@
+"""The one way from a response's bytes to an answer: JSON, else text, else bytes."""
+
+import re
+from email.message import Message
+from email.utils import collapse_rfc2231_value
+from pathlib import PurePosixPath
+from typing import Any
+from urllib.parse import unquote
+
+import httpx
+
+from http_tool_adapters.data.media import charset_of, is_json, is_text, media_type
+from http_tool_adapters.data.values import MAX_DEPTH
+from http_tool_adapters.response.answer import Answer, Response
+from http_tool_adapters.response.charsets import decode_text
+from http_tool_adapters.response.events import Stream, read_response
+from http_tool_adapters.response.formats import parse_body
+from http_tool_adapters.response.formats.json_parser import parse_json
+
+_BINARY_TYPE = re.compile(r"^(image|audio|video|font)/|/(pdf|zip|gzip)$")
+_NOT_IN_TEXT = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
+_JSON_START = re.compile(r"\s*[{\[]")
+_FORMAT_OF_TYPE = re.compile(
+    r"(?!image/|application/xhtml).*[/+-](?:(?P<xml>xml)|(?P<csv>csv|comma-separated-values)"
+    r"|(?P<tsv>tsv|tab-separated-values)|(?P<jsonl>ndjson|jsonl|json-?lines|stream\+json))"
+)
+# These say only that it is text or bytes. Windows labels a CSV file as Excel's.
+_VAGUE_TYPE = re.compile(r"|text/plain|.*/(octet-stream|binary|(.+-)?download|vnd\.ms-excel)")
+_FORMAT_OF_EXTENSION = {
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".xml": "xml",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+}
+
+
+def decode_response(
+    response: Response, path: str = "", response_format: str | None = None
+) -> Answer:
+    """Reads a response. The `path` of its address may tell its format.
+
+    XML, CSV and JSON Lines stay text unless there is a `response_format`.
+    """
+    if isinstance(response, Stream):
+        return read_response(response)
+    status, headers, content, notes = response
+    content_type = headers.get("content-type", "")
+    media = media_type(content_type)
+    text, damage = _decode_if_text(content, content_type, media)
+    body: Any = content if text is None else text
+    is_parsed = has_odd_numbers = False
+    # Unlabelled, "1.10" or "null" is likelier to be text than a JSON value.
+    if text and (is_json(media) or _JSON_START.match(text)):
+        try:
+            body, has_odd_numbers = parse_json(text)
+            is_parsed = True
+        except ValueError as error:
+            if "recursion" in str(error):
+                notes += (f"the JSON is over {MAX_DEPTH} levels deep, so it is given as text",)
+    answer = Answer(
+        status,
+        headers,
+        body,
+        text,
+        is_parsed,
+        has_odd_numbers,
+        notes + damage,
+        len(content),
+        received=(content, body, text),
+    )
+    if not (is_parsed and media == "application/json"):
+        answer = answer._replace(format=_find_format(media, headers, path), parsed={})
+    return _apply_format(answer, response_format) if response_format else answer
+
+
+def _decode_if_text(
+    content: bytes, content_type: str, media: str
+) -> tuple[str | None, tuple[str, ...]]:
+    if is_text(media) or not content:
+        return decode_text(content, content_type)
+    if _BINARY_TYPE.search(media):
+        return None, ()
+    # Any bytes are valid in some charset, so none is guessed for what may be binary.
+    if charset_of(content_type, default=""):
+        text = decode_text(content, content_type)[0]
+    else:
+        text = content.decode("utf-8-sig", "replace")
+    return None if _NOT_IN_TEXT.search(text) else text, ()
+
+
+def _find_format(media: str, headers: httpx.Headers, path: str) -> str:
+    if declared := _FORMAT_OF_TYPE.fullmatch(media):
+        return declared.lastgroup or ""
+    if _VAGUE_TYPE.fullmatch(media):
+        return _FORMAT_OF_EXTENSION.get(PurePosixPath(file_name(headers, path)).suffix.lower(), "")
+    return ""
+
+
+def _apply_format(answer: Answer, wanted: str) -> Answer:
+    # A failure seldom comes in the format of a success, and any sentence is valid CSV.
+    if not answer.ok and answer.format != "xml":
+        return answer
+    is_declared = wanted == "auto" or not answer.ok or (wanted, answer.format) == ("csv", "tsv")
+    parsed = parse_body(answer if is_declared else answer._replace(format=wanted))
+    if parsed.body is answer.body or answer.content is None:
+        return parsed
+    return parsed._replace(received=(answer.content, parsed.body, None))
+
+
+def file_name(headers: httpx.Headers, path: str) -> str:
+    """The name in Content-Disposition, where `filename*` wins (RFC 6266), else the path's end."""
+    given = []
+    if disposition := headers.get("content-disposition"):
+        message = Message()
+        message["content-disposition"] = disposition
+        parameters = message.get_params([], "content-disposition")
+        given = [value for name, value in parameters if name.lower() == "filename"]
+    # The parser gives an extended value as a tuple, and puts it last.
+    name = collapse_rfc2231_value(given[-1]) if given else ""
+    return PurePosixPath(name or unquote(path)).name

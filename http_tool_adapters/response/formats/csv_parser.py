@@ -1,0 +1,126 @@
+"""Parses CSV and TSV, as services and spreadsheets export them, into objects by the header."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from io import StringIO
+from itertools import islice
+
+from http_tool_adapters.data.values import counted
+from http_tool_adapters.response.formats.tables import distinct_names, is_too_large, to_objects
+
+_DELIMITERS = ",;\t|"
+_NAMED_DELIMITER = re.compile(r'"?sep=(.)"?\r?\n', re.I)  # Excel's first line
+_FIGURE = re.compile(r"\s*[-+]?[0-9][0-9.,:/TZ +-]*")
+_SAMPLE_ROWS, _SAMPLE_LENGTH = 50, 100_000
+_MAX_TITLE_ROWS = 20
+_MAX_QUOTED = 200
+
+Row = list[str]
+
+
+def parse_csv(text: str, is_tsv: bool) -> tuple[list[dict[str, str]], list[str]]:
+    """Returns the rows, and notes on whatever was ambiguous. Raises ValueError."""
+    if named := _NAMED_DELIMITER.match(text):
+        delimiter, text = named[1], text[named.end() :]
+    else:
+        candidates = "\t" if is_tsv and "\t" in text else _DELIMITERS
+        delimiter = max(candidates, key=lambda each: _regularity(text[:_SAMPLE_LENGTH], each))
+    # Most rows are told from blank ones by their first cell.
+    rows = [r for r in _split(text, delimiter) if r and (r[0].strip() or "".join(r).strip())]
+    if not rows:
+        return [], []
+    first = _find_header(rows[:_SAMPLE_ROWS])
+    titles, header, rows = rows[:first], rows[first], rows[first + 1 :]
+    widths = Counter(map(len, rows))
+    names = distinct_names(header + [""] * (max(widths, default=0) - len(header)))
+    # A delimiter at the end of each line makes no column.
+    named_width = _width(header)
+    if named_width < len(names):
+        del names[max(named_width, max(map(_width, rows), default=0)) :]
+    if is_too_large(names, rows):
+        raise ValueError("its column names are too long to repeat in so many rows")
+    notes = _describe_header(titles, header, bool(rows))
+    if uneven := sum(n for size, n in widths.items() if size < named_width):
+        notes.append(f"{counted(uneven, 'row')} with fewer cells than the header")
+    if len(names) > len(header):
+        notes.append(f"cells beyond the header, perhaps from an unquoted {delimiter!r}, are "
+                     f"named from {names[len(header)]} on")  # fmt: skip
+    return to_objects(names, rows), notes
+
+
+def _reader(text: str, delimiter: str, strict: bool) -> Iterator[Row]:
+    # A space after each delimiter of the first line is layout. Elsewhere it may be data.
+    line = text[:_SAMPLE_LENGTH].partition("\n")[0]
+    is_spaced = 0 < line.count(delimiter) == line.count(delimiter + " ")
+    lines = StringIO(text, newline="")
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=is_spaced, strict=strict)
+
+
+def _split(text: str, delimiter: str) -> list[Row]:
+    rows: list[Row] = []
+    try:
+        rows.extend(_reader(text, delimiter, strict=True))
+    except csv.Error as error:
+        if delimiter != "\t":
+            raise ValueError(f"row {len(rows) + 1}: {error}") from None
+        return [line.removesuffix("\r").split("\t") for line in text.split("\n")]  # no quoting
+    return rows
+
+
+def _regularity(sample: str, delimiter: str) -> tuple[int, int]:
+    """How many of the first rows the delimiter splits alike, and into how many cells."""
+    rows: list[Row] = []
+    with suppress(csv.Error):
+        rows.extend(islice(filter(None, _reader(sample, delimiter, strict=False)), _SAMPLE_ROWS))
+    widths = Counter(map(len, rows))
+    width = max(widths.keys() - {1}, key=lambda size: (widths[size], size), default=1)
+    split = [row for row in rows if len(row) > 1]
+    # In a single column, values may hold a comma. Then the first to be split is no header.
+    is_one_column = not split or (len(rows[0]) == 1 and _has_figure(split[0]))
+    if is_one_column or widths[1] > len(split) + _MAX_TITLE_ROWS // 2:
+        return 0, -width
+    return widths[width], width
+
+
+def _find_header(rows: list[Row]) -> int:
+    """The first row, unless it is a title: one that fills few cells, above a row of names."""
+    filled = [sum(1 for cell in row if cell.strip()) for row in rows]
+    width = Counter(map(len, reversed(rows))).most_common(1)[0][0]
+    for index, row in enumerate(rows[:_MAX_TITLE_ROWS]):
+        is_sparse = 2 * filled[index] <= max(filled) and _width(row) <= 2 and row[0].strip()
+        if not (is_sparse and (len(row) < width or filled[index] == 1 or max(filled) > 4)):
+            return 0 if _has_figure(row[:1]) else index
+    return 0
+
+
+def _describe_header(titles: list[Row], header: Row, has_rows: bool) -> list[str]:
+    notes = []
+    if titles:
+        left_out = f"{counted(len(titles), 'title line')} above the header left out"
+        notes.append(left_out + _quote(titles))
+    if not has_rows:
+        notes.append("no rows below the header" + _quote([header]))
+    elif _has_figure(header):
+        notes.append("the first row was taken as the header, though it may be data")
+    return notes
+
+
+def _quote(rows: list[Row]) -> str:
+    """All of them or nothing, since a credential that was cut could not be masked."""
+    text = " / ".join(", ".join(filter(None, row)) for row in rows)
+    return f": {text}" if len(text) <= _MAX_QUOTED else ""
+
+
+def _has_figure(row: Row) -> bool:
+    return any(map(_FIGURE.fullmatch, row))
+
+
+def _width(row: Row) -> int:
+    """The number of cells up to the last that is not empty."""
+    width = len(row)
+    while width and not row[width - 1].strip():
+        width -= 1
+    return width
