@@ -128,3 +128,22 @@ XML_ROW_NAMES = frozenset(
         "contents",  # Amazon S3
     }
 )
+
+
+# Jobs. These headers give an address that answers 200 with a state: Azure's AI services and
+# Resource Manager.
+JOB_HEADERS = ("operation-location", "azure-asyncoperation")
+JOB_STATE_NAMES = frozenset({"status", "state", "phase"})  # Azure, BigQuery, Kubernetes
+# Members that hold the job: JSend's `data`, Zendesk's `job_status`, Elasticsearch's `task`.
+JOB_WRAPPERS = frozenset({"data", "status", "job", "task", "operation"})
+DONE_FLAGS = frozenset({"done", "completed"})  # Google, Elasticsearch
+FINAL_STATES = frozenset({
+    "succeeded", "failed", "canceled",  # Azure, Meilisearch
+    "completed", "cancelled", "expired",  # OpenAI's batches
+    "success", "failure", "revoked",  # Celery's Flower
+    "complete", "aborted",  # Salesforce's `JobComplete`
+    "done", "finished", "ended", "error",  # BigQuery, Redshift, Anthropic's batches, Mux
+    "successful", "errored", "skipped", "terminated",  # AWX, Terraform, GitLab, Databricks
+})  # fmt: skip
+# Words that take a final one back: Azure's `NotStarted`, Salesforce's `UploadComplete`.
+RUNNING_STATES = frozenset({"not", "upload", "pending", "running", "retrying"})

@@ -4,18 +4,25 @@ From then on nothing raises: an error would make a model submit the job again.
 """
 
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from http_tool_adapters.data.paths.json_path import JsonPath, NothingFoundError
-from http_tool_adapters.data.values import as_text, clip
-from http_tool_adapters.definition.poll_option import Polling
+from http_tool_adapters.data.media import media_type
+from http_tool_adapters.data.values import clip
+from http_tool_adapters.definition.poll_option import AddressTemplate, Polling
 from http_tool_adapters.effects import Flow, Sleep, compute
-from http_tool_adapters.errors import DeadlineError, HttpToolError
+from http_tool_adapters.errors import DeadlineError, HttpToolError, NetworkError
 from http_tool_adapters.executor.redirects import follow
 from http_tool_adapters.executor.retries import Sender, retry_after
 from http_tool_adapters.request.hop import REDIRECTS, Hop, hop_to
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.events import read_response
+from http_tool_adapters.response.jobs import (
+    describe_interruption,
+    find_address,
+    find_value,
+    has_done_status,
+    has_final_state,
+)
 from http_tool_adapters.response.masking import masked_answer
 from http_tool_adapters.response.shaping import excerpt
 
@@ -32,21 +39,7 @@ class Job(NamedTuple):
     answer: Answer
     is_running: bool = False
 
-    def find(self, path: JsonPath | None) -> Any:
-        try:
-            return path.find(self.answer.body, {}) if path else None
-        except NothingFoundError:
-            return None
-
-    def is_done(self, polling: Polling) -> bool:
-        state = self.find(polling.status)
-        return not isinstance(state, bytes | None) and as_text(state) in polling.done
-
-    def location(self, polling: Polling) -> str | None:
-        found = self.find(polling.url) if polling.url else self.answer.headers.get("location")
-        return found if found and isinstance(found, str) else None
-
-    def left_running(self, why: str, where: str = "") -> "Job":
+    def leave_running(self, why: str, where: str = "") -> "Job":
         check = f"get {where} later" if where else "check on it later"
         note = f"{why}; the job goes on, so do not submit it again; {check}"
         return Job(self.hop, self.answer.noting(note), is_running=True)
@@ -66,57 +59,64 @@ def wait_for_job(
     return hop, answer, not is_running
 
 
-def _poll(sender: Sender, polling: Polling, first: Job) -> Flow[Job]:
-    job, target, latest = first, None, first.answer
+def _poll(sender: Sender, polling: Polling, job: Job) -> Flow[Job]:
+    target, latest = None, job.answer
+    _, gives_states = find_address(polling, job.answer)
     while True:
         try:
-            target = _target(polling, job, target)
+            target = _choose_target(polling, job, target)
         except HttpToolError as error:
-            return job.left_running(str(error))
-        if target is None:
-            return job.left_running("the answer gives no address to poll")
+            return job.leave_running(str(error))
         where = clip(sender.redactor.conceal_url(target.url), 2000)
         if not target.same_origin:
-            return job.left_running("not polled, as it is at another origin", where)
+            return job.leave_running("not polled, as it is at another origin", where)
         wait = _wait(polling, latest)
         if not sender.deadline.allows(wait):
-            return job.left_running(_TOO_LATE, where)
+            return job.leave_running(_TOO_LATE, where)
         yield Sleep(wait)
         try:
             response, hop = yield from follow(sender, target)
         except HttpToolError as error:
             why = _TOO_LATE if isinstance(error, DeadlineError) else f"a poll failed ({error})"
-            return job.left_running(why, where)
+            return job.leave_running(why, where)
         latest = yield from compute(partial(read_response, response), response.is_large)
-        if _is_result(polling, Job(hop, latest), was_redirected=hop.url != target.url):
-            return Job(hop, latest)
+        expects_state = latest.ok and latest.status != 202 and (gives_states or polling.status)
+        if expects_state and (stray := describe_interruption(latest, hop.saw_other)):
+            return job.leave_running(f"a poll got {stray}", where)
+        if _is_result(polling, Job(hop, latest), gives_states, hop.url != target.url):
+            return Job(hop, _note_doubt(latest) if expects_state and not hop.saw_other else latest)
         if latest.ok:
-            job = Job(hop, latest)
+            # An answer without the state, such as {"message": "back soon"}, does not replace one.
+            had, has = (find_value(a, polling.status) is not None for a in (job.answer, latest))
+            job = Job(hop, latest) if has or not had or latest.status == 202 else job
         elif latest.status not in _TRY_LATER or retry_after(latest.headers) is None:
-            return job.left_running(f"a poll failed ({_failure(sender, hop, latest)})", where)
+            return job.leave_running(f"a poll failed ({_failure(sender, hop, latest)})", where)
 
 
 def _is_accepted(polling: Polling, first: Job) -> bool:
-    if not first.answer.ok or first.is_done(polling):
+    hop, answer, _ = first
+    if not answer.ok or has_done_status(polling, answer):
         return False
-    if first.answer.status == 202:
+    if answer.status == 202:
         return True
+    address, gives_states = find_address(polling, answer)
+    # What a plain read gives may have a status or an ID of its own, and be no job.
+    was_submitted = hop.method != "GET" or not hop.plan.safe
     if polling.status is None:
-        return False
-    # What a plain read gives may have a status of its own, and be no job.
-    was_submitted = first.hop.method != "GET" or not first.hop.plan.safe
-    has_state = first.find(polling.status) is not None
-    return bool(first.location(polling)) or (has_state and (was_submitted or first.hop.saw_other))
+        return bool(address) and gives_states and (was_submitted or polling.url is None)
+    has_state = find_value(answer, polling.status) is not None
+    return bool(address) or (has_state and (was_submitted or hop.saw_other))
 
 
-def _target(polling: Polling, job: Job, earlier: Hop | None) -> Hop | None:
-    """The next poll. Only a 202 moves it: the address in any other state may be the result's."""
-    hop, location = job.hop, job.location(polling)
-    if location and (earlier is None or job.answer.status == 202):
-        return hop_to(hop, location)._replace(method="GET", keeps_body=False, saw_other=False)
-    if earlier is None and hop.method == "GET" and hop.is_safe:
-        return hop._replace(saw_other=False)
-    return earlier
+def _choose_target(polling: Polling, job: Job, earlier: Hop | None) -> Hop:
+    """Only a 202 moves the polls: the address in any other answer may be the result's."""
+    hop, (address, _) = job.hop, find_address(polling, job.answer)
+    may_move = job.answer.status == 202 and not isinstance(polling.url, AddressTemplate)
+    if address and (earlier is None or may_move):
+        return hop_to(hop, address)._replace(method="GET", keeps_body=False, saw_other=False)
+    if earlier is None and not (hop.method == "GET" and hop.is_safe):
+        raise NetworkError("the answer gives no address to poll")
+    return earlier or hop._replace(saw_other=False)
 
 
 def _wait(polling: Polling, answer: Answer) -> float:
@@ -124,17 +124,26 @@ def _wait(polling: Polling, answer: Answer) -> float:
     return polling.every if asked is None else max(asked, min(polling.every, _MIN_WAIT))
 
 
-def _is_result(polling: Polling, job: Job, was_redirected: bool) -> bool:
+def _is_result(polling: Polling, job: Job, gives_states: bool, was_redirected: bool) -> bool:
     answer = job.answer
-    if job.is_done(polling) or answer.status in REDIRECTS:
+    if has_done_status(polling, answer) or answer.status in REDIRECTS:
         return True
     if not answer.ok or answer.status == 202:
         return False
-    if polling.status is None or job.hop.saw_other:
+    if job.hop.saw_other or not (polling.status or gives_states):
         return True
     # A state may lack its status until the end, but a file or a list is no state.
-    is_state = not was_redirected and (isinstance(answer.body, dict) or answer.body == "")
-    return not is_state and job.find(polling.status) is None
+    if was_redirected or not (isinstance(answer.body, dict) or answer.body == ""):
+        return find_value(answer, polling.status) is None
+    return polling.status is None and has_final_state(answer.body or {})
+
+
+def _note_doubt(result: Answer) -> Answer:
+    """Plain text may be the job's result, or a proxy's word that the service is down."""
+    media = media_type(result.headers.get("content-type", ""))
+    if result.is_json or not isinstance(result.body, str) or media not in ("text/plain", ""):
+        return result
+    return result.noting("this text gives no state; if it is not the result, the job goes on")
 
 
 def _failure(sender: Sender, hop: Hop, answer: Answer) -> str:

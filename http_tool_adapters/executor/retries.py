@@ -12,8 +12,7 @@ from http_tool_adapters.definition.model import SAFE_METHODS, Tls
 from http_tool_adapters.effects import Deadline, Flow, Sleep
 from http_tool_adapters.errors import RECOVERABLE, NetworkError
 from http_tool_adapters.executor.engine import Call, Engine
-from http_tool_adapters.executor.event_collector import EventCollector
-from http_tool_adapters.network import Attempt, Collector
+from http_tool_adapters.network import Attempt, Collector, EventCollector
 from http_tool_adapters.request.url import Origin
 from http_tool_adapters.response.answer import Response
 from http_tool_adapters.response.masking import Redactor
@@ -83,7 +82,7 @@ class Sender(NamedTuple):
 
     def _collector(self, safe: bool) -> Collector:
         events = self.call.definition.max_events
-        return Collector(self.limit) if events is None else EventCollector(self.limit, events, safe)
+        return EventCollector(self.limit, events, safe) if events else Collector(self.limit, safe)
 
 
 def _suits_status(request: httpx.Request, safe: bool, status: int) -> bool:

@@ -9,7 +9,8 @@ import httpx
 from http_tool_adapters.definition.model import Tls
 from http_tool_adapters.effects import Flow
 from http_tool_adapters.errors import DefinitionError
-from http_tool_adapters.network.attempt import Attempt, Collector
+from http_tool_adapters.network.attempt import Attempt
+from http_tool_adapters.network.collectors import Collector, EventCollector
 from http_tool_adapters.network.exchange import Exchange
 from http_tool_adapters.network.failures import is_transport_error, translate
 from http_tool_adapters.network.guard import Guard
@@ -19,7 +20,7 @@ from http_tool_adapters.network.tls import VERIFIED, Certificates, ssl_context
 from http_tool_adapters.request.url import Origin
 from http_tool_adapters.response.answer import Response
 
-__all__ = ["VERIFIED", "Attempt", "Certificates", "Collector", "Network"]
+__all__ = ["VERIFIED", "Attempt", "Certificates", "Collector", "EventCollector", "Network"]
 
 
 @dataclass(eq=False, repr=False)

@@ -14,15 +14,21 @@ from http_tool_adapters.response.answer import Answer, Response, parse_json, rea
 class Format(NamedTuple):
     """How the events of a stream are told apart."""
 
-    mark: re.Pattern[bytes]  # what an event has, and a comment or a blank line has not
+    content: re.Pattern[bytes]  # what an event has, and a comment or a blank line has not
+    end: re.Pattern[bytes]
     separator: bytes
 
 
-SERVER_SENT = Format(re.compile(rb"^(?:\xef\xbb\xbf)?data(?=[:\n])", re.M), b"\n\n")
-JSON_LINES = Format(re.compile(rb"\S"), b"\n")
-_LONGEST_MARK = 8
+# Some services send bare JSON objects under this type, with or without blank lines between.
+SERVER_SENT = Format(
+    re.compile(rb"^(?!:|(?:event|id|retry)(?::|$))[ \t]*+\S", re.M),
+    re.compile(rb"\n(?:\n|(?<=\}\n)(?=\{))"),
+    b"\n\n",
+)
+JSON_LINES = Format(re.compile(rb"\S"), re.compile(rb"\n"), b"\n")
 _JSON_LINES_TYPE = re.compile(r"[/+-](ndjson|jsonl|json-?lines|stream\+json)$")
-_FIELD = re.compile(r"^(event|id|data)(?:: ?(.*))?$", re.M)
+_FIELD = re.compile(r"(event|id|data|retry|)(?:: ?(.*))?")
+_UNKNOWN_FIELD = re.compile(r"[\w-]+(:|$)")
 
 
 class Stream(Response):
@@ -43,32 +49,26 @@ class Splitter:
         self.format = form
         self._pending = bytearray()
         self._searched = 0
-        self._start: int | None = None  # of the event under way, once its mark has come
         self._ended_in_return = False
 
     @property
     def unfinished(self) -> bytes:
         """What has come of an event that has not ended."""
-        return b"" if self._start is None else bytes(self._pending[self._start :]).rstrip(b"\n")
+        return self._take(len(self._pending)).rstrip(b"\n")
 
     def split(self, chunk: bytes) -> Iterator[bytes]:
         self._append(chunk)
-        pending, (mark, separator) = self._pending, self.format
-        while True:
-            if self._start is None:
-                if not (found := mark.search(pending, self._searched)):
-                    break
-                before = pending.rfind(separator, 0, found.start())
-                self._start = 0 if before < 0 else before + len(separator)
-                self._searched = found.end()
-            if (end := pending.find(separator, self._searched)) < 0:
-                break
-            event = bytes(pending[self._start : end]).removeprefix(BOM_UTF8)
-            del pending[: end + len(separator)]
-            self._start, self._searched = None, 0
+        while end := self.format.end.search(self._pending, self._searched):
+            event, self._searched = self._take(end.start()), 0
+            del self._pending[: end.end()]
             if event:
                 yield event
-        self._searched = max(self._searched, len(pending) - _LONGEST_MARK)
+        self._searched = max(len(self._pending) - 1, 0)
+
+    def _take(self, length: int) -> bytes:
+        """Copies the start of what is pending, unless it holds no content."""
+        event = bytes(self._pending[:length]).removeprefix(BOM_UTF8).lstrip(b"\n")
+        return event if self.format.content.search(event) else b""
 
     def _append(self, chunk: bytes) -> None:
         """Every kind of line end becomes LF, also a CRLF that two chunks share."""
@@ -84,16 +84,25 @@ class Event(NamedTuple):
     value: Any
     is_json: bool
     has_odd_numbers: bool
+    is_number: bool = False
 
 
 def read_event(event: bytes, form: Format) -> Event:
     text = event.decode("utf-8-sig", "replace")
     if form is JSON_LINES:
         return _read_data(text)
-    fields = _FIELD.findall(text)
-    data = _read_data("\n".join(value for name, value in fields if name == "data"))
-    labels = {name: value for name, value in fields if name != "data" and value}
-    return data._replace(value=labels | {"data": data.value})
+    lines = [(line, _FIELD.fullmatch(line)) for line in text.split("\n")]
+    fields = {field[1]: field[2] for _, field in lines if field}
+    labels = {name: value for name, value in fields.items() if name in ("event", "id") and value}
+    has_data = "data" in fields
+    # Beside data, the standard has unknown fields ignored. Any other line is content.
+    content = [
+        (field[2] or "") if field else line
+        for line, field in lines
+        if (field[1] == "data" if field else not (has_data and _UNKNOWN_FIELD.match(line)))
+    ]
+    data = _read_data("\n".join(content))
+    return data._replace(value=labels | {"data": data.value}) if labels or has_data else data
 
 
 def _read_data(text: str) -> Event:
@@ -101,7 +110,7 @@ def _read_data(text: str) -> Event:
         value, has_odd_numbers = parse_json(text)
     except ValueError:
         return Event(text, False, False)
-    return Event(value, True, has_odd_numbers)
+    return Event(value, True, has_odd_numbers, type(value) is int or isinstance(value, float))
 
 
 def read_response(response: Response) -> Answer:

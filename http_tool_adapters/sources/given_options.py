@@ -36,7 +36,8 @@ class GivenOptions:
             raise DefinitionError("base_url: cannot have a query or a fragment; use query=")
         self.base_url = base_url
         self.options, faults = check_options(given, required=())
-        texts = {"url": base_url, **self.options}
+        # The placeholders of `poll` stand for values of an answer, and are no arguments.
+        texts = {"url": base_url, **self.options, "poll": None}
         faults += [f"{key}: {f}" for key in texts for f in reference_faults(all_text(texts[key]))]
         for key in filter(texts.get, _CHECKS):
             try:

@@ -1,11 +1,12 @@
 import pytest
 
-from http_tool_adapters import Bearer, DefinitionError, HttpToolkit
+from http_tool_adapters import Bearer, DefinitionError, HttpTool, HttpToolkit
 from tests.support.servers import Response, redirect, reset, silence, until_in_time
 from tests.support.specs import spec
 
 POLL = {"status": "state", "done": ["done"], "every": 0.001}
 ACCEPTED = Response({"state": "queued"}, 202, {"Location": "/jobs/7"})
+HTML = {"Content-Type": "text/html"}
 RUNNING, DONE = Response({"state": "running"}), Response({"state": "done"})
 
 
@@ -54,6 +55,107 @@ def test_an_unfinished_job_gives_its_last_state(make, server, call, end):
         check(30)
 
 
+@pytest.mark.parametrize(
+    ("stray", "named"),
+    [
+        (Response(b"<h1>Back soon</h1>", 200, HTML), "a web page"),
+        (Response(b"<!DOCTYPE html><p>Back soon"), "a web page"),
+        (Response(b'<form><input type="password">', 200, HTML), "a sign-in page"),
+        (Response(b'{"state": "do', 200, {"Content-Type": "application/json"}), "JSON that is cut"),
+        (Response(b'{"state": "do'), "JSON that is cut"),
+    ],
+)
+@pytest.mark.parametrize("way", [[], [redirect("/elsewhere")]])
+def test_a_stray_200_is_not_the_result(make, server, stray, named, way):
+    server.answer_in_turn(ACCEPTED, RUNNING, Response({"message": "wait"}), *way, stray)
+    result = make(method="POST", poll=POLL).call()
+    assert result.body == {"state": "running"}
+    assert f"a poll got {named}" in result.note
+    assert "the job goes on" in result.note
+
+
+@pytest.mark.parametrize(
+    "end",
+    [
+        [Response(b"a,b\n1,2", 200, {"Content-Type": "text/csv"})],
+        [Response(b"<p>Report", 200, HTML | {"Content-Disposition": "attachment"})],
+        [redirect("/report", 303), Response(b"<p>Report", 200, HTML)],
+    ],
+)
+def test_a_file_is_the_result(make, server, end):
+    server.answer_in_turn(ACCEPTED, *end)
+    result = make(method="POST", poll=POLL).call()
+    assert (result.body, result.note) == (end[-1].body.decode(), None)
+
+
+def test_plain_text_is_given_with_a_doubt(make, server):
+    server.answer_in_turn(ACCEPTED, Response(b"Back soon"))
+    result = make(method="POST", poll=POLL).call()
+    assert (result.body, "the job goes on" in result.note) == ("Back soon", True)
+
+
+@pytest.mark.parametrize("header", ["Operation-Location", "Azure-AsyncOperation"])
+@pytest.mark.parametrize("status", [201, 202])
+@pytest.mark.parametrize(
+    "states",
+    [
+        [{"status": "NotStarted"}, {"status": "Running"}, {}, {"status": "Succeeded"}],
+        [{"state": "UploadComplete"}, {"state": "JobComplete"}],
+        [{"done": False}, {"done": True}],
+        [{"status": "success", "data": {"state": state}} for state in ("queued", "FAILED")],
+    ],
+)
+def test_at_an_operation_location_only_a_final_state_ends_the_wait(
+    make, server, header, status, states
+):
+    server.answer_in_turn(Response({}, status, {header: "/operations/7"}), *map(Response, states))
+    result = make(method="POST", poll={"every": 0.001}).call()
+    assert (result.body, result.note, server.last.path) == (states[-1], None, "/operations/7")
+
+
+def test_location_comes_before_other_headers(make, server):
+    headers = {"Location": "/result", "Operation-Location": "/operations/7"}
+    server.answer_in_turn(Response({}, 202, headers), Response({"rows": 1}))
+    assert make(method="POST", poll={"every": 0.001}).call().body == {"rows": 1}
+    assert server.last.path == "/result"
+
+
+@pytest.mark.parametrize(
+    ("url", "job", "target"),
+    [
+        ("/tasks/${taskUid}", {"taskUid": 0}, "/tasks/0"),
+        ("jobs?id=$<job.id>", {"job": {"id": "a&b=c"}}, "/v1/jobs?id=a%26b%3Dc"),
+        ("/tasks/${id}", {"id": "../admin?x#"}, "/tasks/..%2Fadmin%3Fx%23"),
+        ("/v1/${+name}", {"name": "operations/7"}, "/v1/operations/7"),
+    ],
+)
+def test_an_address_is_built_from_the_first_answer(convert, make, server, url, job, target):
+    poll = {"url": url, "every": 0.001}
+    server.answer_in_turn(Response(job, 202), RUNNING, DONE)
+    tool = HttpTool.from_dict(make("/v1/start", method="POST", poll=poll).to_dict())
+    assert tool.call().body == {"state": "done"}
+    assert [request.target for request in server.received[1:]] == [target] * 2
+    assert convert({}, poll=poll).schema["properties"] == {}
+
+
+@pytest.mark.parametrize("value", [None, "", "..", "a/../../b", "/b", ["a"], {"a": 1}])
+def test_a_value_that_would_bend_the_address_is_not_polled(make, server, value):
+    server.answer({"id": value}, 202)
+    assert "no address" in make(method="POST", poll={"url": "/tasks/${+id}"}).call().note
+    assert len(server.received) == 1
+
+
+def test_a_built_address_stays_at_the_origin(make, server, other):
+    server.answer({"id": 7}, 202)
+    assert "another origin" in make(method="POST", poll={"url": other.url + "/${id}"}).call().note
+    assert other.received == []
+
+
+def test_a_plain_read_with_an_id_is_no_job(make, server):
+    server.answer({"id": 7})
+    assert (make(poll={"url": "/tasks/${id}"}).call().note, len(server.received)) == (None, 1)
+
+
 def test_pages_never_submit_the_job_again(make, server):
     server.answer_in_turn(ACCEPTED, Response([1]))
     tool = make("/?p=${p}", method="POST", poll={"every": 0.001}, paginate={"page": "p"})
@@ -76,7 +178,8 @@ def test_the_options_pass_through_loaders_and_files(convert, server):
     [
         ({"poll": {"status": "s"}}, "poll: status and done"),
         ({"poll": {"status": "s", "done": "ok"}}, "poll: done: must be a list"),
-        ({"poll": {"url": "/jobs/${id}"}}, "poll: url: must be the path"),
+        ({"poll": {"url": "/jobs/7"}}, "poll: url: must be the path"),
+        ({"poll": {"url": "/jobs/${env:JOB}"}}, "poll: url: takes values of the answer"),
         ({"poll": {"every": 0}}, "poll: every"),
         ({"stream": 5}, "stream: must be true, false or a mapping"),
         ({"stream": {"max_events": 0}}, "stream: max_events"),

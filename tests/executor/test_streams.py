@@ -85,3 +85,44 @@ def test_json_lines_are_known_under_another_type():
 def test_any_other_answer_is_read_as_usual(body, media, status):
     result = read([body], media, status, stream={"max_events": 1})
     assert (result.body, result.note) == ({"a": 1}, None)
+
+
+@pytest.mark.parametrize(
+    ("media", "content", "events"),
+    [
+        (SSE, b"data: 1000\n\ndata: 12", [{"data": 1000}, {"data": 12}]),
+        ("application/x-ndjson", b"1000\n1.2", [1000, 1.2]),
+    ],
+)
+def test_a_last_number_without_its_line_end_may_be_cut(make, server, media, content, events):
+    server.answer(content, 200, {"Content-Type": media})
+    result = make(stream=True).call()
+    assert (result.body, "may be cut" in result.note) == (events, True)
+
+
+@pytest.mark.parametrize("size", [1, 3, 1000])
+@pytest.mark.parametrize(
+    ("content", "events"),
+    [
+        (b'{"a":1}\n\n: ping\n\n{"a":2}\n\n', [{"a": 1}, {"a": 2}]),
+        (b'{"a":1}\n{"a":2}\n', [{"a": 1}, {"a": 2}]),
+        (b'{\n "a": 1\n}\n\n[2]', [{"a": 1}, [2]]),
+        (b'event: e\n{"a":1}\n\n', [{"event": "e", "data": {"a": 1}}]),
+        (b'data: {\n "a": 1\n}\nother: x\n\n', [{"data": {"a": 1}}]),
+        (b"retry: 5\n\nevent: ping\n\nError: no room\n\n", ["Error: no room"]),
+    ],
+)
+def test_content_outside_data_fields_is_kept(content, events, size):
+    result = read([content[at : at + size] for at in range(0, len(content), size)])
+    assert (result.body, result.note) == (events, None)
+
+
+def test_an_open_stream_that_was_not_expected_gives_what_came(convert, server, call):
+    server.respond = lambda _: drip(HEAD + b"\r\ndata: 1\n\ndata: ")
+
+    def check(timeout):
+        result = call(convert({}, timeout=timeout))
+        assert result.body == [{"data": 1}]
+        assert "still open at the timeout" in result.note
+
+    until_in_time(check)
