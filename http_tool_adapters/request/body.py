@@ -21,8 +21,9 @@ from http_tool_adapters.data.placeholders import (
     Values,
 )
 from http_tool_adapters.data.values import as_text, dump
+from http_tool_adapters.definition.schema.parameters import FREE
 from http_tool_adapters.definition.templates.body_template import Body
-from http_tool_adapters.definition.templates.json_text import Container, Member, Node
+from http_tool_adapters.definition.templates.json_text import Container, Member, Node, json_fault
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.request.headers import HeaderField
 from http_tool_adapters.request.multipart import (
@@ -101,6 +102,8 @@ def _whole(
     body: Body, placeholder: Placeholder, values: Values, parameters: Parameters
 ) -> Content | None:
     value, parameter = values[placeholder.key], parameters.get(placeholder.key)
+    if parameter and parameter.style == FREE and isinstance(value, str):
+        return text_content(value)
     if body.encoding == "json" and placeholder.is_argument:
         return _encode(body, dump(value), JSON)
     if value is None:
@@ -114,6 +117,12 @@ def _whole(
     if body.encoding == "json-lines" and isinstance(value, list):
         return _encode(body, "".join(f"{dump(item)}\n" for item in value), JSON)
     return _encode(body, as_text(value), JSON if isinstance(value, dict | list) else PLAIN)
+
+
+def text_content(text: str) -> Content:
+    """A body that the caller wrote as text, labelled as JSON if it is that."""
+    is_document = text.lstrip()[:1] in ("{", "[") and not json_fault(text)
+    return Content(text.encode(), JSON if is_document else PLAIN)
 
 
 def _text(body: Body, text: Template, values: Values) -> str:

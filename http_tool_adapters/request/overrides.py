@@ -12,8 +12,7 @@ from http_tool_adapters.definition.templates.header_templates import (
     CONTROL_CHARACTER,
     TOKEN,
 )
-from http_tool_adapters.definition.templates.json_text import json_fault
-from http_tool_adapters.request.body import PLAIN, Content
+from http_tool_adapters.request.body import Content, text_content
 from http_tool_adapters.request.headers import HeaderField, HeaderFields
 
 # These would send the request elsewhere, frame it differently or change its method.
@@ -63,8 +62,7 @@ def is_safe(definition: Definition, values: Values, method: str) -> bool:
 def read_body_override(body: Any) -> Content:
     if not isinstance(body, str):
         return Content(dump(body).encode(), JSON, type_is_fixed=True)
-    is_json = body.lstrip()[:1] in ("{", "[") and not json_fault(body)
-    return Content(body.encode(), JSON if is_json else PLAIN)
+    return text_content(body)
 
 
 def read_header_overrides(

@@ -86,7 +86,7 @@ def _spread(
         yield name, encode(dump(value))
     elif style == "deepObject" or (style is None and explode and is_nested):
         yield from spread_in_brackets(placeholder, name, value, encode)
-    elif not explode:
+    elif not explode and value:
         delimiter = _DELIMITERS.get(style or "")
         if delimiter and any(delimiter in item for item in _items(value)):
             raise UnfitValueError(placeholder, f"cannot have {delimiter!r} in an item")

@@ -2,17 +2,26 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote_plus
 
 import httpx
 
-from http_tool_adapters.data.placeholders import Placeholder, Shown, UnfitValueError, Values
+from http_tool_adapters.data.placeholders import (
+    Placeholder,
+    Shown,
+    Template,
+    UnfitValueError,
+    Values,
+)
 from http_tool_adapters.data.values import as_text
+from http_tool_adapters.definition.schema.parameters import FREE
 from http_tool_adapters.definition.templates.pairs import Pair
 from http_tool_adapters.definition.templates.url_template import UrlTemplate, is_reachable
 from http_tool_adapters.errors import ArgumentError, BlockedError
+from http_tool_adapters.request.free_address import free_fields, split_free_path
 from http_tool_adapters.request.styles import (
     Field,
     Parameters,
@@ -66,6 +75,9 @@ def render_url(
     query: Sequence[Pair] = (),
     auth_query: Sequence[Pair] = (),
 ) -> Address:
+    last = url.path.parts[-1] if url.path.parts else ""
+    if isinstance(last, Placeholder) and _is_free(last, parameters):
+        return _render_free_url(url, last, values, parameters, query, auth_query)
     path = url.path.render(values, partial(_segment, parameters))
     fields: list[Field] = []
     protected: list[Field] = []
@@ -85,6 +97,38 @@ def render_url(
             added.append(field)
     text = f"{start}{path}?{join_fields(fields)}" if fields else start + path
     return Address(text, userinfo, protected, added)
+
+
+def _is_free(placeholder: Placeholder | None, parameters: Parameters) -> bool:
+    parameter = placeholder and parameters.get(placeholder.key)
+    return bool(parameter and parameter.style == FREE)
+
+
+def _render_free_url(
+    url: UrlTemplate,
+    path: Placeholder,
+    values: Values,
+    parameters: Parameters,
+    query: Sequence[Pair],
+    auth_query: Sequence[Pair],
+) -> Address:
+    """The address without its free parts is rendered as any other, and they are then added."""
+    free = [p for p in url.query if _is_free(p.name.only_placeholder, parameters)]
+    own = tuple(pair for pair in url.query if pair not in free)
+    fixed_part = replace(url, path=Template.of(url.path.parts[:-1]), query=own)
+    address = render_url(fixed_part, values, parameters, query, auth_query)
+    base, _, own_query = address.text.partition("?")
+    rest, written = split_free_path(path, as_text(values[path.key]), base)
+    given = free[0].name.placeholders[0] if free else path
+    taken = [
+        *(unquote_plus(field.partition("=")[0]) for field in own_query.split("&") if field),
+        *(unquote_plus(pair.name.fill(values)) for pair in (*own, *query)),
+        *parameters[given.key].forbidden,
+    ]
+    members = values.get(given.key) if free else None
+    fields = free_fields(given, members if isinstance(members, dict) else {}, written, taken)
+    whole_query = "&".join(filter(None, [join_fields(fields), own_query]))
+    return address._replace(text=f"{base}{rest}?{whole_query}" if whole_query else base + rest)
 
 
 def _base(base: Placeholder, value: Any, has_path: bool) -> tuple[str, str | None, list[Field]]:

@@ -153,7 +153,7 @@ def test_a_path_with_slashes_still_refuses_odd_segments(make, server, value):
         ({}, ["a", "b c"], "k=a&k=b%20c"),
         ({}, [True, 1.5], "k=true&k=1.5"),
         ({"explode": False}, ["a,b", "c"], "k=a%2Cb,c"),
-        ({"explode": False}, [], "k="),
+        ({"explode": False}, [], ""),
         ({"style": "pipeDelimited"}, ["a", "b"], "k=a%7Cb"),
         ({"style": "spaceDelimited"}, ["a", "b"], "k=a%20b"),
         ({}, {"a": 1, "b": [{"c": 2}]}, "k[a]=1&k[b][0][c]=2"),
@@ -164,7 +164,7 @@ def test_a_path_with_slashes_still_refuses_odd_segments(make, server, value):
 )
 def test_query_styles(make, server, options, value, expected):
     make("/?k=${k}", parameters={"k": {"type": ["array", "object"]} | options}).call({"k": value})
-    assert server.last.target == f"/?{expected}"
+    assert server.last.target == f"/?{expected}".rstrip("?")
 
 
 @pytest.mark.parametrize(

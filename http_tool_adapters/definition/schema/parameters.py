@@ -17,9 +17,11 @@ from http_tool_adapters.data.schema.json_schema import (
 from http_tool_adapters.data.values import dump, json_type
 from http_tool_adapters.errors import DefinitionError, located
 
+FREE = "free"  # the style of a path, a query or a body that the caller writes whole
+FIXED_BESIDE_FREE = "fixed: cannot confine a tool whose path is free; put the value in its url"
 STYLES = (
     "form", "simple", "label", "matrix", "spaceDelimited", "pipeDelimited", "tabDelimited",
-    "deepObject", "cookie", "json",
+    "deepObject", "cookie", "json", FREE,
 )  # fmt: skip
 _OWN_KEYWORDS = ("style", "explode", "alias", "unused", "spread")
 _FILE_MEMBERS = {
@@ -58,7 +60,7 @@ class Parameter(NamedTuple):
     is_built_in: bool = False  # an override, or select
     part_type: str = ""  # its Content-Type as a part of a multipart body
     allows_reserved: bool = False
-    forbidden: tuple[str, ...] = ()  # members that a spread argument cannot set
+    forbidden: tuple[str, ...] = ()  # members that a spread or free argument cannot set
 
     @property
     def accepts(self) -> Schema:
@@ -102,6 +104,8 @@ def build_parameters(
             parameters.append(parameter._replace(required=True) if needed else parameter)
         except DefinitionError as error:
             faults += located(f"parameters.{key}", error)
+    if options.get("fixed") and any(parameter.style == FREE for parameter in parameters):
+        faults.append(FIXED_BESIDE_FREE)
     parameters += [Parameter(key, key, _BUILT_IN[key], is_built_in=True) for key in built_in]
     return _with_valid_names(parameters), faults
 
@@ -130,7 +134,7 @@ def _parameter(key: str, declared: Any, is_used: bool, takes_files: bool) -> Par
         raise DefinitionError("explode must be true or false, and alias must be text")
     if not isinstance(allows_reserved := schema.pop("allowReserved", False), bool):
         raise DefinitionError("allowReserved must be true or false")
-    forbidden = _forbidden(schema.pop("forbidden", [])) if spread else ()
+    forbidden = _forbidden(schema.pop("forbidden", [])) if spread or style == FREE else ()
     schema = inline_references({"type": "object"} | schema if spread else schema)
     if spread and (is_used or "object" not in types_of(schema)):
         raise DefinitionError("with spread, it must be an object that no placeholder uses")
