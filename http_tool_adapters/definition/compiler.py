@@ -64,7 +64,7 @@ class _Compiler:
         self.places: Places | DefinitionError | None = None
         self.targets = self._fixed_targets() if self.options.get("fixed") else []
         for field in _TEMPLATED:
-            faults = reference_faults(all_text(self.options.get(field)))
+            faults = reference_faults(self.finder.drop_secrets(all_text(self.options.get(field))))
             self.faults += [f"{field}: {fault}" for fault in faults]
         # Options that were refused count too, or their parameters would be reported as unused.
         written = {key: value for key, value in given.items() if isinstance(value, str)}

@@ -157,6 +157,7 @@ class EndpointOptions(TypedDict, total=False):
     required: Sequence[str] | None
     auth: AuthOption
     api_keys: ApiKeysOption
+    secrets: Mapping[str, str | int] | None
     security: Sequence[str] | None
     operation_id: str | None
     returns: Sequence[str] | None

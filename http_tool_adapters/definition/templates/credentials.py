@@ -20,6 +20,7 @@ from http_tool_adapters.data.placeholders import (
     Placeholder,
     Template,
     as_literal,
+    reference_faults,
 )
 from http_tool_adapters.definition.auth import CREDENTIAL_FIELDS
 from http_tool_adapters.definition.templates.body_template import encoding_of
@@ -100,7 +101,9 @@ _TOKEN_LIKE = re.compile(
     rf"(?!^[A-Za-z-]+ )(?<![^\s;,=:\"])[^\s;,=:\"${{}}]{{{MIN_MASKED_LENGTH},}}+"
     r"(?!=[^=]|=$|(?<=/)$)"
 )
-_LITERAL_REFERENCE = re.compile(r"\$\{(literal:(\w+))\}")
+_LITERAL_REFERENCE = re.compile(r"\$\{\+?(literal:(\w+))\}")
+_SECRET = re.compile(r"\$\{(\+?)secret:(\w+)\}")
+_TAKE_SECRETS = ("url", "query", "headers", "body", "auth", "api_keys", "fixed")
 
 
 @dataclass(repr=False)
@@ -113,8 +116,10 @@ class CredentialFinder:
     identity_keys: set[str] = field(default_factory=set)
     argument_keys: set[str] = field(default_factory=set)  # those that stand for a credential
     faults: list[str] = field(default_factory=list)
+    secrets: dict[str, Placeholder] = field(default_factory=dict)  # what `${secret:name}` means
 
     def options(self, options: Mapping[str, Any], body_encoding: str) -> dict[str, Any]:
+        options = self._place_secrets(options) if "secrets" in options else options
         redacted = dict(options)
         if isinstance(options.get("auth"), dict):
             redacted["auth"] = {key: self._auth(key, text) for key, text in options["auth"].items()}
@@ -136,6 +141,35 @@ class CredentialFinder:
         if "description" in options:
             redacted["description"] = self._without_literals(options["description"])
         return redacted
+
+    def _place_secrets(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        """The options with a reference in place of each `${secret:name}`."""
+        for name, value in options["secrets"].items():
+            template = Template.parse(str(value))
+            if not template.placeholders and template.literal.strip():
+                secret = value if isinstance(value, int) else template.literal
+                template = Template.parse(self._hide(name, secret))
+            elif faults := reference_faults(str(value)):
+                self.faults += [f"secrets.{name}: {fault}" for fault in faults]
+            if (reference := template.only_placeholder) and not reference.is_argument:
+                self.secrets[name] = reference
+                self.credential_keys.add(reference.key)
+            else:
+                self.faults.append(f"secrets.{name}: must be a value, or one reference")
+
+        def place(match: re.Match[str]) -> str:
+            reference = self.secrets.get(match[2])
+            return str(reference._replace(keeps_slashes=bool(match[1]))) if reference else match[0]
+
+        templates = {key: options[key] for key in _TAKE_SECRETS if key in options}
+        listed = {name: str(reference) for name, reference in self.secrets.items()}
+        return {**options, **_map_texts(templates, partial(_SECRET.sub, place)), "secrets": listed}
+
+    def drop_secrets(self, source: str) -> str:
+        """The text less each `${secret:name}` that is declared, and so is no unknown reference."""
+        if not self.secrets:
+            return source
+        return _SECRET.sub(lambda match: " " if match[2] in self.secrets else match[0], source)
 
     def _without_literals(self, prose: str) -> str:
         for secret in map(str, self.literals.values()):
@@ -273,13 +307,20 @@ def variable_name(text: str) -> str:
 
 def replace_literals(value: Any, literals: Container[str], text_of: Callable[[str], str]) -> Any:
     """A copy of redacted options with `text_of(FIELD)` in place of each literal credential."""
+
+    def replace(match: re.Match[str]) -> str:
+        return text_of(match[2]) if match[1] in literals else match[0]
+
+    return _map_texts(value, partial(_LITERAL_REFERENCE.sub, replace))
+
+
+def _map_texts(value: Any, change: Callable[[str], str]) -> Any:
+    """A copy with each key and string changed."""
     if isinstance(value, dict):
-        return {key: replace_literals(member, literals, text_of) for key, member in value.items()}
+        return {change(key): _map_texts(member, change) for key, member in value.items()}
     if isinstance(value, list):
-        return [replace_literals(item, literals, text_of) for item in value]
-    if isinstance(value, str):
-        return _LITERAL_REFERENCE.sub(lambda m: text_of(m[2]) if m[1] in literals else m[0], value)
-    return value
+        return [_map_texts(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
 
 
 def mask_literals(value: Any, literals: Container[str]) -> Any:
