@@ -147,3 +147,38 @@ FINAL_STATES = frozenset({
 })  # fmt: skip
 # Words that take a final one back: Azure's `NotStarted`, Salesforce's `UploadComplete`.
 RUNNING_STATES = frozenset({"not", "upload", "pending", "running", "retrying"})
+
+
+# Numbers that may have a fraction although a sample has none: Shopify's price and weight, PayPal's
+# amount and total, Square's percentage, Xero's rate, Google Maps' lat and lng, Elastic's score.
+_FRACTIONAL = frozenset({
+    "price", "weight", "amount", "total", "percentage", "percent", "rate", "lat", "lng", "lon",
+    "latitude", "longitude", "score", "cost", "balance", "discount", "tax", "temperature",
+})  # fmt: skip
+# Members that say who someone is: GitHub's login and owner, GitLab's username and author, Slack's
+# user and email, Bluesky's handle, Auth0's nickname.
+_PERSONS = frozenset(
+    {"login", "owner", "username", "author", "user", "email", "handle", "nickname", "assignee"}
+)
+# Path segments, other than plurals, after which a thing is named: Reddit's u and user, Slack's
+# team, Bluesky's profile, Google's people, Sentry's organization, Bitbucket's workspace.
+_HOLDERS = frozenset({
+    "u", "user", "team", "profile", "people", "org", "organization", "workspace", "account",
+    "tenant", "customer", "member", "project",
+})  # fmt: skip
+# Segments after which a number is a version: Jira's /rest/api/3, Mailgun's /rest/1.
+API_ROOTS = frozenset({"api", "rest"})
+
+
+def may_be_fractional(key: str) -> bool:
+    return words(key)[-1] in _FRACTIONAL
+
+
+def names_a_person(key: str) -> bool:
+    return words(key)[-1] in _PERSONS or words(key)[-2:] == ("user", "name")
+
+
+def holds_things(segment: str) -> bool:
+    """Whether the path segment after this one is likely to name one thing of its kind."""
+    last = words(segment)[-1]
+    return last in _HOLDERS or (len(last) > 3 and last.endswith("s") and not last.endswith("ss"))

@@ -12,6 +12,8 @@ MAX_LENGTH = 64
 TOOL_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,63}")
 ARGUMENT_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,63}")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_NOT_IN_KEY = re.compile(r"[^\w.$\[\]-]+")
+_SYMBOLS = str.maketrans({"<": "_lt", ">": "_gt"})
 
 
 def words(name: str) -> list[str]:
@@ -37,6 +39,12 @@ def unique_name(name: str, taken: Container[str]) -> str:
     if name not in taken:
         return name
     return next(candidate for candidate in _add_number(name) if candidate not in taken)
+
+
+def argument_key(name: str, place: str, taken: Container[str]) -> str:
+    """A placeholder's key for a field of this name. `place` goes first if that one is taken."""
+    key = name if name.isalnum() else _NOT_IN_KEY.sub("_", name.translate(_SYMBOLS))
+    return unique_name(f"{place}_{key}", taken) if key in taken or key in ("", "$") else key
 
 
 class UniqueNames:

@@ -10,7 +10,7 @@ from http_tool_adapters.data.media import (
     is_json,
     media_type,
 )
-from http_tool_adapters.data.names import unique_name
+from http_tool_adapters.data.names import argument_key
 from http_tool_adapters.data.placeholders import as_literal
 from http_tool_adapters.data.schema.coercion import coerce
 from http_tool_adapters.data.values import as_text, clip, plain
@@ -21,16 +21,15 @@ from http_tool_adapters.errors import DefinitionError
 from http_tool_adapters.sources.openapi.content import Content, choose_content
 from http_tool_adapters.sources.openapi.encodings import TEXT, style_keywords
 from http_tool_adapters.sources.openapi.expansion import Wanted, expand
-from http_tool_adapters.sources.openapi.keywords import flag, prose
+from http_tool_adapters.sources.openapi.keywords import flag
 from http_tool_adapters.sources.openapi.operations import VARIABLE, Operation
 from http_tool_adapters.sources.openapi.schema_graph import SchemaGraph, SchemaNode
+from http_tool_adapters.sources.prose import prose
 
 _MAX_DESCRIPTION = 1024  # the most that some providers take
 # OpenAPI says to ignore the first three as parameters; the executor sets the others.
 _NOT_ARGUMENTS = COMPUTED | {"accept", "content-type", "authorization", "accept-encoding", "host"}
 _PLACES = ("path", "query", "querystring", "header", "cookie")
-_NOT_IN_KEY = re.compile(r"[^\w.$\[\]-]+")
-_SYMBOLS = str.maketrans({"<": "_lt", ">": "_gt"})
 
 
 class Conversion:
@@ -108,9 +107,7 @@ class Conversion:
         self, name: str, place: str, wanted: Wanted, required: bool, **encoding: Any
     ) -> str:
         """Adds an argument, and returns its placeholder."""
-        key = name if name.isalnum() else _NOT_IN_KEY.sub("_", name.translate(_SYMBOLS))
-        if key in self._taken or key in ("", "$"):
-            key = unique_name(f"{place}_{key}", self._taken)
+        key = argument_key(name, place, self._taken)
         self._taken.add(key)
         self._wanted[key] = wanted
         if key != name and (name not in self._taken or place == "path"):

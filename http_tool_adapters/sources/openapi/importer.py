@@ -13,12 +13,12 @@ from http_tool_adapters.sources.documents import SIGN_IN, origin_of
 from http_tool_adapters.sources.importing import Build, Importer, Loaded, list_some
 from http_tool_adapters.sources.merging import Tool
 from http_tool_adapters.sources.openapi.conversion import Conversion
-from http_tool_adapters.sources.openapi.keywords import prose
 from http_tool_adapters.sources.openapi.operations import Operation, operations_of
 from http_tool_adapters.sources.openapi.returns import Returns
 from http_tool_adapters.sources.openapi.schema_graph import SchemaGraph
 from http_tool_adapters.sources.openapi.security import Security
 from http_tool_adapters.sources.openapi.spec import Spec
+from http_tool_adapters.sources.prose import prose
 
 MAX_TOOL_SIZE = 20_000
 # The room for schemas. Spacing, escapes and the strict form add to it, hence the smaller tries.

@@ -1,11 +1,9 @@
 """One level of a vendor's schema, as sound JSON Schema. A keyword that is not sound is dropped."""
 
-import html
 import math
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from operator import itemgetter
 from typing import Any
 
 from http_tool_adapters.data.media import BINARY
@@ -21,27 +19,11 @@ from http_tool_adapters.definition.schema.parameters import validator_for
 _TYPES = {name: name for name in JSON_TYPES.values()} | {"file": "string"}
 _HINTS = ("properties", "additionalProperties", "items")
 _EXCLUSIVE = {"minimum": "exclusiveMinimum", "maximum": "exclusiveMaximum"}
-_TAG = re.compile(r"</?(?:p|br|a|b|i|em|strong|code|ul|ol|li|span|div|pre|h\d)\b[^<>]*>")
-_LINK = re.compile(r"\[([^\[\]]*)]\([^()\s]*\)")
 # Read differently by different engines, or wrapped in slashes as in JavaScript source.
 _DOUBTFUL_PATTERN = re.compile(r"\[\[|--|&&|~~|\|\||^/.*/[a-z]*$")
-_MAX_PROSE = 2000
 _NUMBER = re.compile(r"[-+]?[0-9]{1,100}(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 ENCODED_FORMATS = {"byte": "byte", "base64": "byte", "base64url": "base64url"}
-
-
-def prose(text: Any) -> str:
-    """A description without the markup that would only cost tokens."""
-    if not isinstance(text, str):
-        return ""
-    return _plain_prose(text[:_MAX_PROSE])
-
-
-@lru_cache(maxsize=1024)  # specs repeat themselves
-def _plain_prose(text: str) -> str:
-    text = _LINK.sub(itemgetter(1), _TAG.sub("", text.encode(errors="replace").decode()))
-    return " ".join(html.unescape(text).split())
 
 
 def remarks(schema: Schema) -> str:

@@ -14,11 +14,11 @@ from http_tool_adapters.data.schema.json_schema import (
 from http_tool_adapters.data.values import dump
 from http_tool_adapters.sources.openapi.keywords import (
     ENCODED_FORMATS,
-    prose,
     remarks,
     sound_keywords,
 )
 from http_tool_adapters.sources.openapi.spec import Spec
+from http_tool_adapters.sources.prose import prose
 
 _MAX_UNWRAPPED = 4
 _SCALARS = frozenset({str, int, float, bool})

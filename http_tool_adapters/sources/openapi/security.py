@@ -8,7 +8,6 @@ from http_tool_adapters.data.values import clip, plain
 from http_tool_adapters.definition.options import did_you_mean
 from http_tool_adapters.errors import DefinitionError, SetupError, located
 from http_tool_adapters.sources.given_options import AUTHORIZATION, Place, place_of
-from http_tool_adapters.sources.openapi.keywords import prose
 from http_tool_adapters.sources.openapi.operations import Operation
 from http_tool_adapters.sources.openapi.schemes import (
     CERTIFICATE,
@@ -18,6 +17,7 @@ from http_tool_adapters.sources.openapi.schemes import (
     scheme_place,
 )
 from http_tool_adapters.sources.openapi.spec import Spec
+from http_tool_adapters.sources.prose import prose
 
 _MAX_ALTERNATIVES = 10
 _MAX_NAMES = 100
