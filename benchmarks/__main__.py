@@ -8,8 +8,8 @@ from pathlib import Path
 from benchmarks.nginx import nginx
 
 PARTS = (
-    "calls", "scaling", "soak", "answers", "kept", "masking", "growth", "import", "building",
-    "import_growth",
+    "calls", "release", "scaling", "soak", "answers", "kept", "masking", "growth", "import",
+    "building", "import_growth",
 )  # fmt: skip
 
 
@@ -20,10 +20,21 @@ def main() -> None:
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
     with nginx() as server:
         # Only now, because aiohttp reads SSL_CERT_FILE when it is imported.
-        from benchmarks import calls, chart, costs, growth, import_growth, kept, load, masking
+        from benchmarks import (
+            calls,
+            chart,
+            costs,
+            growth,
+            import_growth,
+            kept,
+            load,
+            masking,
+            release,
+        )
 
         parts = {
             "calls": lambda: chart.draw(calls.run(server.urls), Path("docs/performance.png")),
+            "release": lambda: release.run(server.urls),
             "scaling": lambda: load.scaling(server.urls["https"]),
             "soak": lambda: load.soak(server.urls["https"]),
             "answers": lambda: costs.large_answers(server.serve),

@@ -1,6 +1,7 @@
 """A tool as a LangChain StructuredTool, and a step as a Runnable."""
 
 import base64
+import inspect
 import json
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -18,6 +19,11 @@ from http_tool_adapters.effects import adrive, drive
 __all__ = ["Runnable", "StructuredTool", "runnable", "structured_tool"]
 
 
+def _prepare_signature(function: Any) -> Any:
+    function.__signature__ = inspect.signature(function)
+    return function
+
+
 class HttpStructuredTool(StructuredTool):
     """A StructuredTool that hands its arguments on as one dict."""
 
@@ -28,15 +34,19 @@ class HttpStructuredTool(StructuredTool):
         self, tool_input: Any, tool_call_id: str | None
     ) -> tuple[Any, dict[str, Any]]:
         # As keywords, arguments named config, run_manager or self would be lost or crash.
-        return (self._parse_input(tool_input, tool_call_id), tool_call_id), {}
+        return (self, self._parse_input(tool_input, tool_call_id), tool_call_id), {}
 
-    # LangChain resolves these annotations anew on every call, so they are kept trivial.
-    def _run(self, *call: Any) -> Any:  # type: ignore[override]
-        arguments, tool_call_id = call
+    # LangChain inspects these on every call, which is quick only for a ready, plain signature.
+    @staticmethod
+    @_prepare_signature
+    def _run(*call: Any) -> Any:
+        self, arguments, tool_call_id = call
         return self._output(drive(self._binding.run(arguments)), tool_call_id)
 
-    async def _arun(self, *call: Any) -> Any:  # type: ignore[override]
-        arguments, tool_call_id = call
+    @staticmethod
+    @_prepare_signature
+    async def _arun(*call: Any) -> Any:
+        self, arguments, tool_call_id = call
         return self._output(await adrive(self._binding.run(arguments)), tool_call_id)
 
     def _output(self, message: Message, tool_call_id: str | None) -> Any:

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import AsyncIterable, Iterable, Iterator
-from contextlib import aclosing, closing, contextmanager
+from contextlib import AbstractContextManager, aclosing, closing, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
@@ -83,14 +83,19 @@ class Exchange:
                     self.attempt.deadline.left()
 
 
+_NO_MASKING = nullcontext()
 _httpcore_log = logging.getLogger("httpcore.http11")
 _current: ContextVar[Redactor | None] = ContextVar("redactor", default=None)
 
 
+def mask_debug_log(redactor: Redactor) -> AbstractContextManager[None]:
+    """At DEBUG, httpcore logs response headers, where a redirect's Location may repeat a key."""
+    return _mask_records(redactor) if _httpcore_log.isEnabledFor(logging.DEBUG) else _NO_MASKING
+
+
 @contextmanager
-def mask_debug_log(redactor: Redactor) -> Iterator[None]:
-    if _httpcore_log.isEnabledFor(logging.DEBUG):
-        _httpcore_log.addFilter(_mask_record)
+def _mask_records(redactor: Redactor) -> Iterator[None]:
+    _httpcore_log.addFilter(_mask_record)
     previous = _current.get()
     _current.set(redactor)
     try:

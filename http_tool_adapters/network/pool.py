@@ -37,7 +37,9 @@ class ConnectionPool:
 
     def semaphore(self, route: Route) -> asyncio.Semaphore:
         """The route's places in flight, which are forgotten when nobody wants one."""
-        return self._semaphores.setdefault(route, asyncio.Semaphore(MAX_IN_FLIGHT))
+        if (places := self._semaphores.get(route)) is None:
+            places = self._semaphores[route] = asyncio.Semaphore(MAX_IN_FLIGHT)
+        return places
 
     @contextmanager
     def lease(self, route: Route, attempt: Attempt) -> Iterator[Any]:
