@@ -213,7 +213,9 @@ class HttpToolkit(Generic[T]):
         code_limits: "CodeLimits | None" = None,
         max_chars: int = 8000,
         media: bool = False,
+        safe_calls: bool = False,
         searchable: bool | None = None,
+        seed: int | str | None = None,
         store: "ByteStore | None" = None,
         user: str | None = None,
     ) -> "AgentToolkit":
@@ -224,7 +226,9 @@ class HttpToolkit(Generic[T]):
             code_limits: A script's `seconds`, `cpu_seconds`, `memory` and `calls`.
             max_chars: The longest text that the model reads of one call.
             media: Whether images and PDFs reach the model as content blocks.
+            safe_calls: Adds `call_safe_operation`, which is read-only, beside `call_operation`.
             searchable: Whether to offer search in place of the tools. By default, if they are many.
+            seed: Makes handles repeat from run to run, for tests that replay a recording.
             store: Where answers are kept: an object with `mget` and `mset`. By default, in memory.
             user: Whose answers they are, such as "${context:user_id}". By default, by credentials.
         """
@@ -235,7 +239,8 @@ class HttpToolkit(Generic[T]):
         return AgentToolkit(
             *assemble(
                 endpoints, self.search, code=code, code_limits=code_limits, max_chars=max_chars,
-                media=media, searchable=searchable, store=store, user=user,
+                media=media, safe_calls=safe_calls, searchable=searchable, seed=seed, store=store,
+                user=user,
             )
         )  # fmt: skip
 

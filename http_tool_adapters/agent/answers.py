@@ -1,8 +1,11 @@
 """Keeps each answer under a handle, for the user whose call made it."""
 
+import hashlib
 import secrets
+import threading
 import time
-from collections import OrderedDict
+from collections import Counter, OrderedDict
+from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -24,6 +27,7 @@ _ADVICE = {
 # Whether each of the latest answers came from a safe call, which outlives the answer.
 # It has no lock, which a fork could inherit while held: each step on it is atomic.
 _was_safe: OrderedDict[str, bool] = OrderedDict()
+_counting = threading.Lock()
 
 
 class Source(NamedTuple):
@@ -43,11 +47,40 @@ class Kept(NamedTuple):
     handle: str | None
 
 
+def random_handle() -> str:
+    return _spell_handle(secrets.token_bytes(_HANDLE_LENGTH))
+
+
+def _spell_handle(chance: bytes) -> str:
+    return "".join(_ALPHABET[byte % len(_ALPHABET)] for byte in chance[:_HANDLE_LENGTH])
+
+
+class SeededHandles:
+    """Handles that repeat from run to run. They go by the call, as parallel calls keep no order."""
+
+    def __init__(self, seed: int | str) -> None:
+        self._seed, self._made = seed, Counter[str]()
+        # Toolkits of one seed make the same handles, and must not open each other's answers.
+        self._scope = secrets.token_hex()
+
+    def answers(self, user: str, call: object) -> "Answers":
+        return Answers(None, digest(self._scope, user), partial(self._next, user, ascii(call)))
+
+    def _next(self, user: str, call: str) -> str:
+        alike = digest(user, call)
+        with _counting:
+            self._made[alike] += 1
+            count = self._made[alike]
+        # Not of the user, whose token is often another one when a recording is replayed.
+        return _spell_handle(hashlib.sha256(digest(self._seed, call, count).encode()).digest())
+
+
 class Answers(NamedTuple):
     """One user's view of a store."""
 
     store: ByteStore | None
     user: str
+    new_handle: Callable[[], str] = random_handle
 
     def key(self, name: str) -> str:
         """Another user's handle gives another key, and so finds nothing."""
@@ -56,7 +89,7 @@ class Answers(NamedTuple):
     def keep(self, answer: Answer, source: Source) -> Flow[Kept]:
         if answer.body in ("", b"") and not answer.is_json:
             return Kept(answer, source, None)
-        handle = "".join(secrets.choice(_ALPHABET) for _ in range(_HANDLE_LENGTH))
+        handle = self.new_handle()
         extra = {"expires": time.time() + LIFETIME, "source": source._asdict()}
         is_slow = answer.is_large and answer.content is None
         record = yield from compute(partial(to_record, answer, extra), is_slow)

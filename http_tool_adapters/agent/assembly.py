@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from http_tool_adapters.agent.agent_tool import AgentTool
+from http_tool_adapters.agent.answers import SeededHandles
 from http_tool_adapters.agent.scripts.limits import parse_limits
 from http_tool_adapters.agent.service import Service
 from http_tool_adapters.agent.store import ByteStore
@@ -28,7 +29,9 @@ def assemble(
     code_limits: Any,
     max_chars: int,
     media: bool,
+    safe_calls: bool,
     searchable: bool | None,
+    seed: int | str | None,
     store: ByteStore | None,
     user: str | None,
 ) -> tuple[Service, list[AgentTool]]:
@@ -39,6 +42,11 @@ def assemble(
             type(max_chars) is int and max_chars >= _MIN_CHARS
         ),
         "media: must be True or False": isinstance(media, bool),
+        "safe_calls: must be True or False": isinstance(safe_calls, bool),
+        "seed: must be an integer or text": seed is None or type(seed) in (int, str),
+        "seed: cannot go with store=, where runs would replace each other's answers": (
+            seed is None or store is None
+        ),
         "searchable: must be True, False or None": isinstance(searchable, bool | None),
         "store: must have mget and mset, over bytes": isinstance(store, ByteStore | None),
     }
@@ -48,7 +56,8 @@ def assemble(
     if code:
         require_extra("code", "pydantic_monty")
     users = Users(list(endpoints.values()), user)
-    service = Service(endpoints, search, users, store, max_chars, media, code, limits)
+    seeded = None if seed is None else SeededHandles(seed)
+    service = Service(endpoints, search, users, store, max_chars, media, code, limits, seeded)
     if searchable is False or (searchable is None and len(endpoints) <= _MAX_LISTED_TOOLS):
         listing = replace(service, endpoints={k: _portable(v) for k, v in endpoints.items()})
         tools, own = listed_tools(listing), reading_tools(listing)
@@ -59,7 +68,7 @@ def assemble(
             )
         if searchable is False or (_size(tools) <= _MAX_LISTED_SIZE and not clashes):
             return listing, tools + own
-    return service, search_tools(service) + reading_tools(service)
+    return service, search_tools(service, safe_calls) + reading_tools(service)
 
 
 def _portable(endpoint: Endpoint) -> Endpoint:

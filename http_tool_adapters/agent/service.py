@@ -9,8 +9,8 @@ from pydantic_core import from_json
 
 from http_tool_adapters.agent import catalogue
 from http_tool_adapters.agent.agent_tool import AgentTool
-from http_tool_adapters.agent.answers import Answers, Kept, Source
-from http_tool_adapters.agent.operations import Operations
+from http_tool_adapters.agent.answers import Answers, Kept, SeededHandles, Source
+from http_tool_adapters.agent.operations import Operations, is_safe
 from http_tool_adapters.agent.reading_arguments import reading_of
 from http_tool_adapters.agent.scripts.limits import Limits
 from http_tool_adapters.agent.showing import show
@@ -21,7 +21,7 @@ from http_tool_adapters.data.placeholders import Values
 from http_tool_adapters.data.values import dump
 from http_tool_adapters.definition.shaping import Shaping
 from http_tool_adapters.effects import Flow, compute
-from http_tool_adapters.errors import ArgumentError, DeadlineError
+from http_tool_adapters.errors import ArgumentError, BlockedError, DeadlineError
 from http_tool_adapters.executor.approval.langgraph import run_context
 from http_tool_adapters.executor.endpoint import Endpoint
 from http_tool_adapters.reading import Reading
@@ -44,6 +44,7 @@ class Service:
     media: bool
     code: str | None
     limits: Limits
+    seeded: SeededHandles | None
 
     def find_operations(self, given: Values, _: Any) -> Flow[HttpResult]:
         # The first search builds the index, which takes seconds for a large API.
@@ -53,7 +54,7 @@ class Service:
         return HttpResult(200, lines, note=note)
 
     def describe_operation(self, given: Values, context: Any) -> Flow[HttpResult]:
-        operations = yield from self._operations(context)
+        operations = yield from self._operations(context, given)
         body = catalogue.described(operations.endpoint(given["name"]).definition)
         if len(dump({"status": 200, "body": body})) <= self.max_chars:
             return HttpResult(200, body)
@@ -65,6 +66,14 @@ class Service:
         pages, reading = reading_of(given)
         return self.call(given["name"], _as_object(given.get("arguments")), context, pages, reading)
 
+    def call_safe_operation(self, given: Values, context: Any) -> Flow[HttpResult]:
+        endpoint = catalogue.look_up(given["name"], self.endpoints, "look its name up first")
+        if not is_safe(endpoint, _as_object(given.get("arguments"))):
+            raise BlockedError(
+                f"{given['name']} may change things, so nothing was sent; use call_operation"
+            )
+        return self.call_operation(given, context)
+
     def call(
         self,
         name: str,
@@ -73,7 +82,7 @@ class Service:
         pages: int | None = None,
         reading: Reading | None = None,
     ) -> Flow[HttpResult]:
-        operations = yield from self._operations(context)
+        operations = yield from self._operations(context, (name, arguments, pages))
         kept = yield from operations.call(operations.endpoint(name), arguments, pages)
         if not kept.answer.ok or reading is None:  # a reading must not hide a failure
             return (yield from self._show(kept, Reading(), self.media))
@@ -81,7 +90,7 @@ class Service:
 
     def read_answer(self, given: Values, context: Any) -> Flow[HttpResult]:
         pages, reading = reading_of(given)
-        operations = yield from self._operations(context)
+        operations = yield from self._operations(context, given)
         opened = yield from operations.answers.open(given["answer"])
         kept = (yield from operations.read_on(opened, pages)) if pages and pages > 1 else opened
         if kept.handle != opened.handle:
@@ -92,7 +101,7 @@ class Service:
         # Imported late: the sandbox is an extra.
         from http_tool_adapters.agent.scripts.run import run_script
 
-        operations = yield from self._operations(context)
+        operations = yield from self._operations(context, given)
         may_write = self.code == "write"
         kept = yield from run_script(
             given["code"], operations, self.limits, may_write, self.max_chars
@@ -112,9 +121,11 @@ class Service:
         endpoint = self.endpoints.get(name) if isinstance(name, str) else None
         return endpoint is None or not endpoint.definition.is_always_safe
 
-    def _operations(self, given_context: Any) -> Flow[Operations]:
+    def _operations(self, given_context: Any, call: object = None) -> Flow[Operations]:
+        """Binds the operations to a user. With a seed, `call` decides the new handles."""
         context = run_context() if given_context is None else given_context
-        answers = Answers(self.store, (yield from self.users.identify(context)))
+        user = yield from self.users.identify(context)
+        answers = self.seeded.answers(user, call) if self.seeded else Answers(self.store, user)
         return Operations(self.endpoints, self.users, answers, context)
 
     def _show(self, kept: Kept, reading: Reading, media: bool = False) -> Flow[ShownResult]:

@@ -25,6 +25,7 @@ _CALL = (
     "read_answer. pages, select, search, sort, start, limit and fields work as there: give them "
     "at once to save turns."
 )
+_CALL_SAFE = "As call_operation, for reads only. Prefer it: it needs no approval."
 _READ = (
     "Read a kept answer; only pages sends requests. Options apply in the order listed, "
     "to its rows, or to the lines of a text or file."
@@ -61,7 +62,7 @@ def _call(service: Service, name: str, arguments: Values, context: Any) -> Flow[
     return service.call(name, arguments, context)
 
 
-def search_tools(service: Service) -> list[AgentTool]:
+def search_tools(service: Service, safe_calls: bool) -> list[AgentTool]:
     definitions = [endpoint.definition for endpoint in service.endpoints.values()]
     query = parameter(
         "query",
@@ -71,7 +72,7 @@ def search_tools(service: Service) -> list[AgentTool]:
     )
     arguments = parameter("arguments", "string", "The operation's arguments, as a JSON object.")
     find = _FIND.format(count=len(definitions), api=about(definitions))
-    return [
+    tools = [
         _own(service, service.find_operations, find, [query]),
         _own(service, service.describe_operation, _DESCRIBE, [_NAME]),
         _own(
@@ -83,6 +84,14 @@ def search_tools(service: Service) -> list[AgentTool]:
             is_write=service.is_write,
         ),
     ]
+    if safe_calls:
+        same = map(_undescribed, [_NAME, arguments, *reading_arguments.BARE])
+        tools.append(_own(service, service.call_safe_operation, _CALL_SAFE, list(same)))
+    return tools
+
+
+def _undescribed(given: Parameter) -> Parameter:
+    return given._replace(schema={k: v for k, v in given.schema.items() if k != "description"})
 
 
 def reading_tools(service: Service) -> list[AgentTool]:

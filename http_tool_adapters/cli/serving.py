@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def serve_tools(kit: HttpToolkit, options: Namespace) -> int:
-    server = kit.for_agent(code=options.code, media=True).to_mcp()
+    server = kit.for_agent(code=options.code, media=True, safe_calls=True).to_mcp()
     if sys.stdin.isatty():
         say("waiting for an MCP client on stdin; put this command in the client's configuration")
     # The SDK reads stdin in a thread that cannot be cancelled, so Ctrl-C would wait for a line.

@@ -1,0 +1,124 @@
+"""Whose handle it is by default, and what a store may hold."""
+
+import os
+import subprocess
+import sys
+from functools import partial
+
+import httpx
+import pytest
+
+from http_tool_adapters import Bearer, HttpExecutor
+from tests.support.agents import Agent, DictStore
+
+IN_VAULT = Bearer("${vault://v/t}")
+
+
+def with_vault(vault):
+    return {"auth": IN_VAULT, "executor": HttpExecutor(vaults={"v": vault})}
+
+
+def opens(owner, reader):
+    return "body" in reader.read_answer(answer=owner.call()["answer"])
+
+
+def token_of(name, path, context):
+    return f"token-of-{name}"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        lambda name: {"headers": {"Sudo": name}},
+        lambda name: {"query": {"as": name}},
+        lambda name: {"body": {"as": name}},
+        lambda name: {"path": f"/{name}"},
+        lambda name: {"path": "/?as=${as}", "parameters": {"as": {"default": name}}},
+        lambda name: {"response_fields": ["ok", name]},
+        lambda name: {"transform": lambda result, _: name},
+        lambda name: with_vault(lambda path, _: f"token-of-{name}"),
+        lambda name: with_vault(lambda path, _, name=name: f"token-of-{name}"),
+        lambda name: with_vault(partial(token_of, name)),
+    ],
+)
+def test_the_default_user_is_whatever_can_make_an_answer_differ(make, options):
+    ann, bob, ann_again = (Agent(make(**options(name))) for name in ("ann", "bob", "ann"))
+    assert (opens(ann, ann_again), opens(ann, bob)) == (True, False)
+
+
+def test_a_transport_or_a_certificate_may_be_a_users_own(make, authority):
+    cert, key, both = authority.client_files()
+    transports = [httpx.MockTransport(lambda _: httpx.Response(200, json=1)) for _ in range(2)]
+    by_transport = [make(executor=HttpExecutor(transport=t)) for t in transports]
+    by_certificate = [
+        make(tls={"certs": ["me"]}, executor=HttpExecutor(certificates={"me": files}))
+        for files in (both, (cert, key))
+    ]
+    for ann, bob in by_transport, by_certificate:
+        assert (opens(Agent(ann), Agent(ann)), opens(Agent(ann), Agent(bob))) == (True, False)
+
+
+@pytest.mark.parametrize("user", [None, "${vault://v/t}"])
+@pytest.mark.parametrize("bobs", [("bob", "shared"), ("ann", "bob"), ("shared", "ann")])
+def test_every_vault_of_one_name_counts(make, user, bobs):
+    def agent(*tokens):
+        tools = (make(name=n, **with_vault({"t": t})) for n, t in zip("tu", tokens, strict=True))
+        return Agent(*tools, user=user)
+
+    ann = agent("ann", "shared")
+    assert (opens(ann, agent("ann", "shared")), opens(ann, agent(*bobs))) == (True, False)
+
+
+def test_the_environment_counts(make, monkeypatch):
+    agent = Agent(make(auth=Bearer("${env:KEY}")))
+    monkeypatch.setenv("KEY", "token-of-ann")
+    handle = agent.call()["answer"]
+    monkeypatch.setenv("KEY", "token-of-bob")
+    assert "unknown" in agent.read_answer(answer=handle)["error"]
+
+
+WORKER = """
+import pathlib, sys
+from http_tool_adapters import Bearer, HttpExecutor, HttpTool, HttpToolkit
+
+class Files:
+    def mget(self, keys): return [pathlib.Path(key).read_bytes() for key in keys]
+    def mset(self, pairs): [pathlib.Path(key).write_bytes(value) for key, value in pairs]
+
+executor = HttpExecutor(vaults={"v": lambda path, _: path in {"a", "b", "c", "d"} and "a-token"})
+tool = HttpTool(name="t", url=sys.argv[1], auth=Bearer("${vault://v/a}"), executor=executor)
+kit = HttpToolkit([tool]).for_agent(store=Files())
+print(kit.answer(sys.argv[2]).body if sys.argv[2:] else kit["t"].call().handle)
+"""
+
+
+def test_a_vault_function_is_the_same_in_another_process(server, tmp_path):
+    def work(hash_seed, *handle):
+        command = [sys.executable, "-c", WORKER, server.url, *handle]
+        environment = os.environ | {"PYTHONHASHSEED": hash_seed}
+        return subprocess.check_output(command, cwd=tmp_path, env=environment, text=True).strip()
+
+    assert work("2", work("1")) == "{'ok': True}"
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda record: record[:-1000],
+        lambda record: record[:-1],
+        lambda record: record[: record.index(b"\n") + 1],
+        lambda record: record.replace(b"\0\0", b"\0\1", 1),
+        lambda record: record + b"\0",
+        lambda record: record.decode("latin-1"),
+    ],
+)
+def test_a_damaged_record_is_unknown_and_never_uploaded(make, server, damage):
+    server.answer(b"\0\0\n\xff" * 1000, headers={"Content-Type": "application/octet-stream"})
+    file = {"f": {"type": "string", "format": "binary"}}
+    store = DictStore()
+    agent = Agent(make(), make(name="up", body="${f}", parameters=file), store=store)
+    upload = {"f": {"answer": agent.call()["answer"]}}
+    assert agent.call("up", upload)["status"] == 200
+    store.update({key: damage(record) for key, record in store.items()})
+    assert "unknown" in agent.call("up", upload)["error"]
+    assert len(server.received) == 2
