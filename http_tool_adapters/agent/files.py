@@ -26,7 +26,7 @@ from http_tool_adapters.definition.schema.file_arguments import (
 from http_tool_adapters.definition.schema.parameters import Parameter
 from http_tool_adapters.effects import Flow
 from http_tool_adapters.errors import ArgumentError
-from http_tool_adapters.reading import selected
+from http_tool_adapters.reading import select_file
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.links import next_link
 from http_tool_adapters.response.numbers import dump_exactly
@@ -145,7 +145,7 @@ def why_no_file(answer: Answer) -> str | None:
 
 def _selected_bytes(kept: Kept, select: str) -> bytes:
     body = kept.answer.body
-    value = body if isinstance(body, bytes) and select == "$" else selected(body, select)
+    value = body if isinstance(body, bytes) and select == "$" else select_file(body, select)
     if isinstance(value, bytes):
         return value
     return (value if isinstance(value, str) else dump_exactly(value)).encode()

@@ -6,7 +6,7 @@ from http_tool_adapters.agent.local_tool import parameter
 from http_tool_adapters.agent.pages import MAX_PAGES
 from http_tool_adapters.data.placeholders import Values
 from http_tool_adapters.errors import ArgumentError
-from http_tool_adapters.reading import Reading, check
+from http_tool_adapters.reading import Reading, check_reading
 
 DESCRIBED = [
     parameter("pages", "integer", f"Fetch on until this many pages are joined (max {MAX_PAGES})."),
@@ -41,7 +41,7 @@ def reading_of(values: Values) -> tuple[int | None, Reading]:
     given: dict[str, Any] = {key: values.get(key) or None for key in Reading._fields}
     given["fields"] = tuple(filter(None, given["fields"] or ())) or None
     reading = Reading(**given)
-    check(reading)
+    check_reading(reading)
     return checked_pages(values.get("pages")), reading
 
 

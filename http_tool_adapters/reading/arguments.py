@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from http_tool_adapters.errors import ArgumentError
-from http_tool_adapters.reading.query.selecting import parse_select
+from http_tool_adapters.response.shaping import parse_model_path
 
-EVERY_FIELD = "*"
 _MAX_FIELDS = 100
 _MAX_LENGTH = 1000
 _TIGHT = 2000  # characters; a smaller budget has none to spare
@@ -40,7 +39,7 @@ class Reading(NamedTuple):
         return range(total)[first : first + (self.limit or total)]
 
 
-def check(reading: Reading) -> None:
+def check_reading(reading: Reading) -> None:
     """Raises ArgumentError for what is wrong whatever the answer."""
     fields = reading.fields or ()
     if len(fields) > _MAX_FIELDS:
@@ -52,7 +51,7 @@ def check(reading: Reading) -> None:
         if not field.strip():
             raise ArgumentError('fields: a name is empty; write names such as "user.login"')
     if reading.select:
-        parse_select(reading.select)
+        parse_model_path(reading.select)
     if reading.sort and not reading.sort.strip("+- "):
         raise ArgumentError('sort: name a field, as in "size", or "-size" for largest first')
     if reading.limit and reading.limit < 0:

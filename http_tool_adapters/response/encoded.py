@@ -1,31 +1,74 @@
-"""Strings beside an `"encoding": "base64"`, and the credentials that may be inside them."""
+"""Decodes strings beside an `"encoding": "base64"`, and masks credentials that decoding reveals."""
 
 from base64 import b64decode, b64encode
+from contextlib import suppress
 from typing import Any
 
 from pydantic_core import SchemaValidator, core_schema
 
+from http_tool_adapters.data.conventions import is_identifier
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.echoes import Secrets, find_echoes, mask_bytes
 from http_tool_adapters.response.formats import as_data
 from http_tool_adapters.response.formats.tables import name_columns
 from http_tool_adapters.response.masking import masked_answer
 
-MARKS = ("encoding", "content_encoding", "contentEncoding")
+_MARKS = ("encoding", "content_encoding", "contentEncoding")
+_CONTENT_NAMES = ("content", "contents", "data", "body", "payload", "value")
 _MAY_HAVE_MARK = SchemaValidator(core_schema.str_schema(pattern='(?i)"base64"'))
 
 
-def is_marked(holder: Any) -> bool:
-    marks = map(holder.get, MARKS) if isinstance(holder, dict) else ()
+def _is_marked(holder: Any) -> bool:
+    marks = map(holder.get, _MARKS) if isinstance(holder, dict) else ()
     return any(isinstance(mark, str) and mark.lower() == "base64" for mark in marks)
 
 
-def from_base64(text: str) -> bytes | None:
+def _from_base64(text: str) -> bytes | None:
     packed = "".join(text.split())
     try:
         return b64decode(packed + "=" * (-len(packed) % 4), altchars=b"-_", validate=True)
     except ValueError:
         return None
+
+
+class Decoded(str):
+    """Text that is shown in place of a base64 string: its content, or what kind of data it is."""
+
+    source: str
+    data: bytes
+    binary: bool
+
+
+def marked_key(holder: Any) -> str | None:
+    """The one member that the mark is about. A name or a digest can be valid base64 too."""
+    if not _is_marked(holder):
+        return None
+    for name in _CONTENT_NAMES:
+        if name in holder:
+            return name if isinstance(holder[name], str) else None
+    texts: list[str] = [
+        key
+        for key, value in holder.items()
+        if isinstance(value, str) and key not in _MARKS and not is_identifier(key)
+    ]
+    return max(texts, key=lambda key: len(holder[key]), default=None)
+
+
+def decode(source: str) -> str:
+    """A Decoded, or the string itself if it is not base64 after all."""
+    if isinstance(source, Decoded) or (data := _from_base64(source)) is None:
+        return source
+    text = None
+    with suppress(UnicodeDecodeError):
+        text = None if b"\0" in data else data.decode("utf-8-sig")
+    decoded = Decoded(f"<binary, {len(data)} bytes>" if text is None else text)
+    decoded.source, decoded.data, decoded.binary = source, data, text is None
+    return decoded
+
+
+def decode_marked(holder: Any) -> Any:
+    key = marked_key(holder)
+    return holder if key is None else holder | {key: decode(holder[key])}
 
 
 def mask_decoded(answer: Answer, secrets: Secrets) -> Answer:
@@ -56,9 +99,9 @@ def _mask_base64(answer: Answer, secrets: Secrets) -> Answer:
         if isinstance(value, list):
             return [masked(item) for item in value]
         if isinstance(value, dict):
-            has_mark = is_marked(value)
+            has_mark = _is_marked(value)
             return {key: masked(member, has_mark) for key, member in value.items()}
-        data = from_base64(value) if may_be_base64 and isinstance(value, str) else None
+        data = _from_base64(value) if may_be_base64 and isinstance(value, str) else None
         if data is None or (hidden := mask_bytes(data, secrets)) is data:
             return value
         is_changed = True

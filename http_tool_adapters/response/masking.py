@@ -1,12 +1,15 @@
 """Keeps a call's credentials out of whatever comes back from it."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from urllib.parse import unquote_plus
 
 import httpx
 
-from http_tool_adapters.definition.templates.credentials import MIN_MASKED_LENGTH
+from http_tool_adapters.definition.templates.credentials import (
+    MIN_MASKED_LENGTH,
+    names_a_credential,
+)
 from http_tool_adapters.definition.templates.secret_parts import secret_parts
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.charsets import decode_text
@@ -20,9 +23,12 @@ from http_tool_adapters.response.echoes import (
     mask_spans,
     mask_text,
 )
-from http_tool_adapters.response.short_keys import find_short_keys
+from http_tool_adapters.response.escapes import Span, find_in_readings
 
 _QUERY_FIELD = re.compile(r"(?<=[?&])([^=?&#]*+)=[^&#]*")
+# A look-ahead, because a value may be an address with fields of its own.
+_FIELD = re.compile(r"(?<=[?&;])(?=([^=?&;#]++)=([^&;#]{1,7}+)(?![^&;#]))")
+_DISTINCTIVE_LENGTH = 5
 
 
 class Redactor:
@@ -39,7 +45,7 @@ class Redactor:
         return bool(self._secrets or self._references or self._query_fields)
 
     def copy(self) -> "Redactor":
-        """One that can be added to apart from this one."""
+        """A redactor with the same secrets, to which others can be added separately."""
         copied = Redactor()
         vars(copied).update({name: part.copy() for name, part in vars(self).items()})
         return copied
@@ -72,7 +78,7 @@ class Redactor:
 
     def mask_address(self, address: str) -> str:
         """In an address, short credentials can be told from other text too."""
-        short = find_short_keys(address, self._short_secrets, self._short_query_keys)
+        short = _find_short_keys(address, self._short_secrets, self._short_query_keys)
         return mask_spans(address, [*short, *find_echoes(address, self.secrets)])
 
     def conceal(self, text: str) -> str:
@@ -108,3 +114,27 @@ def masked_answer(answer: Answer, secrets: Secrets) -> Answer:
     if headers is answer.headers and body is answer.body and text is answer.text:
         return answer
     return answer._replace(headers=headers, body=body, text=text)
+
+
+def _find_short_keys(
+    address: str, secrets: Collection[str], query_keys: Collection[tuple[str, str]]
+) -> list[Span]:
+    """Finds credentials so short that only their place in an address tells them from chance.
+
+    `query_keys` are the names and values of those sent in the query, which servers copy.
+    """
+    distinctive = {key for _, key in query_keys if len(key) >= _DISTINCTIVE_LENGTH} - {"false"}
+    # A word or a number may well be a part of an innocent host or path.
+    unlike_words = [key for key in distinctive if not key.isalpha() and not key.isdigit()]
+
+    def find(reading: str) -> Iterator[Span]:
+        for field in _FIELD.finditer(reading):
+            name, value = field.groups()
+            is_named = value in secrets and names_a_credential(name)
+            if is_named or value in distinctive or (name, value) in query_keys:
+                yield field.span(2)
+        for key in unlike_words:
+            alone = rf"(?<![A-Za-z0-9]){re.escape(key)}(?![A-Za-z0-9])"
+            yield from (match.span() for match in re.finditer(alone, reading))
+
+    return find_in_readings(address, find) if secrets else []

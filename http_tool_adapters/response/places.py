@@ -1,14 +1,55 @@
-"""Paths as `response_path` and `select` take them, and those nearest to a mistyped one."""
+"""Places in an answer: reading a dotted name from rows, and writing a place as a path."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from itertools import islice
 from typing import Any
 
-from http_tool_adapters.data.values import dump
+from http_tool_adapters.data.values import Keys, dump
 
+MISSING: Any = object()
+_INDEX = re.compile(r"-?[0-9]{1,9}")
 _MAX_NAMES = 400
+
+
+def field(row: Any, keys: Keys) -> Any:
+    """The value at the keys, or MISSING. In a list, a name gives that field of every item."""
+    for key in keys:
+        row = row.get(key, MISSING) if type(row) is dict else _in_list(row, key)
+    return row
+
+
+def column(rows: Iterable[Any], keys: Keys) -> list[Any]:
+    """The `field` of every row, without the cost of a call for each."""
+    for key in keys:
+        rows = [row.get(key, MISSING) if type(row) is dict else _in_list(row, key) for row in rows]
+    return list(rows)
+
+
+def _in_list(value: Any, key: str) -> Any:
+    if not isinstance(value, list):
+        return MISSING
+    if _INDEX.fullmatch(key):
+        return value[int(key)] if -len(value) <= int(key) < len(value) else MISSING
+    found = [member for member in column(value, (key,)) if member is not MISSING]
+    return found if found or not value else MISSING
+
+
+def may_have(rows: Sequence[Any], keys: Keys) -> bool:
+    """Whether some row has the field, or what would hold it is null or empty in all of them."""
+    holders = [holder for holder in column(rows, keys[:-1]) if holder is not MISSING]
+    filled = [holder for holder in holders if holder not in (None, [], {})]
+    if not filled:
+        return not rows or (bool(holders) and len(keys) > 1)
+    return any(value is not MISSING for value in column(filled, keys[-1:]))
+
+
+def sample(rows: Sequence[Any], size: int = 20) -> list[Any]:
+    """Rows from all over the list, at uneven steps so that kinds which alternate are all met."""
+    if len(rows) <= size:
+        return list(rows)
+    return [rows[i] for i in sorted({int(n * 0.618034 % 1 * len(rows)) for n in range(size)})]
 
 
 def path_text(keys: Iterable[str | int]) -> str:
@@ -21,6 +62,26 @@ def path_step(key: str | int) -> str:
     if re.fullmatch(r"[^\W\d][\w-]*", key):
         return f".{key}"
     return f"['{key}']" if re.fullmatch(r"[^'\\\0-\x1f]*", key) else f"[{dump(key)}]"
+
+
+def find_path(root: Any, target: Any) -> str | None:
+    """The path to this very object, which is plain however the object was filtered or sorted."""
+    holders, parents = [root], [0]
+    for index, holder in enumerate(holders):
+        if holder is target:
+            keys = []
+            while index:
+                child, index = holders[index], parents[index]
+                parent = holders[index]
+                members = parent.items() if isinstance(parent, dict) else enumerate(parent)
+                keys.append(next(key for key, member in members if member is child))
+            return path_text(reversed(keys))
+        if type(holder) is dict or type(holder) is list:
+            for child in holder.values() if type(holder) is dict else holder:
+                if child is target or type(child) is dict or type(child) is list:
+                    holders.append(child)
+                    parents.append(index)
+    return None
 
 
 def names_in(values: Iterable[Any], into_list: str) -> list[str]:

@@ -3,9 +3,9 @@
 from http_tool_adapters.data.values import dump
 from http_tool_adapters.definition.shaping import Shaping
 from http_tool_adapters.response.answer import Answer
+from http_tool_adapters.response.budget import View
 from http_tool_adapters.response.numbers import dump_exactly, with_plain_floats
 from http_tool_adapters.response.result import HttpResult, readable_body
-from http_tool_adapters.response.view import View
 
 
 def as_result(answer: Answer, shaping: Shaping, safe: bool) -> HttpResult:

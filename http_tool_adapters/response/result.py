@@ -9,8 +9,8 @@ import httpx
 from http_tool_adapters.data.media import BINARY, media_type
 from http_tool_adapters.data.values import clip, dump
 from http_tool_adapters.errors import require_extra
+from http_tool_adapters.response.budget import View, model_text
 from http_tool_adapters.response.numbers import dump_exactly
-from http_tool_adapters.response.view import View, model_text
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,25 +1,19 @@
 """Reduces an answer: path, then fields, then select. None of them may hide a failure."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from http_tool_adapters.data.paths.json_path import JsonPath, NothingFoundError, parse_path
-from http_tool_adapters.data.placeholders import Template, Values
+from http_tool_adapters.data.placeholders import Values
 from http_tool_adapters.definition.shaping import FieldTree, Shaping
 from http_tool_adapters.errors import ArgumentError, DefinitionError
 from http_tool_adapters.response.answer import Answer, Pick
 from http_tool_adapters.response.budget import Cutter
+from http_tool_adapters.response.hints import CheckTime, Search, suggest_paths
 from http_tool_adapters.response.numbers import dump_exactly
-from http_tool_adapters.response.places import names_in, nearest
 
 _MAX_SELECT_LENGTH = 300
 _MAX_IN_NOTE = 1000
-_MAX_NEAREST = 3
-
-# Called every so often during long work, which it ends by raising.
-Check = Callable[[], object] | None
 
 
 def parse_select(shaping: Shaping, values: Values) -> JsonPath | None:
@@ -28,74 +22,80 @@ def parse_select(shaping: Shaping, values: Values) -> JsonPath | None:
         return None
     if len(source) > _MAX_SELECT_LENGTH:
         raise ArgumentError(f"select: must be at most {_MAX_SELECT_LENGTH} characters")
+    return parse_model_path(source)
+
+
+def parse_model_path(source: str) -> JsonPath:
     try:
         return parse_path(source, trusted=False)
     except DefinitionError as error:
-        raise ArgumentError(f"select: {error}") from None
+        raise ArgumentError(
+            f"select: {error}; write a path such as items[0].name or items[?(@.size > 3)]"
+        ) from None
 
 
-def shaped(answer: Answer, shaping: Shaping, values: Values, check: Check = None) -> Answer:
+def shaped(answer: Answer, shaping: Shaping, values: Values, check: CheckTime = None) -> Answer:
     whole = answer.body
     if shaping.path and answer.is_json:
-        answer = _picked(answer, shaping.path, values, "response_path", check)
+        answer = _apply_path(answer, shaping.path, values, "response_path", check)
     elif shaping.path:
         answer = answer.noting("the answer is not JSON, so response_path was not applied")
     if shaping.fields and answer.ok and answer.is_json:
-        before, answer = answer.body, answer._replace(body=_keep(answer.body, shaping.fields))
+        before, answer = (
+            answer.body,
+            answer._replace(body=_keep_fields(answer.body, shaping.fields)),
+        )
         if _is_hollow(answer.body) and not _is_hollow(before):
             answer = answer.noting("the answer has none of the response_fields")
     if answer.ok and (select := parse_select(shaping, values)):
-        answer = _picked(answer, select, values, "select", check)
+        answer = _apply_path(answer, select, values, "select", check)
     if answer.body is whole:
         return answer
-    return answer._replace(text=None).noting(*_dropped_failure(whole, answer))
+    return answer._replace(text=None).noting(*_quote_dropped_failure(whole, answer))
 
 
-def _picked(answer: Answer, path: JsonPath, values: Values, option: str, check: Check) -> Answer:
+def _apply_path(
+    answer: Answer, path: JsonPath, values: Values, option: str, check: CheckTime
+) -> Answer:
     nothing = f"{option} {path.source} found nothing"
     with suppress(NothingFoundError):
         picked = path.find(answer.body, values, check)
         if answer.ok or picked not in ([], {}, "", None):
             pick = Pick(path.source, path.keys is None)
             found = answer._replace(body=picked, picked_by=(*answer.picked_by, pick))
-            is_suspect = picked == [] and _no_match_has_last_name(answer.body, path, values, check)
-            hint = _hint(answer, path) if is_suspect else ""
-            return found.noting(nothing + hint) if hint else found
-    return answer.noting(f"{nothing}, so this is the whole body{_hint(answer, path)}")
-
-
-def _no_match_has_last_name(body: Any, path: JsonPath, values: Values, check: Check) -> bool:
-    """Whether a name left the list empty, as in `items[*].nmae`, though there are items."""
-    if path.keys is not None or not isinstance(path.segments[-1], Template):
-        return False
-    return bool(replace(path, segments=path.segments[:-1]).find(body, values, check))
-
-
-def _hint(answer: Answer, path: JsonPath) -> str:
-    """The paths that a typo may have stood for. A failure's body has none of them."""
-    wanted = path.source.strip().removeprefix("$").removeprefix(".")
-    names = names_in([answer.body], "[*]" if path.keys is None else "[0]") if answer.ok else []
-    if wanted in names:
-        return ""
-    near = nearest(wanted, names) or nearest(wanted.partition("[")[0], names)
-    return f"; nearest: {', '.join(near[:_MAX_NEAREST])}" if near else ""
+            search = Search(path, answer.body, values, check)
+            try:
+                if option == "select":
+                    search.check_filters()
+                if picked == []:
+                    search.check_names()
+            except ArgumentError as fault:
+                return found.noting(f"{nothing}; {fault}" if picked == [] else f"{option}: {fault}")
+            return found
+    # A failure's body has none of the usual names.
+    hint = f"; {suggest_paths(path.source, answer.body)}" if answer.ok else ""
+    return answer.noting(f"{nothing}, so this is the whole body{hint}")
 
 
 def _is_hollow(value: Any) -> bool:
     return all(item == {} for item in (value if isinstance(value, list) else [value]))
 
 
-def _keep(value: Any, fields: FieldTree | None) -> Any:
+def _keep_fields(value: Any, fields: FieldTree | None) -> Any:
     if fields is None:
         return value
     if isinstance(value, list):
-        return [_keep(item, fields) for item in value]
+        return [_keep_fields(item, fields) for item in value]
     if isinstance(value, dict):
-        return {name: _keep(value[name], inner) for name, inner in fields.items() if name in value}
+        return {
+            name: _keep_fields(value[name], inner)
+            for name, inner in fields.items()
+            if name in value
+        }
     return value
 
 
-def _dropped_failure(whole: Any, answer: Answer) -> list[str]:
+def _quote_dropped_failure(whole: Any, answer: Answer) -> list[str]:
     if not answer.ok:
         return [f"the whole answer was {excerpt(whole)}"]
     kept = [answer.body, *answer.body.values()] if isinstance(answer.body, dict) else [answer.body]

@@ -1,84 +1,36 @@
-"""Dotted names of fields, as `sort` and `fields` take them."""
+"""Resolves the dotted names that `sort`, `group` and `fields` take."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from http_tool_adapters.data.values import Keys, clip
+from http_tool_adapters.data.values import Keys
 from http_tool_adapters.errors import ArgumentError
-from http_tool_adapters.reading.bulk import sample
-from http_tool_adapters.reading.query.encoded import decode, marked_key
-from http_tool_adapters.reading.query.places import suggestion
-from http_tool_adapters.response.places import names_in
+from http_tool_adapters.response.encoded import decode, marked_key
+from http_tool_adapters.response.hints import explain_missing_field
+from http_tool_adapters.response.places import MISSING, field, may_have, sample
 
-MISSING: Any = object()
-# The name of a row that is not an object.
-OWN_VALUE = "value"
-_INDEX = re.compile(r"-?[0-9]{1,9}")
-
-
-def field(row: Any, keys: Keys) -> Any:
-    for key in keys:
-        row = row.get(key, MISSING) if type(row) is dict else _in_list(row, key)
-    return row
-
-
-def column(rows: Iterable[Any], keys: Keys) -> list[Any]:
-    """`field` of every row, without a call for each."""
-    for key in keys:
-        rows = [row.get(key, MISSING) if type(row) is dict else _in_list(row, key) for row in rows]
-    return list(rows)
-
-
-def _in_list(value: Any, key: str) -> Any:
-    """An item by its index, or else that field of every item."""
-    if not isinstance(value, list):
-        return MISSING
-    if _INDEX.fullmatch(key):
-        return value[int(key)] if -len(value) <= int(key) < len(value) else MISSING
-    found = [member for member in column(value, (key,)) if member is not MISSING]
-    return found if found or not value else MISSING
-
-
-def readable_field(row: Any, keys: Keys) -> Any:
-    """As `field`, with marked base64 decoded."""
-    value = field(row, keys)
-    if keys and isinstance(value, str) and marked_key(field(row, keys[:-1])) == keys[-1]:
-        return decode(value)
-    return value
+EVERY_FIELD = "*"
+OWN_VALUE = "value"  # the name of a row that is not an object
 
 
 def resolve(argument: str, name: str, rows: Sequence[Any]) -> Keys:
     """The keys that a name stands for. Raises ArgumentError if no row has it."""
     dotted = re.sub(r"\[(-?\d+)]", r".\1", re.sub(r"\[\*?]", "", name.strip()))
     dotted = dotted.removeprefix("$.").removeprefix(".")
-    some = sample(rows, 20)
+    some = sample(rows)
     for row in some:
-        if keys := _keys(row, name) or _keys(row, dotted):
+        if keys := _split_name(row, name) or _split_name(row, dotted):
             return keys
     if name == OWN_VALUE and not all(isinstance(row, dict) for row in some):
         return ()
     for keys in dict.fromkeys([tuple(dotted.split(".")), (name,)]):
         if may_have(rows, keys):
             return keys
-    raise no_field(argument, dotted, rows)
+    raise ArgumentError(f"{argument}: {explain_missing_field(dotted, rows)}")
 
 
-def no_field(argument: str, name: str, rows: Sequence[Any]) -> ArgumentError:
-    names = names_in(sample(rows, 20), "") or [OWN_VALUE]
-    return ArgumentError(f"{argument}: no field {clip(name, 80)}; {suggestion(name, names)}")
-
-
-def may_have(rows: Sequence[Any], keys: Keys) -> bool:
-    """Where the field's holder is null or empty in every row, its name may well be right."""
-    holders = [holder for holder in column(rows, keys[:-1]) if holder is not MISSING]
-    filled = [holder for holder in holders if holder not in (None, [], {})]
-    if not filled:
-        return not rows or (bool(holders) and len(keys) > 1)
-    return any(value is not MISSING for value in column(filled, keys[-1:]))
-
-
-def _keys(value: Any, name: str) -> Keys | None:
+def _split_name(value: Any, name: str) -> Keys | None:
     """A key may have dots of its own, so each dot is tried as the end of one."""
     if not value or not isinstance(value, dict | list):
         return None
@@ -86,8 +38,29 @@ def _keys(value: Any, name: str) -> Keys | None:
         return (name,)
     for dot in re.finditer(r"\.", name):
         key = name[: dot.start()]
-        if rest := _keys(field(value, (key,)), name[dot.end() :]):
+        if rest := _split_name(field(value, (key,)), name[dot.end() :]):
             return (key, *rest)
         if isinstance(value, list):
             break
     return None
+
+
+def resolve_fields(names: Sequence[str] | None, rows: Sequence[Any]) -> dict[str, Keys]:
+    """The keys of each name in `fields`; none if it asks for whole rows."""
+    if not names or EVERY_FIELD in names:
+        return {}
+    return {name: resolve("fields", name, rows) for name in names}
+
+
+def read_field(row: Any, keys: Keys) -> Any:
+    """A row's field, decoded if it is marked as base64."""
+    value = field(row, keys)
+    if keys and isinstance(value, str) and marked_key(field(row, keys[:-1])) == keys[-1]:
+        return decode(value)
+    return value
+
+
+def pick_fields(row: Any, fields: dict[str, Keys]) -> Any:
+    """The named fields of a row, or the whole row if none is named."""
+    values = {name: read_field(row, keys) for name, keys in fields.items()}
+    return {name: v for name, v in values.items() if v is not MISSING} if fields else row

@@ -2,16 +2,63 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import islice
 from typing import Any, NamedTuple
 
-from http_tool_adapters.data.values import Keys, dump
-from http_tool_adapters.reading.query.fields import MISSING, OWN_VALUE, field
-from http_tool_adapters.reading.render.cells import cell
+from http_tool_adapters.data.conventions import naming_key
+from http_tool_adapters.data.values import Keys, clip, counted, dump
+from http_tool_adapters.reading.query.fields import OWN_VALUE
+from http_tool_adapters.response.budget import measure
+from http_tool_adapters.response.places import MISSING, field
 
 _WIDTHS = (
     16, 20, 24, 28, 32, 36, 40, 45, 50, 55, 60, 70, 80, 100, 140, 200, 300, 500, 1000, 2000, 4000,
 )  # fmt: skip
+# Part of an ID or an address is of no use, so one up to this length is not clipped.
+LONGEST_WORD = 300
+LABEL_WIDTH = 80
 _EMPTY_TABLE = len('{"columns":[],"rows":[]}')
+
+
+def is_word(value: Any) -> bool:
+    """Whether it is an ID or an address. Text in other scripts may be prose without spaces."""
+    return (
+        isinstance(value, str)
+        and len(value) <= LONGEST_WORD
+        and value.isascii()
+        and " " not in value
+    )
+
+
+def cell(value: Any, width: int) -> Any:
+    """Shortens a value to about `width` characters: to its start, or to what names it."""
+    if isinstance(value, str):
+        return value if is_word(value) else clip(value, width)
+    if not isinstance(value, dict | list) or measure(value, width) <= width:
+        return value
+    if isinstance(value, dict):
+        key = naming_key(value)
+        if key is None:
+            return size_of(value)
+        return {key: cell(value[key], width)}
+    names: list[Any] = []
+    for item in islice(value, width // 2):
+        name = item.get(naming_key(item)) if isinstance(item, dict) else item
+        if name is None or isinstance(name, list):
+            break
+        name = clip(name, max(width, 20)) if isinstance(name, str) else name
+        width -= measure(name, width) + 1
+        if width < 0 and names:
+            break
+        names.append(name)
+    if len(names) == len(value):
+        return names
+    return [*names, f"…{len(value) - len(names)} more"] if names else size_of(value)
+
+
+def size_of(value: dict[str, Any] | list[Any]) -> str:
+    return "…" + counted(len(value), "field" if isinstance(value, dict) else "item")
 
 
 class Column(NamedTuple):
@@ -70,7 +117,7 @@ class Table(NamedTuple):
             self.as_table + length + key + len("null,") * (len(cells) - len(present)) - commas,
         )
 
-    def written(self, room: int) -> Any:
+    def write(self, room: int) -> Any:
         rows = list(zip(*self.cells.values(), strict=True)) or [()] * self.rows
         if self.as_objects <= max(room, self.as_table):
             return [
@@ -81,14 +128,14 @@ class Table(NamedTuple):
         return {"columns": list(self.cells), "rows": filled}
 
 
-def table_of(rows: Sequence[Any], columns: Sequence[Column], width: int) -> Table:
+def build_table(rows: Sequence[Any], columns: Sequence[Column], width: int) -> Table:
     table = Table.blank(len(rows))
     for column in columns:
         table = table.plus(column, rows, width)
     return table
 
 
-def widest(build: Callable[[int], Table], room: int, least: int, most: int) -> Table | None:
+def fit_widest(build: Callable[[int], Table], room: int, least: int, most: int) -> Table | None:
     """The table at the largest width that fits, if any does."""
     widths = [*(width for width in _WIDTHS if least <= width < most), most]
     if build(widths[0]).size > room:
@@ -97,10 +144,38 @@ def widest(build: Callable[[int], Table], room: int, least: int, most: int) -> T
     return build(widths[over - 1])
 
 
-def first_rows(rows: Sequence[Any], columns: Sequence[Column], width: int, room: int) -> Table:
+def fit_first_rows(rows: Sequence[Any], columns: Sequence[Column], width: int, room: int) -> Table:
     """As many rows as fit, which may be none. Rows far beyond those are not touched."""
-    table = table_of(rows[:1], columns, width)
+    table = build_table(rows[:1], columns, width)
     while table.rows < len(rows) and table.size <= room:
-        table = table_of(rows[: 2 * table.rows], columns, width)
+        table = build_table(rows[: 2 * table.rows], columns, width)
     count = bisect_right(range(1, table.rows + 1), room, key=table.size_of_first)
-    return table if count == table.rows else table_of(rows[:count], columns, width)
+    return table if count == table.rows else build_table(rows[:count], columns, width)
+
+
+class Listed(NamedTuple):
+    """The first rows of a list as they are shown, and what they lack."""
+
+    body: Any
+    rows: int
+    clipped: bool = False
+    left_out: tuple[str, ...] = ()
+    common: tuple[str, ...] = ()  # `name=value` for fields that are the same in all of them
+
+
+def fit_whole_rows(rows: Sequence[Any], room: int) -> Listed:
+    left, count = room - 1, 0
+    for row in rows:
+        left -= measure(row, left) + 1
+        if left < 0:
+            break
+        count += 1
+    return Listed(list(rows[:count]), count)
+
+
+def fit_columns(rows: Sequence[Any], columns: list[Column], room: int) -> Listed:
+    """Keeps every column: long values are shortened, and then the last rows are dropped."""
+    table = fit_first_rows(rows, columns, LABEL_WIDTH, room)
+    some = rows[: table.rows]
+    table = fit_widest(partial(build_table, some, columns), room, LABEL_WIDTH, room) or table
+    return Listed(table.write(room), table.rows, table.clipped)

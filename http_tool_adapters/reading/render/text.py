@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from http_tool_adapters.data.values import dump
+from http_tool_adapters.data.values import counted, dump
 from http_tool_adapters.reading.arguments import Reading
-from http_tool_adapters.reading.query.searching import offset, passage
-from http_tool_adapters.reading.shown import Note, Shown, View, counted, position
+from http_tool_adapters.reading.query.search import offset, passage
+from http_tool_adapters.reading.render.view import Note, Shown, View, describe_position
 from http_tool_adapters.response.budget import fit_text
 
 _PASSAGE = 140
@@ -29,12 +29,12 @@ class Text(NamedTuple):
         return f"select={self.path}[{start + skipped}:{end}]"
 
 
-def split(text: str) -> list[str]:
+def split_lines(text: str) -> list[str]:
     """At line feeds alone, so that the numbers are those of an editor."""
     return text.removesuffix("\n").split("\n") if text else []
 
 
-def lines_view(text: Text, reading: Reading) -> View:
+def view_lines(text: Text, reading: Reading) -> View:
     search = reading.search or ""
     wanted = search.casefold()
     indexes = (
@@ -51,15 +51,15 @@ def lines_view(text: Text, reading: Reading) -> View:
         return f"{index + 1}: " + passage(text.lines[index].removesuffix("\r"), search, _PASSAGE)
 
     def show(room: int) -> Shown:
-        lines = _fitting(map(written, chosen), room)
+        lines = _fit_lines(map(written, chosen), room)
         if search:
             lines = lines or [fit_text(written(index), room) for index in chosen[:1]]
-            where = position("result", asked, len(lines), len(indexes))
+            where = describe_position("result", asked, len(lines), len(indexes))
             about = _about_search(text, search, list(chosen[: len(lines)]), len(indexes))
             return Shown("\n".join(lines), (*where, *about), len(indexes))
         if chosen and not lines:
             return _part_of_line(text, chosen[0], len(chosen) > 1, room)
-        where = position("line", asked, len(lines), len(indexes))
+        where = describe_position("line", asked, len(lines), len(indexes))
         return Shown("\n".join(lines), where, len(indexes))
 
     return show
@@ -85,7 +85,7 @@ def _about_search(text: Text, search: str, shown: list[int], total: int) -> tupl
     return ()
 
 
-def characters_view(text: str, path: str, asked: range) -> View:
+def view_characters(text: str, path: str, asked: range) -> View:
     def show(room: int) -> Shown:
         part = text[asked.start : min(asked.stop, asked.start + room)]
         fitted = fit_text(part, room)
@@ -98,12 +98,12 @@ def characters_view(text: str, path: str, asked: range) -> View:
     return show
 
 
-def ends_view(text: str, path: str) -> View:
-    lines = Text(split(text))
+def view_ends(text: str, path: str) -> View:
+    lines = Text(split_lines(text))
 
     def show(room: int) -> Shown:
         total = len(lines.lines)
-        body, head, tail = ends(text, lines, room)
+        body, head, tail = fit_ends(text, lines, room)
         if head:
             last = f" and {total - tail + 1}-{total}" if tail else ""
             advice = f"start={head + 1} reads on, search finds lines"
@@ -117,15 +117,15 @@ def ends_view(text: str, path: str) -> View:
     return show
 
 
-def ends(text: str, lines: Text, room: int) -> tuple[str, int, int]:
+def fit_ends(text: str, lines: Text, room: int) -> tuple[str, int, int]:
     """The start and the end, and how many whole lines each has: none if the first is too long."""
     total = len(lines.lines)
-    head = _fitting(map(lines.numbered, range(total - 1)), room * 3 // 4 - len("\\n…"))
+    head = _fit_lines(map(lines.numbered, range(total - 1)), room * 3 // 4 - len("\\n…"))
     if not head:
         start = _start(text, room)
         return start + _end(text[len(start) :], room - len(dump(start)) + 2), 0, 0
     left = room - len(dump("\n".join([*head, "…"])))
-    tail = _fitting(map(lines.numbered, range(total - 1, len(head), -1)), left)
+    tail = _fit_lines(map(lines.numbered, range(total - 1, len(head), -1)), left)
     ending = "".join(f"\n{line}" for line in reversed(tail)) or _end(lines.lines[-1], left)
     return "\n".join([*head, "…"]) + ending, len(head), len(tail)
 
@@ -138,7 +138,7 @@ def _end(text: str, room: int) -> str:
     return fit_text(text[: -room - 1 : -1], room)[:-1][::-1] if room > 2 else ""
 
 
-def _fitting(lines: Iterable[str], room: int) -> list[str]:
+def _fit_lines(lines: Iterable[str], room: int) -> list[str]:
     kept = []
     for line in lines:
         # Its two quotes stand for the escaped line feed.

@@ -1,6 +1,6 @@
-"""What is shown of a value, and what the model is told about it."""
+"""A view shows a value in any number of characters, with notes on what did not fit."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 
@@ -22,12 +22,12 @@ class Shown(NamedTuple):
 
 # Shows a value in so many characters, which are at least 2.
 View = Callable[[int], Shown]
-# Called every so often during long work, which it ends by raising.
-CheckTime = Callable[[], object] | None
 T = TypeVar("T")
 
 
-def sparing(show: Callable[[int], T], room: int, spare: int, has_all: Callable[[T], bool]) -> T:
+def show_sparingly(
+    show: Callable[[int], T], room: int, spare: int, has_all: Callable[[T], bool]
+) -> T:
     """Leaves `spare` unused, unless it takes that to give up no row or member."""
     less = show(max(room - spare, 2))
     if has_all(less) or not spare:
@@ -36,7 +36,7 @@ def sparing(show: Callable[[int], T], room: int, spare: int, has_all: Callable[[
     return more if has_all(more) else less
 
 
-def position(unit: str, asked: range, count: int, total: int) -> tuple[Note, ...]:
+def describe_position(unit: str, asked: range, count: int, total: int) -> tuple[Note, ...]:
     """Says which rows or lines are shown, unless it is all of them."""
     if count == total:
         return ()
@@ -48,20 +48,3 @@ def position(unit: str, asked: range, count: int, total: int) -> tuple[Note, ...
     which = f"{unit} {first}" if count == 1 else f"{unit}s {first}-{last}"
     advice = f"start={last + 1} reads on" if count < len(asked) else ""
     return (Note(f"{which.capitalize()} of {total}", advice, "Only a part"),)
-
-
-def listing(names: Sequence[str], room: int) -> str:
-    """As many names as fit, and the number of the others."""
-    kept = []
-    for name in names:
-        room -= len(name) + 2
-        if room < 0:
-            break
-        kept.append(name)
-    if len(kept) == len(names):
-        return ", ".join(kept)
-    return f"{', '.join(kept)} and {len(names) - len(kept)} more" if kept else str(len(names))
-
-
-def counted(number: int, unit: str) -> str:
-    return f"{number} {unit}" if number == 1 else f"{number} {unit}s"

@@ -3,14 +3,13 @@
 import re
 from typing import Any, NamedTuple
 
-from http_tool_adapters.data.paths.json_path import JsonPath, NothingFoundError, parse_path
+from http_tool_adapters.data.paths.json_path import NothingFoundError
 from http_tool_adapters.data.values import clip
-from http_tool_adapters.errors import ArgumentError, DefinitionError
-from http_tool_adapters.reading.query.encoded import Decoded, decode, marked_key
-from http_tool_adapters.reading.query.path_checks import check_path
-from http_tool_adapters.reading.query.places import suggestion
-from http_tool_adapters.reading.shown import CheckTime
-from http_tool_adapters.response.places import names_in
+from http_tool_adapters.errors import ArgumentError
+from http_tool_adapters.response.encoded import Decoded, decode, marked_key
+from http_tool_adapters.response.hints import CheckTime, Search, suggest_paths
+from http_tool_adapters.response.places import find_path
+from http_tool_adapters.response.shaping import parse_model_path
 
 _RANGE = re.compile(r"\[ *(-?\d{1,18})? *: *(-?\d{1,18})? *]$")
 _LAST_NAME = re.compile(r"""(?:\.?[^.\[\]]+|\[(?:'[^']*'|"[^"]*")])$""")
@@ -23,16 +22,7 @@ class Selection(NamedTuple):
     characters: range | None = None
 
 
-def parse_select(select: str) -> JsonPath:
-    try:
-        return parse_path(select, trusted=False)
-    except DefinitionError as error:
-        raise ArgumentError(
-            f"select: {error}; write a path such as items[0].name or items[?(@.size > 3)]"
-        ) from None
-
-
-def selection(body: Any, select: str | None, check_time: CheckTime) -> Selection:
+def apply_select(body: Any, select: str | None, check_time: CheckTime) -> Selection:
     select = (select or "$").strip()
     try:
         if bounds := _RANGE.search(select):
@@ -50,14 +40,14 @@ def _nothing_at(body: Any, select: str) -> ArgumentError:
         return ArgumentError(
             "select: the answer is text; use search, or start and limit, for lines"
         )
-    hint = suggestion(select.removeprefix("$").removeprefix("."), names_in([body], "[0]"))
+    hint = suggest_paths(select, body)
     size = f"the answer is a list of {len(body)}; " if isinstance(body, list) else ""
     return ArgumentError(f"select: nothing at {clip(select, 80)}; {size}{hint}")
 
 
-def selected(body: Any, select: str | None, check_time: CheckTime = None) -> Any:
-    """The value at a path; a string that is marked as base64 gives its bytes."""
-    value, characters = selection(body, select, check_time)
+def select_file(body: Any, select: str | None, check_time: CheckTime = None) -> Any:
+    """The value at a path, to be sent on. A string that is marked as base64 gives its bytes."""
+    value, characters = apply_select(body, select, check_time)
     if characters is None:
         return value.data if isinstance(value, Decoded) else value
     if isinstance(value, Decoded) and value.binary:
@@ -65,13 +55,24 @@ def selected(body: Any, select: str | None, check_time: CheckTime = None) -> Any
     return value[characters.start : characters.stop]
 
 
+def locate(root: Any, value: Any) -> str | None:
+    """The `select` that gives a value which was taken from the root."""
+    return find_path(root, value.source if isinstance(value, Decoded) else value)
+
+
 def _find(body: Any, select: str, check_time: CheckTime) -> Any:
     def at(path: str) -> Any:
-        return body if path in ("", "$") else parse_select(path).find(body, {}, check_time)
+        return body if path in ("", "$") else parse_model_path(path).find(body, {}, check_time)
 
     value = at(select)
     if isinstance(value, list):
-        check_path(parse_select(select or "$"), body, value, check_time)
+        search = Search(parse_model_path(select or "$"), body, {}, check_time)
+        try:
+            search.check_filters()
+            if not value:
+                search.check_names()
+        except ArgumentError as fault:
+            raise ArgumentError(f"select: {fault}") from None
     # A filter gives a list even where it matches one thing.
     text = value[0] if isinstance(value, list) and len(value) == 1 else value
     last = _LAST_NAME.search(select)

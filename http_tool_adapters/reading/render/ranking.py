@@ -1,4 +1,4 @@
-"""Judges which fields of some rows name them, and which others say the most."""
+"""Ranks the fields of some rows: those that name a row, then the others by how much they say."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 from http_tool_adapters.data import conventions
 from http_tool_adapters.data.values import Keys
-from http_tool_adapters.reading.bulk import sample
-from http_tool_adapters.reading.query.fields import MISSING, column
+from http_tool_adapters.response.places import MISSING, column, sample
 
 _SAMPLE = 16
 _MAX_DEPTH = 4
@@ -86,25 +85,27 @@ def _is_other_thing(keys: Keys, members: dict[str, Any]) -> bool:
     return conventions.is_record(members)
 
 
-def names_of(rows: Sequence[Any]) -> Names:
+def find_names(rows: Sequence[Any]) -> Names:
     fields = survey(rows)
-    identifiers = _covering(rows, fields, _identifier_cost, [])
+    identifiers = _choose_covering(rows, fields, _identifier_cost, [])
     short = [
         field.keys
         for field in fields
         if field.keys[-1].lower() in conventions.SHORT_IDENTIFIERS and field.keys not in identifiers
         if field.depth < 1 and field.variety > 0.5 and not isinstance(field.values[0], list)
     ][:2]
-    return Names(identifiers, short, _covering(rows, fields, _label_cost, identifiers + short))
+    return Names(
+        identifiers, short, _choose_covering(rows, fields, _label_cost, identifiers + short)
+    )
 
 
-def _covering(
+def _choose_covering(
     rows: Sequence[Any],
     fields: list[Field],
     cost: Callable[[Field], float | None],
     taken: list[Keys],
 ) -> list[Keys]:
-    """The best field, then the best for the rows that lack it, and so on."""
+    """Chooses the best field, then the best for the rows that lack it, and so on."""
     chosen: list[Keys] = []
     for _ in range(_MAX_KINDS_OF_ROW):
         costs = {f.keys: c for f in fields if f.keys not in taken and (c := cost(f)) is not None}
@@ -151,8 +152,11 @@ def _label_cost(field: Field) -> float | None:
     return habit + distance + 1.5 * (1 - field.variety) + (1 - field.filled)
 
 
-def by_interest(rows: Sequence[Any]) -> tuple[list[Field], list[Field]]:
-    """Fields by how much they say for their length; apart, details of other things, then links."""
+def rank_by_interest(rows: Sequence[Any]) -> tuple[list[Field], list[Field]]:
+    """Sorts fields by how much they say for their length, into main ones and minor ones.
+
+    Minor are the details of other things that a row refers to, and links.
+    """
     fields = survey(rows)
     holders: dict[Keys, dict[str, Any]] = {}
     for field in fields:

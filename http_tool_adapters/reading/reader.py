@@ -1,4 +1,4 @@
-"""Decides how a value is read: as text, as rows, or as an object."""
+"""Decides how a value is read (as text, as rows or as an object), and gives its view."""
 
 from functools import partial
 from typing import Any, NamedTuple
@@ -7,28 +7,29 @@ from http_tool_adapters.data.conventions import is_record
 from http_tool_adapters.data.values import Keys, clip, replace_at, value_at
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.reading.arguments import Reading
-from http_tool_adapters.reading.bulk import Members, main_text
-from http_tool_adapters.reading.query.encoded import Decoded, with_decoded
-from http_tool_adapters.reading.query.no_match import with_near_miss
-from http_tool_adapters.reading.query.places import path_to
-from http_tool_adapters.reading.query.searching import best_match
-from http_tool_adapters.reading.query.selecting import selection
-from http_tool_adapters.reading.render.lines import (
+from http_tool_adapters.reading.query.fields import pick_fields, resolve_fields
+from http_tool_adapters.reading.query.picking import Members, pick_rows
+from http_tool_adapters.reading.query.search import best_match, find_elsewhere
+from http_tool_adapters.reading.query.select import apply_select, locate
+from http_tool_adapters.reading.render.outline import Outline, describe_cuts, outline
+from http_tool_adapters.reading.render.rows import view_rows
+from http_tool_adapters.reading.render.text import (
     Text,
-    characters_view,
-    ends_view,
-    lines_view,
-    split,
+    split_lines,
+    view_characters,
+    view_ends,
+    view_lines,
 )
-from http_tool_adapters.reading.render.objects import Outline, cut_notes, outline
-from http_tool_adapters.reading.rows import picked, resolved, rows_view
-from http_tool_adapters.reading.shown import CheckTime, Note, Shown, View, listing, sparing
+from http_tool_adapters.reading.render.view import Note, Shown, View, show_sparingly
 from http_tool_adapters.response.budget import measure
-from http_tool_adapters.response.main_list import find_main_rows
+from http_tool_adapters.response.encoded import Decoded, decode_marked, marked_key
+from http_tool_adapters.response.hints import CheckTime, listing
+from http_tool_adapters.response.main_list import estimate_size, find_main_rows, walk_parts
 from http_tool_adapters.response.places import path_text
 
 _WIDE = 100
 _BRIEF_SIBLINGS = 200
+_LONG_TEXT = 500
 
 
 class Reader(NamedTuple):
@@ -41,7 +42,7 @@ class Reader(NamedTuple):
     check_time: CheckTime
 
     def view(self) -> View:
-        value, characters = selection(self.root, self.reading.select, self.check_time)
+        value, characters = apply_select(self.root, self.reading.select, self.check_time)
         if isinstance(value, str):
             return self._text(value, characters)
         if isinstance(value, list):
@@ -52,17 +53,19 @@ class Reader(NamedTuple):
 
     def _members(self, value: dict[str, Any]) -> View:
         reading = self.reading
-        if not reading.sort and (keys := main_text(value)) is not None:
-            text = with_decoded(value_at(value, keys[:-1]))[keys[-1]]
+        if not reading.sort and (keys := _find_main_text(value)) is not None:
+            text = decode_marked(value_at(value, keys[:-1]))[keys[-1]]
             if reading.search or reading.start or reading.limit:
-                return _noted(self._text(text, None), self._whose_lines(value, keys, text))
+                return _with_notes(self._text(text, None), self._whose_lines(value, keys, text))
             if reading.fields or not isinstance(text, Decoded):
                 return self._object(value)
-            return _noted(self._object(replace_at(value, keys, text)), self._decoded(text))
+            return _with_notes(
+                self._object(replace_at(value, keys, text)), self._describe_decoded(text)
+            )
         if (keys := find_main_rows(value)) is not None:
             return self._rows_or_own_fields(value, keys)
         if reading.search or reading.start or (reading.picks_rows and len(value) > _WIDE):
-            return _noted(self._rows(value, ()), Note("The rows are the object's members"))
+            return _with_notes(self._rows(value, ()), Note("The rows are the object's members"))
         return self._object(value)
 
     def _whose_lines(self, value: dict[str, Any], keys: Keys, text: str) -> Note:
@@ -88,28 +91,31 @@ class Reader(NamedTuple):
     def _text(self, text: str, characters: range | None) -> View:
         reading = self.reading
         if isinstance(text, Decoded) and text.binary:
-            return _noted(lambda room: Shown(outline(str(text), room).body), self._decoded(text))
+            return _with_notes(
+                lambda room: Shown(outline(str(text), room).body), self._describe_decoded(text)
+            )
         if reading.search or reading.start or reading.limit:
             span = range(len(text)) if characters is None else characters
-            lines = Text(split(text[span.start : span.stop]), self._path(text), span.start)
-            view = lines_view(lines, reading)
+            lines = Text(split_lines(text[span.start : span.stop]), self._path(text), span.start)
+            view = view_lines(lines, reading)
             if span.start:
-                view = _noted(view, Note("Lines are counted from the start of the range"))
+                view = _with_notes(view, Note("Lines are counted from the start of the range"))
         elif characters is not None:
-            view = characters_view(text, self._path(text), characters)
+            view = view_characters(text, self._path(text), characters)
         else:
-            ends = ends_view(text, self._path(text))
+            ends = view_ends(text, self._path(text))
             view = _whole_or(text, lambda room: ends(max(room - self._spare, 2)))
         if reading.sort or reading.fields:
-            return _noted(view, Note("sort and fields do not apply to text"))
+            return _with_notes(view, Note("sort and fields do not apply to text"))
         return view
 
     def _rows(self, value: Any, keys: Keys) -> View:
         held = value_at(value, keys)
         rows = held if isinstance(held, list) else Members(held)
-        view = rows_view(self.root, rows, self.reading, self.max_chars, self.check_time)
-        if self.reading.search:
-            view = with_near_miss(view, value, keys, self.reading.search)
+        picked = pick_rows(rows, self.reading, self.max_chars // 2, self.check_time)
+        if self.reading.search and not picked.total:
+            picked.notes.extend(filter(None, [find_elsewhere(value, keys, self.reading.search)]))
+        view = view_rows(self.root, picked, self.reading, self.max_chars)
         if keys:
             view = self._among_siblings(view, value, keys)
         if self.reading.picks_rows or self.reading.fields:
@@ -124,9 +130,8 @@ class Reader(NamedTuple):
 
         def show(room: int) -> Shown:
             if room < 2 * way + 100:
-                return _noted(view, Note(f"Only {path_text(keys)} is shown", "", "Fields cut"))(
-                    room
-                )
+                only = Note(f"Only {path_text(keys)} is shown", brief="Fields cut")
+                return _with_notes(view, only)(room)
             share = room // 2 if is_record(value) else room // 12
             share = min(_BRIEF_SIBLINGS, room // 4) if asked else max(share, min(room // 4, 200))
             around = outline(siblings, share)
@@ -141,27 +146,29 @@ class Reader(NamedTuple):
         return show
 
     def _object(self, value: Any) -> View:
-        fields = resolved(self.reading, [value])
-        subject = picked(value, fields) if fields else value
+        fields = resolve_fields(self.reading.fields, [value])
+        subject = pick_fields(value, fields)
 
         def show(room: int) -> Shown:
-            body, cuts = sparing(partial(outline, subject), room, self._spare, Outline.has_all)
-            return Shown(body, cut_notes(self.root, cuts, subject))
+            body, cuts = show_sparingly(
+                partial(outline, subject), room, self._spare, Outline.has_all
+            )
+            return Shown(body, describe_cuts(self.root, cuts, subject))
 
         decoded = [subject[name] for name in fields if isinstance(subject.get(name), Decoded)]
-        notes = [self._decoded(text) for text in decoded[:1]]
+        notes = [self._describe_decoded(text) for text in decoded[:1]]
         if self.reading.picks_rows:
             members = value.items() if isinstance(value, dict) else ()
             lists = [self._path(v) for _, v in members if v and isinstance(v, list)]
             advice = f"select one of {listing(lists, 100)}" if lists else ""
             notes.append(Note("No single list here, so nothing was sorted or counted", advice))
-        return _noted(_whole_or(with_decoded(subject), show), *notes)
+        return _with_notes(_whole_or(decode_marked(subject), show), *notes)
 
     @property
     def _spare(self) -> int:
         return self.reading.spare(self.max_chars)
 
-    def _decoded(self, text: Decoded) -> Note:
+    def _describe_decoded(self, text: Decoded) -> Note:
         path = self._path(text)
         if not text.binary:
             return Note(f"{path} is shown decoded from base64")
@@ -169,14 +176,29 @@ class Reader(NamedTuple):
         return Note(f"{path} is binary", f"pass it on as a file with {file}", "Binary")
 
     def _path(self, value: Any) -> str:
-        return path_to(self.root, value) or self.reading.select or "$"
+        return locate(self.root, value) or self.reading.select or "$"
+
+
+def _find_main_text(body: Any) -> Keys | None:
+    """The keys to the one string that is marked as base64, or that outweighs all the rest."""
+    parts = dict(walk_parts(body))
+    texts = [keys for keys, part in parts.items() if keys and isinstance(part, str)]
+    marked = [keys for keys in texts if marked_key(value_at(body, keys[:-1])) == keys[-1]]
+    if len(marked) == 1 and len(marked[0]) == 1:
+        return marked[0]
+    longest = max(marked or texts, key=lambda keys: len(parts[keys]), default=None)
+    if longest is None or (not marked and len(parts[longest]) < _LONG_TEXT):
+        return None
+    if len(marked) == 1 and not any(isinstance(part, list | dict) for part in parts.values()):
+        return longest
+    return longest if 2 * len(parts[longest]) > sum(map(estimate_size, parts.values())) else None
 
 
 def _whole_or(value: Any, view: View, total: int | None = None) -> View:
     return lambda room: Shown(value, (), total) if measure(value, room) <= room else view(room)
 
 
-def _noted(view: View, *notes: Note) -> View:
+def _with_notes(view: View, *notes: Note) -> View:
     def show(room: int) -> Shown:
         shown = view(room)
         return shown._replace(notes=(*shown.notes, *notes))

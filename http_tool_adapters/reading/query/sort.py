@@ -9,12 +9,9 @@ from typing import Any
 
 from http_tool_adapters.data.values import Keys, clip
 from http_tool_adapters.errors import ArgumentError
-from http_tool_adapters.reading.bulk import sample
-from http_tool_adapters.reading.query.fields import MISSING, column
-from http_tool_adapters.reading.shown import listing
-from http_tool_adapters.response.places import names_in
+from http_tool_adapters.response.hints import NUMBER, listing
+from http_tool_adapters.response.places import MISSING, column, names_in, sample
 
-NUMBER = re.compile(r"[-+]?[0-9]{1,40}(\.[0-9]{0,40}([eE][-+]?[0-9]{1,3})?|[eE][-+][0-9]{1,3})?")
 _VERSION = re.compile(r"(v|[0-9]+\.)[0-9]+\.[0-9]")
 _PRE_RELEASE = re.compile("-|(?<=[0-9])(?=(a|b|rc)[0-9])")
 _AMOUNT = re.compile("[^0-9]{0,8}[0-9][0-9., ]{0,30}[^0-9]{0,8}")
@@ -30,7 +27,7 @@ def parse_sort(sort: str) -> tuple[str, bool]:
     return sort[1:].strip() if sort[0] in "+-" else sort, sort[0] == "-"
 
 
-def order(rows: Sequence[Any], keys: Keys, descending: bool) -> tuple[list[int], str | None]:
+def sort_rows(rows: Sequence[Any], keys: Keys, descending: bool) -> tuple[list[int], str | None]:
     """Positions, and a caveat where the order may not be the one that was meant.
 
     Numbers come first, then text, then lists and objects, then rows with no value. That order of
@@ -58,7 +55,7 @@ def order(rows: Sequence[Any], keys: Keys, descending: bool) -> tuple[list[int],
             values[index] = int(value) if value.lstrip("+-").isdecimal() else float(value)
         else:
             texts.append(index)
-            values[index] = _padded(value) if has_versions else value.casefold()
+            values[index] = _pad_version(value) if has_versions else value.casefold()
     for group in groups[:3]:
         group.sort(key=values.__getitem__, reverse=descending)
     first_text = values[texts[0]] if texts and not has_versions else ""
@@ -92,11 +89,11 @@ def _seconds(time: datetime) -> float:
 def _refuse_objects(name: str, values: list[Any]) -> None:
     """By their size, objects of one kind would be in no order at all."""
     if values and all(type(value) is dict for value in values):
-        inner = listing([f"{name}.{each}" for each in names_in(sample(values, 20), "")], 200)
+        inner = listing([f"{name}.{each}" for each in names_in(sample(values), "")], 200)
         raise ArgumentError(f"sort: {clip(name, 80)} is an object; name a field in it: {inner}")
 
 
-def _padded(version: str) -> str:
+def _pad_version(version: str) -> str:
     """So that 1.10 comes after 1.9, and after 1.10-beta, since ! comes before #."""
     plain = version[:100].casefold().removeprefix("v")
     marked = _PRE_RELEASE.sub("!", plain)

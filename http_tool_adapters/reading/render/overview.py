@@ -7,34 +7,28 @@ from typing import Any
 
 from http_tool_adapters.data.conventions import is_state, words
 from http_tool_adapters.data.values import Keys, clip, dump
-from http_tool_adapters.reading.query.fields import MISSING, OWN_VALUE, column
-from http_tool_adapters.reading.query.searching import best_match, offset, passage
-from http_tool_adapters.reading.render.cells import LONGEST_WORD, cell, is_word
-from http_tool_adapters.reading.render.columns import (
-    Field,
-    by_interest,
-    names_of,
-    top_names,
-)
-from http_tool_adapters.reading.render.listings import (
-    FAIR_WIDTH,
-    LABEL_WIDTH,
-    Listed,
-    plain_values,
-    whole_rows,
-)
+from http_tool_adapters.reading.query.fields import OWN_VALUE
+from http_tool_adapters.reading.query.search import best_match, offset, passage
+from http_tool_adapters.reading.render.ranking import Field, find_names, rank_by_interest, top_names
 from http_tool_adapters.reading.render.table import (
+    LABEL_WIDTH,
+    LONGEST_WORD,
     Column,
+    Listed,
     Table,
+    build_table,
+    cell,
     column_at,
-    first_rows,
-    table_of,
-    widest,
+    fit_first_rows,
+    fit_whole_rows,
+    fit_widest,
+    is_word,
 )
-from http_tool_adapters.reading.shown import sparing
+from http_tool_adapters.reading.render.view import show_sparingly
 from http_tool_adapters.response.budget import measure
+from http_tool_adapters.response.places import MISSING, column
 
-_LEAST_WIDTH, _TIGHT_WIDTH, _BRIEF_WIDTH, _CELL_WIDTH = 16, 20, 28, 60
+_LEAST_WIDTH, _TIGHT_WIDTH, _BRIEF_WIDTH, _FAIR_WIDTH, _CELL_WIDTH = 16, 20, 28, 40, 60
 # So few rows are easier to read as objects, and what they have in common is still news.
 _FEW = 5
 _INTERNAL = (("uid",), ("uuid",), ("guid",))
@@ -58,18 +52,20 @@ class Overview:
         A `brief` list would rather clip its labels and leave its states out.
         """
         aim = max(room - spare, 2)
-        whole = whole_rows(self._given, aim)
+        whole = fit_whole_rows(self._given, aim)
         if self._has_all(whole):
             return whole
         if not any(isinstance(row, dict) for row in self._given[:_JUDGED]):
-            values = partial(plain_values, self._given, self._search)
-            return sparing(values, room, spare, self._has_all)
+            values = partial(_fit_plain_values, self._given, self._search)
+            return show_sparingly(values, room, spare, self._has_all)
         for_basics = aim if brief else room
-        table = self._all_named(room, for_basics)
+        table = self._fit_names(room, for_basics)
         if table is None:
-            return self._listed(first_rows(self._rows, self._choices[0], _CELL_WIDTH, aim), aim, [])
-        table, common = self._filled(table, aim, for_basics, brief)
-        return self._listed(table, aim, common)
+            return self._summarise(
+                fit_first_rows(self._rows, self._choices[0], _CELL_WIDTH, aim), aim, []
+            )
+        table, common = self._add_fields(table, aim, for_basics, brief)
+        return self._summarise(table, aim, common)
 
     def _has_all(self, listed: Listed) -> bool:
         return listed.rows == len(self._rows)
@@ -78,7 +74,7 @@ class Overview:
     def _choices(self) -> list[list[Column]]:
         """Sets of columns that name the rows, from the best to the smallest."""
         some = self._rows[:_JUDGED]
-        identifiers, short, labels = names_of(some)
+        identifiers, short, labels = find_names(some)
         if any(not isinstance(row, dict) for row in self._given[:_JUDGED]):
             labels = [*labels, (OWN_VALUE,)]
         if not (identifiers or labels):
@@ -97,13 +93,13 @@ class Overview:
             names = column(some, labels[0])
             if all(map(is_word, names)) and len(set(names)) == len(names):
                 choices.append(columns([]))
-        return [*choices, columns(short or identifiers, _clipped)]
+        return [*choices, columns(short or identifiers, _clip_label)]
 
     @cached_property
     def _by_interest(self) -> tuple[list[Field], list[Field]]:
-        """As `by_interest`, with the fields that are empty after the main ones."""
+        """The main fields followed by the empty ones, and then the minor fields."""
         some = self._rows[:_JUDGED]
-        main, minor = by_interest(some)
+        main, minor = rank_by_interest(some)
         filled = {each.keys[0] for each in main + minor}
         empty = [
             Field((name,), [None], 1)
@@ -134,20 +130,20 @@ class Overview:
 
         return Column("_match" if "match" in self._rows[0] else "match", value, shorten)
 
-    def _all_named(self, room: int, within: int) -> Table | None:
+    def _fit_names(self, room: int, within: int) -> Table | None:
         """Every row with what names it, if that fits."""
         if 4 * len(self._rows) > room:
             return None
-        most = LABEL_WIDTH if within == room else FAIR_WIDTH
+        most = LABEL_WIDTH if within == room else _FAIR_WIDTH
         tries = [(self._choices[0], within, _BRIEF_WIDTH, LABEL_WIDTH)]
         tries += [(columns, room, _TIGHT_WIDTH, most) for columns in self._choices[:-1]]
         tries += [(self._choices[-1], room, _LEAST_WIDTH, most)]
         for columns, limit, least, most in tries:
-            if table := widest(partial(table_of, self._rows, columns), limit, least, most):
+            if table := fit_widest(partial(build_table, self._rows, columns), limit, least, most):
                 return table
         return None
 
-    def _filled(
+    def _add_fields(
         self, table: Table, room: int, for_state: int, brief: bool
     ) -> tuple[Table, list[str]]:
         """Adds the fields that fit; unless brief, long values then get the room that is left."""
@@ -168,10 +164,12 @@ class Overview:
                     added.append(extra)
         if table.clipped and not brief:
             columns = [c for c in self._choices[0] if c.name in table.cells] + added
-            table = widest(partial(table_of, rows, columns), room, LABEL_WIDTH, room) or table
+            table = (
+                fit_widest(partial(build_table, rows, columns), room, LABEL_WIDTH, room) or table
+            )
         return table, common
 
-    def _listed(self, table: Table, room: int, common: list[str]) -> Listed:
+    def _summarise(self, table: Table, room: int, common: list[str]) -> Listed:
         told = {*table.cells, *(pair.partition("=")[0] for pair in common)}
         main, minor = (
             [f for f in fields if ".".join(f.keys) not in told] for fields in self._by_interest
@@ -182,14 +180,38 @@ class Overview:
         names = [".".join(f.keys[:3]) for f in main] + [name for name in rare if name not in known]
         names += [each.keys[0] for each in minor]
         left_out = tuple(name for name in dict.fromkeys(names) if name not in told)
-        return Listed(table.written(room), table.rows, table.clipped, left_out, tuple(common))
+        return Listed(table.write(room), table.rows, table.clipped, left_out, tuple(common))
+
+
+def _fit_plain_values(rows: Sequence[Any], search: str | None, room: int) -> Listed:
+    """Fits rows that are not objects: all of them if clipping is enough, else the first."""
+
+    def shorten(row: Any, width: int) -> Any:
+        if search and isinstance(row, str):
+            return passage(row, search, width)
+        if isinstance(row, list) and len(row) <= LABEL_WIDTH:
+            return [cell(value, width) for value in row]  # Each value keeps its position.
+        return cell(row, width)
+
+    some = rows[: room // 2]
+    for width in (1000, 300, 140, LABEL_WIDTH, 60, _FAIR_WIDTH, LONGEST_WORD):
+        cells, left = [], room - 1
+        for row in some:
+            short = shorten(row, width)
+            left -= measure(short, left) + 1
+            if left < 0:
+                break
+            cells.append(short)
+        if len(cells) == len(rows):
+            break
+    return Listed(cells, len(cells), cells != list(some[: len(cells)]))
 
 
 def _identifier(value: Any, width: int) -> Any:
     return cell(value, max(width, LONGEST_WORD))
 
 
-def _clipped(value: Any, width: int) -> Any:
+def _clip_label(value: Any, width: int) -> Any:
     return clip(value, width) if isinstance(value, str) else cell(value, width)
 
 

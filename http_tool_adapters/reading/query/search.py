@@ -8,15 +8,16 @@ from typing import Any
 from pydantic_core import SchemaValidator, core_schema
 
 from http_tool_adapters.data.conventions import is_link
-from http_tool_adapters.data.values import dump
-from http_tool_adapters.reading.shown import CheckTime
+from http_tool_adapters.data.values import Keys, clip, dump, replace_at
+from http_tool_adapters.response.hints import CheckTime, listing
+from http_tool_adapters.response.places import names_in, path_text
 
 _LITERAL = re.compile(r"[-+.\d][-+.\de]*|true|false")
 _LONG_TEXT = 150
 
 
-def matching(rows: Iterable[Any], search: str, check_time: CheckTime) -> list[Any]:
-    """One loop with no calls of our own, since it may visit a million values."""
+def search_rows(rows: Iterable[Any], search: str, check_time: CheckTime) -> list[Any]:
+    """The rows that hold the text. It is one flat loop, since it may visit a million values."""
     wanted = search.casefold()
     literal = bool(_LITERAL.fullmatch(wanted))
     is_in_ascii = _ascii_search(wanted)
@@ -50,7 +51,7 @@ def _ascii_search(wanted: str) -> Callable[[str], bool]:
 
 
 def best_match(row: Any, search: str) -> tuple[str, str]:
-    """The dotted name and the text of the shallowest value that matches; of a link only at need."""
+    """The dotted name and the text of the shallowest match. A link is the last resort."""
     wanted = search.casefold()
     literal = bool(_LITERAL.fullmatch(wanted))
     links = []
@@ -88,3 +89,14 @@ def passage(text: str, search: str, width: int) -> str:
     start = max(min(start, len(text) - width), 0)
     before, after = "…" if start else "", "…" if start + width < len(text) else ""
     return before + text[start : start + width] + after
+
+
+def find_elsewhere(value: Any, keys: Keys, search: str) -> str:
+    """Says where the text is, if it is beside the rows at `keys` or in a name."""
+    name, text = best_match(replace_at(value, keys, []), search)
+    if name:
+        found = f"{clip(name, 60)} has: {passage(text, search, 80)}"
+        return f"Only {path_text(keys)} was searched, but {found}"
+    wanted = search.casefold()
+    names = [n for n in names_in([value], "[0]") if wanted in n.rpartition(".")[2].casefold()]
+    return f"Names are not searched, but there is {listing(names, 100)}" if names else ""

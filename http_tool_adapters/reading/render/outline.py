@@ -4,15 +4,15 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from http_tool_adapters.data.conventions import is_link, is_summary
-from http_tool_adapters.data.values import dump
-from http_tool_adapters.reading.bulk import Members
-from http_tool_adapters.reading.query.encoded import with_decoded
-from http_tool_adapters.reading.query.places import path_to
-from http_tool_adapters.reading.render.cells import cell, is_word, size_of
-from http_tool_adapters.reading.render.lines import Text, ends, split
-from http_tool_adapters.reading.render.lists import Overview
-from http_tool_adapters.reading.shown import Note, counted
+from http_tool_adapters.data.values import counted, dump
+from http_tool_adapters.reading.query.picking import Members
+from http_tool_adapters.reading.query.select import locate
+from http_tool_adapters.reading.render.overview import Overview
+from http_tool_adapters.reading.render.table import cell, is_word, size_of
+from http_tool_adapters.reading.render.text import Text, fit_ends, split_lines
+from http_tool_adapters.reading.render.view import Note
 from http_tool_adapters.response.budget import fit_text, measure
+from http_tool_adapters.response.encoded import decode_marked
 from http_tool_adapters.response.main_list import is_map
 
 _MAX_DEPTH = 12
@@ -42,7 +42,7 @@ class Outline(NamedTuple):
 
 def outline(value: Any, room: int, depth: int = 0) -> Outline:
     """The body takes at most `room` characters, for any room of 2 or more."""
-    readable = with_decoded(value)
+    readable = decode_marked(value)
     if measure(readable, room) <= room:
         return Outline(readable)
     if not isinstance(value, list | dict):
@@ -67,14 +67,14 @@ def outline(value: Any, room: int, depth: int = 0) -> Outline:
 
 def _text(value: Any, room: int) -> Outline:
     text = value if isinstance(value, str) else dump(value)
-    lines = split(text)
+    lines = split_lines(text)
     size = counted(len(lines), "line") if len(lines) > 1 else counted(len(text), "character")
-    body = ends(text, Text(lines), room)[0] if room > 5 * _LEAST_ROOM else fit_text(text, room)
+    body = fit_ends(text, Text(lines), room)[0] if room > 5 * _LEAST_ROOM else fit_text(text, room)
     return Outline(body, (Cut(value, size),))
 
 
 def _object(original: Any, members: dict[str, Any], room: int, depth: int) -> Outline:
-    sizes, left = _admitted(members, room, links=not depth)
+    sizes, left = _admit_members(members, room, links=not depth)
     fitted = {}
     # Smallest first: what one leaves of its share goes to the larger ones.
     for done, key in enumerate(sorted(sizes, key=sizes.__getitem__)):
@@ -93,7 +93,7 @@ def _least(key: str, value: Any, size: int) -> int:
     return max(size if whole else min(size, _LEAST_VALUE), 2)
 
 
-def _admitted(members: dict[str, Any], room: int, links: bool) -> tuple[dict[str, int], int]:
+def _admit_members(members: dict[str, Any], room: int, links: bool) -> tuple[dict[str, int], int]:
     """The sizes of the members to keep, and the room left once each has its least."""
     # No more than this many could fit. Totals and cursors often come last.
     keys = dict.fromkeys([*islice(members, room // 5), *islice(reversed(members), 8)])
@@ -108,7 +108,7 @@ def _admitted(members: dict[str, Any], room: int, links: bool) -> tuple[dict[str
     return admitted, left
 
 
-def cut_notes(root: Any, cuts: tuple[Cut, ...], subject: Any = None) -> tuple[Note, ...]:
+def describe_cuts(root: Any, cuts: tuple[Cut, ...], subject: Any = None) -> tuple[Note, ...]:
     """Names the first cuts by their paths. The `subject` is what the model has selected."""
     notes = [
         Note(f"Shows {cut.size}", "name some in fields, or list all with start=1", "Fields cut")
@@ -116,7 +116,7 @@ def cut_notes(root: Any, cuts: tuple[Cut, ...], subject: Any = None) -> tuple[No
         if cut.value is subject and isinstance(subject, dict)
     ]
     inner = [cut for cut in cuts if cut.value is not subject or not notes]
-    found = [(path_to(root, cut.value), cut.size) for cut in inner[:_CUTS_NAMED]]
+    found = [(locate(root, cut.value), cut.size) for cut in inner[:_CUTS_NAMED]]
     named = [(path, size) for path, size in found if path]
     if named:
         names = ", ".join(f"{path} ({size})" for path, size in named)

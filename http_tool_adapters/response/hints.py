@@ -1,0 +1,177 @@
+"""Tells why a path or a field's name found nothing, so that a mistake does not pass for no match.
+
+`select`, `response_path`, `sort`, `group` and `fields` all get their hints here.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
+from typing import Any, NamedTuple
+
+from http_tool_adapters.data.paths.filters import NOTHING, key_reader
+from http_tool_adapters.data.paths.json_path import JsonPath
+from http_tool_adapters.data.paths.syntax import (
+    Comparison,
+    Condition,
+    Logic,
+    Query,
+    Segment,
+    Several,
+    as_index,
+)
+from http_tool_adapters.data.placeholders import Template, Values
+from http_tool_adapters.data.values import Keys, clip, dump, json_type
+from http_tool_adapters.errors import ArgumentError
+from http_tool_adapters.response.places import may_have, names_in, nearest, sample
+
+# Called every so often during long work, which it ends by raising.
+CheckTime = Callable[[], object] | None
+NUMBER = re.compile(r"[-+]?[0-9]{1,40}(\.[0-9]{0,40}([eE][-+]?[0-9]{1,3})?|[eE][-+][0-9]{1,3})?")
+_KINDS = {
+    "boolean": "true or false",
+    "integer": "a number",
+    "number": "a number",
+    "string": "text",
+    "array": "a list",
+    "object": "an object",
+}
+_ADVICE = {"a list": "use search, or an index", "an object": "name a field in it"}
+
+
+def listing(names: Sequence[str], room: int) -> str:
+    """As many names as fit, and the number of the others."""
+    kept = []
+    for name in names:
+        room -= len(name) + 2
+        if room < 0:
+            break
+        kept.append(name)
+    if len(kept) == len(names):
+        return ", ".join(kept)
+    return f"{', '.join(kept)} and {len(names) - len(kept)} more" if kept else str(len(names))
+
+
+def suggest_paths(path: str, body: Any) -> str:
+    """Names the places that a path which found nothing may have stood for."""
+    wanted = path.strip().removeprefix("$").removeprefix(".")
+    names = names_in([body], "[*]" if re.search(r"\[[*?]", wanted) else "[0]")
+    return _suggest(wanted, [name for name in names if name != wanted])
+
+
+def explain_missing_field(name: str, rows: Sequence[Any], prefix: str = "") -> str:
+    names = names_in(sample(rows), "") or ["value"]
+    return f"no field {clip(name, 80)}; {_suggest(name, names, prefix)}"
+
+
+def _suggest(wanted: str, names: list[str], prefix: str = "") -> str:
+    if near := nearest(wanted, names) or nearest(wanted.partition("[")[0], names):
+        return f"nearest: {listing([prefix + name for name in near], 200)}"
+    return f"there are: {listing(names, 300)}" if names else "it has no fields"
+
+
+class Search(NamedTuple):
+    """A path that was applied to a body. Its checks raise ArgumentError for what suits no row."""
+
+    path: JsonPath
+    body: Any
+    values: Values
+    check_time: CheckTime
+
+    def check_names(self) -> None:
+        """For a path that matched nothing: checks each name that follows a wildcard or filter."""
+        source = self.path.source.strip()
+        for depth, segment in self._segments():
+            if (
+                isinstance(segment, Several)
+                or as_index(name := segment.fill(self.values)) is not None
+            ):
+                continue
+            holders = self._unfiltered(depth)
+            rows = _objects(holders)
+            if not rows and any(holder and isinstance(holder, list) for holder in holders):
+                raise ArgumentError(f"what comes before {clip(name, 80)} is a list; add [*] to it")
+            is_last = source.endswith(name) and source[0] != "["
+            _check_name((name,), rows, source.removesuffix(name) if is_last else "")
+
+    def check_filters(self) -> None:
+        for depth, segment in self._segments():
+            if isinstance(segment, Several):
+                comparisons = list(_comparisons(segment.selector))
+                rows = _objects(self._unfiltered(depth + 1)) if comparisons else []
+                for comparison in comparisons:
+                    _check_comparison(comparison, rows)
+
+    def _segments(self) -> Iterable[tuple[int, Segment]]:
+        """Below `..` anything may be missing anywhere, so such a path is not checked."""
+        descends = any(isinstance(s, Several) and s.descends for s in self.path.segments)
+        return () if descends else enumerate(self.path.segments)
+
+    def _unfiltered(self, depth: int) -> list[Any]:
+        """What the first segments would match if every row passed their filters."""
+        segments = (
+            Several(None, False) if _is_filter(s) else s for s in self.path.segments[:depth]
+        )
+        way = replace(self.path, segments=tuple(segments))
+        return [] if way.keys is not None else way.find(self.body, self.values, self.check_time)
+
+
+def _is_filter(segment: Segment) -> bool:
+    return isinstance(segment, Several) and isinstance(segment.selector, Condition)
+
+
+def _objects(values: list[Any]) -> list[Any]:
+    return [value for value in values if value and isinstance(value, dict)]
+
+
+def _check_name(keys: Keys, rows: list[Any], prefix: str = "") -> None:
+    if keys and not may_have(rows, keys):
+        raise ArgumentError(explain_missing_field(".".join(keys), rows, prefix))
+
+
+def _comparisons(condition: object) -> Iterator[Comparison]:
+    """A test that a field exists is left out: that none does is its answer."""
+    if isinstance(condition, Logic):
+        for term in condition.terms:
+            yield from _comparisons(term)
+    elif isinstance(condition, Comparison) and not condition.left.from_root:
+        yield condition
+
+
+def _check_comparison(comparison: Comparison, rows: list[Any]) -> None:
+    query, symbol, given = comparison
+    keys = query.keys[:-1] if query.ends_in_length else query.keys
+    # A dotted number may be an index, which no row has to reach.
+    sure = takewhile(lambda key: key.name is None or key.index_in_list is None, keys)
+    names = tuple(key.name for key in sure if key.name is not None)
+    _check_name(names, rows)
+    values, name = rows, clip(".".join(names), 80)
+    for key in keys:
+        if key.index_in_list is None and values and all(type(v) is list for v in values):
+            raise ArgumentError(f"{name} is inside a list; {_ADVICE['a list']}")
+        values = [
+            v for v in map(key_reader(key), values) if v is not NOTHING and v not in (None, [])
+        ]
+    if values and not (query.ends_in_length or query.is_counted or isinstance(given, Query | None)):
+        given = given.literal if isinstance(given, Template) else given
+        if fault := _mismatch(values, symbol, given):
+            raise ArgumentError(f"{name or '@'} {fault}")
+
+
+def _mismatch(values: list[Any], symbol: str, given: Any) -> str | None:
+    """Why the comparison says nothing true about these values."""
+    wanted, held = _kind(given), _kind(values[0])
+    orders_numerals = symbol[0] in "<>" and all(
+        type(v) is str and NUMBER.fullmatch(v) for v in values
+    )
+    # As text, only numbers of one width are in order.
+    if orders_numerals and (wanted != "text" or len(set(map(len, [given, *values]))) > 1):
+        return "is a number written as text, which a filter cannot order; sort by it instead"
+    if any(_kind(value) == wanted for value in values):
+        return None
+    advice = _ADVICE.get(held) or f"write a value like {clip(dump(values[0]), 40)}"
+    return f"is {held}, not {wanted}; {advice}"
+
+
+def _kind(value: Any) -> str:
+    return _KINDS[json_type(value)]
