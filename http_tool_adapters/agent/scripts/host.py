@@ -9,11 +9,12 @@ from typing import Any
 from http_tool_adapters.agent.operations import Operations, is_safe
 from http_tool_adapters.agent.pages import MAX_PAGES
 from http_tool_adapters.agent.reading_arguments import checked_pages
+from http_tool_adapters.agent.scripts.crossing import RoundedNumbers
 from http_tool_adapters.agent.scripts.limits import Limits
 from http_tool_adapters.agent.scripts.record import CallJournal, Record, StoppedError
-from http_tool_adapters.agent.scripts.report import Write
+from http_tool_adapters.agent.scripts.report import Write, abridge
 from http_tool_adapters.agent.scripts.sandbox import Request
-from http_tool_adapters.data.values import dump
+from http_tool_adapters.data.values import clip, dump
 from http_tool_adapters.effects import Deadline, Flow, Gather, compute
 from http_tool_adapters.errors import (
     RECOVERABLE,
@@ -24,10 +25,11 @@ from http_tool_adapters.errors import (
 )
 from http_tool_adapters.executor.approval.journal import digest
 from http_tool_adapters.executor.approval.writes import outcome_text, replay
-from http_tool_adapters.response.answer import Answer
-from http_tool_adapters.response.shaping import excerpt
+from http_tool_adapters.response.answer import LARGE, Answer
+from http_tool_adapters.response.shaping import excerpt, reported_errors
 
 _AT_ONCE = 8
+_MAX_HANDLE = 200
 _ENDS = {2: "done", 3: "redirected"}  # a redirect may well follow a write that was made
 # The sandbox knows only Python's own exceptions.
 _IN_SCRIPT = {ArgumentError: ValueError, BlockedError: PermissionError, DeadlineError: TimeoutError}
@@ -37,16 +39,25 @@ class Host:
     """Makes the calls of one script, and notes its writes and what it should know of its reads."""
 
     def __init__(
-        self, operations: Operations, record: Record, limits: Limits, may_write: bool
+        self,
+        operations: Operations,
+        record: Record,
+        limits: Limits,
+        may_write: bool,
+        rounded: RoundedNumbers,
     ) -> None:
         self.deadline = Deadline(limits.seconds)
         self.writes: list[Write] = []
         self.warnings: list[str] = []
+        self._rounded = rounded
+        self._opened: dict[str, Answer] = {}  # by handle, so that a loop records each once
+        self._is_large = False  # whether the request being served is
         self._operations, self._record, self._may_write = operations, record, may_write
         self._max_calls, self._calls, self._position = limits.calls, 0, 0
 
     def serve(self, request: Request) -> Flow[Any]:
         """The function's value as the sandbox takes it, or the exception that it raises."""
+        self._is_large = request.size > LARGE
         try:
             match request:
                 case Request("call", (name, arguments, pages)):
@@ -86,6 +97,9 @@ class Host:
         return [results] if has_bytes else (yield from compute(partial(dump, results), True))
 
     def _read(self, handle: Any) -> Flow[Answer]:
+        handle = clip(str(handle).strip(), _MAX_HANDLE)
+        if handle in self._opened:
+            return self._opened[handle]
         self._position += 1
         position, call = self._position, digest(repr(handle))
         if outcome := self._record.earlier(position, call):
@@ -93,7 +107,8 @@ class Host:
         else:
             answer = (yield from self._operations.answers.open(handle)).answer
             self._keep_read(position, call, answer)
-        self.warnings += _warnings(f"the answer {handle}", answer, answer.notes)
+        yield from self._warn(f"the answer {handle}", answer, _notes_of(answer))
+        self._opened[handle] = answer
         return answer
 
     def _positions(self, count: int) -> range:
@@ -112,11 +127,12 @@ class Host:
             raise BlockedError(
                 f"{name} changes things, and scripts may only read; call it directly"
             )
-        call = digest(name, repr(arguments), pages)
+        call = yield from compute(lambda: digest(name, repr(arguments), pages), self._is_large)
         journal = CallJournal(self._record, position, call, self.deadline)
         outcome = self._record.earlier(position, call)
-        write = Write(position, name, arguments, "stopped, so it may have arrived")
+        write = Write(position, name, abridge(arguments), "stopped, so it may have arrived")
         try:
+            yield from compute(partial(self._rounded.refuse, arguments), self._is_large)
             if outcome:
                 self._record.journal.skip(journal.key())
                 answer = replay(outcome)
@@ -130,7 +146,7 @@ class Host:
                 )
                 if safe:
                     self._keep_read(position, call, answer)
-            write = write._replace(end=_end_by(answer.status), notes=answer.notes)
+            write = write._replace(end=_end_by(answer), notes=_notes_of(answer))
         except RECOVERABLE as error:
             write = write._replace(end=_end_of(error))
             if safe:
@@ -139,8 +155,16 @@ class Host:
         finally:
             if not safe:
                 self.writes.append(write)
-        self.warnings += _warnings(name, answer, answer.notes if safe else ())
+        yield from self._warn(name, answer, write.notes if safe else ())
         return answer
+
+    def _warn(self, subject: str, answer: Answer, notes: Sequence[str]) -> Flow[None]:
+        self.warnings += _warnings(subject, answer, notes)
+        add = partial(self._rounded.add, answer.body)
+        if answer.has_odd_numbers and (digits := (yield from compute(add, answer.is_large))):
+            self.warnings.append(
+                f"{subject} has numbers such as {clip(digits, 40)}, which a script reads rounded"
+            )
 
     def _keep_read(self, position: int, call: str, outcome: Answer | HttpToolError) -> None:
         if self._may_write:
@@ -159,7 +183,16 @@ def _warnings(subject: str, answer: Answer, notes: Sequence[str]) -> list[str]:
     return warnings
 
 
-def _end_by(status: int) -> str:
+def _notes_of(answer: Answer) -> tuple[str, ...]:
+    """With any errors that a 2xx answer reports, since nothing raises them."""
+    errors = [note for _, note in reported_errors(answer.body)] if answer.ok else []
+    return tuple(dict.fromkeys([*answer.notes, *errors]))
+
+
+def _end_by(answer: Answer) -> str:
+    status = answer.status
+    if status < 300 and (not answer.ok or reported_errors(answer.body)):
+        return f"reported errors with {status}"
     if status == HTTPStatus.ACCEPTED:
         return f"accepted {status}"
     return f"{_ENDS.get(status // 100, 'failed with')} {status}"

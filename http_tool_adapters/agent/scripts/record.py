@@ -6,6 +6,7 @@ journal holds the parts' keys, so a part that is missing is noticed.
 
 import secrets
 import time
+from bisect import bisect_left
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
@@ -26,12 +27,43 @@ class StoppedError(HttpToolError):
     """Ends a script, which cannot catch it."""
 
 
+class _Clock:
+    """The times that a script reads: those of its earlier runs again, and then the real ones.
+
+    A loop may read it millions of times, so it ticks in milliseconds, and each tick is kept once,
+    as the number of its last reading and its time.
+    """
+
+    def __init__(self) -> None:
+        self._count = 0
+        self._earlier: list[list[Any]] = []
+        self._unsaved: list[list[Any]] = []
+
+    def load(self, ticks: list[list[Any]]) -> None:
+        self._earlier = sorted(self._earlier + ticks)
+
+    def read(self) -> float:
+        self._count += 1
+        if (at := bisect_left(self._earlier, [self._count])) < len(self._earlier):
+            return float(self._earlier[at][1])
+        now = round(time.time(), 3)
+        if self._unsaved and self._unsaved[-1][1] == now:
+            self._unsaved.pop()
+        self._unsaved.append([self._count, now])
+        return now
+
+    def take_unsaved(self) -> list[list[Any]]:
+        ticks, self._unsaved = self._unsaved, []
+        return ticks
+
+
 class Record:
     """One script's clock, random seed and results, by the position of each call."""
 
     def __init__(self, journal: Journal, answers: Answers, code: str) -> None:
         self.journal, self.key = journal, journal.key("run_code", code)
-        self.now, self.seed = time.time(), secrets.randbits(32)
+        self.seed = secrets.randbits(32)
+        self._clock = _Clock()
         self._answers = answers
         self._earlier: dict[str, list[str]] = {}  # the call's digest, and its outcome
         self._unsaved: dict[str, tuple[str, Callable[[], str]]] = {}
@@ -41,7 +73,7 @@ class Record:
         outcomes = self.journal.outcomes
         if self.key not in outcomes:
             return
-        (self.now, self.seed), self._is_begun = from_json(outcomes[self.key]), True
+        self.seed, self._is_begun = from_json(outcomes[self.key])[-1], True
         keys = [self._answers.key(key) for key in outcomes if key.startswith(f"{self.key}/")]
         for part in (yield from load(self._answers.store, keys)):
             if part is None:
@@ -49,7 +81,12 @@ class Record:
                     "The script cannot resume: the record of its earlier calls is gone. "
                     "Nothing more was sent; check which writes were made"
                 )
-            self._earlier |= from_json(part)
+            entries = from_json(part)
+            self._clock.load(entries.pop("clock", []))
+            self._earlier |= entries
+
+    def now(self) -> float:
+        return self._clock.read() if self.journal.may_pause else time.time()
 
     def earlier(self, position: int, call: str) -> str | None:
         """The outcome of this call in an earlier run."""
@@ -70,10 +107,13 @@ class Record:
     def save(self) -> Flow[None]:
         if not self._is_begun:
             self._is_begun = True
-            self.journal.record(self.key, partial(dump, [self.now, self.seed]))
+            self.journal.record(self.key, partial(dump, [self.seed]))
         # Calls that run side by side may add to it meanwhile.
         taken = [(position, self._unsaved.pop(position, None)) for position in list(self._unsaved)]
-        if entries := {position: [entry[0], entry[1]()] for position, entry in taken if entry}:
+        entries: dict[str, Any] = {at: [entry[0], entry[1]()] for at, entry in taken if entry}
+        if readings := self._clock.take_unsaved():
+            entries["clock"] = readings
+        if entries:
             part = f"{self.key}/{secrets.token_hex(16)}"
             self.journal.record(part, str)
             yield from save(self._answers.store, [(self._answers.key(part), to_json(entries))])

@@ -2,10 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from http_tool_adapters.data.values import as_text, clip
 
+_MAX_ARGUMENTS = 100
+_MAX_NAME = 80
 _MAX_VALUE = 30
 _MAX_DETAIL = 400
 _MIN_DETAIL = 8
@@ -17,9 +20,18 @@ class Write(NamedTuple):
 
     position: int
     operation: str
-    arguments: Mapping[str, Any]
+    arguments: Mapping[str, str]  # abridged
     end: str  # a status, or why there is none
     notes: tuple[str, ...] = ()  # such as that an approver edited it, or that its job goes on
+
+
+def abridge(arguments: Mapping[Any, Any]) -> dict[str, str]:
+    """What a report can show of a write's arguments. The rest may be huge, so it is not kept."""
+    simple = (item for item in arguments.items() if isinstance(item[1], str | int | float))
+    return {
+        clip(str(name), _MAX_NAME): clip(as_text(value), _MAX_VALUE)
+        for name, value in islice(simple, _MAX_ARGUMENTS)
+    }
 
 
 def report(writes: Sequence[Write], warnings: Iterable[str], room: int) -> list[str]:
@@ -48,7 +60,7 @@ def _listed(writes: Sequence[Write], room: int) -> str:
 def _detail(group: Sequence[Write], writes: Sequence[Write], room: int) -> str:
     """Names each write of the group by the arguments that set it apart, and adds their notes."""
     names = _telling_names([write for write in writes if write.operation == group[0].operation])
-    values = [[_short(write.arguments.get(name)) for name in names] for write in group]
+    values = [[write.arguments.get(name, "-") for name in names] for write in group]
     if len(names) == 1:
         listed = f"{names[0]}={', '.join(value for [value] in values)}"
     else:
@@ -61,18 +73,9 @@ def _detail(group: Sequence[Write], writes: Sequence[Write], room: int) -> str:
 
 def _telling_names(writes: Sequence[Write]) -> list[str]:
     """The first argument that tells them all apart, or else the first few that vary."""
-    simple = dict.fromkeys(
-        name
-        for write in writes
-        for name, value in write.arguments.items()
-        if isinstance(value, str | int | float)
-    )
-    variety = {name: len({_short(w.arguments.get(name)) for w in writes}) for name in simple}
+    simple = dict.fromkeys(name for write in writes for name in write.arguments)
+    variety = {name: len({w.arguments.get(name) for w in writes}) for name in simple}
     if len(writes) == 1:
         return list(simple)[-_MAX_NAMES:]
     unique = [name for name in simple if variety[name] == len(writes)]
     return unique[:1] or [name for name in simple if variety[name] > 1][:_MAX_NAMES]
-
-
-def _short(value: Any) -> str:
-    return clip(as_text(value), _MAX_VALUE) if isinstance(value, str | int | float) else "-"

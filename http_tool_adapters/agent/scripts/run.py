@@ -10,12 +10,14 @@ from pydantic_core import to_json
 from http_tool_adapters.agent.agent_tool import MAX_ERROR
 from http_tool_adapters.agent.answers import Kept, Source
 from http_tool_adapters.agent.operations import Operations
+from http_tool_adapters.agent.scripts.crossing import RoundedNumbers
 from http_tool_adapters.agent.scripts.failures import failure_text
 from http_tool_adapters.agent.scripts.host import Host
 from http_tool_adapters.agent.scripts.limits import Limits
 from http_tool_adapters.agent.scripts.record import Record, StoppedError
 from http_tool_adapters.agent.scripts.report import report
 from http_tool_adapters.agent.scripts.sandbox import Finished, Sandbox
+from http_tool_adapters.agent.scripts.source import remove_fence
 from http_tool_adapters.data.media import BINARY, JSON
 from http_tool_adapters.data.values import dump
 from http_tool_adapters.effects import Flow, Wait, compute
@@ -30,8 +32,9 @@ _PRINTED_SHOWN = 300  # characters, where the body is not what was printed
 def run_script(
     code: str, operations: Operations, limits: Limits, may_write: bool, max_chars: int
 ) -> Flow[Kept]:
+    code = remove_fence(code)
     record = Record(find_journal(), operations.answers, code)
-    host = Host(operations, record, limits, may_write)
+    host = Host(operations, record, limits, may_write, RoundedNumbers(code))
     answer, printed = None, ""
     try:
         yield from record.load()

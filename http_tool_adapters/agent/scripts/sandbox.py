@@ -5,6 +5,7 @@ stops the script, which the script cannot catch.
 """
 
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future
 from datetime import UTC, datetime
 from queue import SimpleQueue
@@ -14,29 +15,20 @@ from pydantic_monty import (
     CollectString,
     FunctionSnapshot,
     MontyComplete,
+    MontyRuntimeError,
     MontySession,
+    MontySyntaxError,
     NameLookupSnapshot,
 )
 
+from http_tool_adapters.agent.scripts.crossing import TooLargeError, check_size
 from http_tool_adapters.agent.scripts.limits import MAX_PRINTED, Limits
+from http_tool_adapters.agent.scripts.source import PRELUDE, split_last_statement
 from http_tool_adapters.agent.scripts.workers import workers
 from http_tool_adapters.effects import shared_future
 
-# Values come as JSON text, which crosses faster than objects; one that holds bytes, in a list.
-_PRELUDE = """
-from json import loads as _loads
-def _request(*request):
-    value = _host(*request)
-    return _loads(value) if isinstance(value, str) else value[0]
-def call(name, arguments=None, pages=None):
-    return _request("call", name, arguments, pages)
-def call_each(name, list_of_arguments):
-    return _request("call_each", name, list(list_of_arguments))
-def read_answer(handle):
-    return _request("read_answer", handle)
-"""
 _NO_ACCESS = "a script has no files, environment or network; use call()"
-_SPARE_SUSPENSIONS = 10_000  # for imports, sleeps and kept answers
+_MAX_SUSPENSIONS = 2**31  # each look at the clock is one, so only the time limits bound them
 
 
 class Request(NamedTuple):
@@ -44,6 +36,7 @@ class Request(NamedTuple):
 
     function: str
     arguments: tuple[Any, ...]
+    size: int  # in bytes, roughly
 
 
 class Finished(NamedTuple):
@@ -56,21 +49,21 @@ class Finished(NamedTuple):
 class Sandbox:
     """One run of a script. `next` is the future of its next `Request`, or of `Finished`."""
 
-    def __init__(self, code: str, limits: Limits, now: float, seed: int) -> None:
+    def __init__(self, code: str, limits: Limits, clock: Callable[[], float], seed: int) -> None:
         workers.check()
         self.next: Future[Request | Finished] = shared_future()
         self.printed = CollectString(MAX_PRINTED)
-        self._code = code
+        self._code, self._memory, self._clock = code, limits.memory, clock
         self._results: SimpleQueue[Any] = SimpleQueue()
         self._stopped = threading.Event()
         self._settings: dict[str, Any] = {
             "limits": {
                 "max_feed_duration_secs": limits.cpu_seconds,
                 "max_memory": limits.memory,
-                "max_suspensions": limits.calls + _SPARE_SUSPENSIONS,
+                "max_suspensions": _MAX_SUSPENSIONS,
             },
             "os_policy": {
-                "datetime": datetime.fromtimestamp(now, UTC),
+                "datetime": "call_host",
                 "random_start": {"seed": seed},
                 "sleep": "call_host",
             },
@@ -98,8 +91,9 @@ class Sandbox:
 
     def _run(self, session: MontySession) -> Any:
         pid = session.worker_pid
-        session.feed_run(_PRELUDE)
-        state = self._turn(pid, session.feed_start, self._code, print_callback=self.printed)
+        session.feed_run(PRELUDE)
+        code = self._wrap_last_expression(session)
+        state = self._turn(pid, session.feed_start, code, print_callback=self.printed)
         while state is not None and not isinstance(state, MontyComplete):
             if isinstance(state, NameLookupSnapshot):
                 state = self._turn(pid, state.resume)
@@ -107,7 +101,19 @@ class Sandbox:
                 state = self._turn(pid, state.resume_auto)
             else:
                 state = self._turn(pid, state.resume, result)
-        return state and state.output
+        value = state and state.output
+        check_size(value, self._memory, "The script's value")
+        return value
+
+    def _wrap_last_expression(self, session: MontySession) -> str:
+        """The code, with its value made plain data. Every line keeps its number."""
+        before, last = split_last_statement(self._code)
+        try:
+            # Compiled and not run, to learn whether it is an expression.
+            self._turn(session.worker_pid, session.feed_run, f"lambda: ({last}\n) or _[{last}\n]")
+        except (MontySyntaxError, MontyRuntimeError):
+            return self._code
+        return f"{before}_as_data(({last}\n))"
 
     def _turn(self, pid: int | None, resume: Any, *args: Any, **kwargs: Any) -> Any:
         """Lets the worker run, unless the script was stopped. Only then is it worth killing."""
@@ -121,11 +127,24 @@ class Sandbox:
         """None for what the sandbox can decide itself: an import, or a name that is unknown."""
         name = state.function_name if isinstance(state, FunctionSnapshot) else "import"
         if name == "_host" and state.args:
-            self.next.set_result(Request(str(state.args[0]), state.args[1:]))
-            return self._results.get()
+            return self._ask_host(state.args)
         if name == "import" or not state.is_os_function:
             return None
         if name == "time.sleep":
             self._stopped.wait(min(state.args[0], threading.TIMEOUT_MAX))
             return {"return_value": None}
+        if name == "time.time":
+            return {"return_value": self._clock()}
+        if name in ("datetime.now", "date.today"):
+            zone = state.args[0] if state.args else None
+            now = datetime.fromtimestamp(self._clock(), zone or UTC).replace(tzinfo=zone)
+            return {"return_value": now.date() if name == "date.today" else now}
         return {"exception": PermissionError(_NO_ACCESS)}
+
+    def _ask_host(self, request: tuple[Any, ...]) -> Any:
+        try:
+            size = check_size(request, self._memory, "an argument")
+        except TooLargeError as error:
+            return {"exception": ValueError(f"{error}; nothing was sent")}
+        self.next.set_result(Request(str(request[0]), request[1:], size))
+        return self._results.get()

@@ -5,8 +5,9 @@ import os
 import signal
 import threading
 from contextlib import suppress
+from functools import partial
 
-from pydantic_monty import Monty
+from pydantic_monty import Monty, MontyConfigurationError
 
 from http_tool_adapters.errors import DefinitionError
 
@@ -22,7 +23,8 @@ class Workers:
         self._pool: Monty | None = None
         self._inherited: Monty | None = None  # held, since dropping it would end its workers
         self._busy: dict[object, int] = {}  # process IDs, by who has checked them out
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()  # a signal's handler may take it again
+        self._is_ending = False
 
     def check(self) -> None:
         """The sandbox's own threads do not survive a fork, and it would wait for them for ever."""
@@ -35,9 +37,11 @@ class Workers:
     def pool(self) -> Monty:
         with self._lock:
             if self._pool is None:
-                self._pool = Monty(
-                    max_processes=MAX_WORKERS, execution_clock="cpu", request_timeout=_LONGEST_TURN
-                ).__enter__()
+                start = partial(Monty, max_processes=MAX_WORKERS, request_timeout=_LONGEST_TURN)
+                try:
+                    self._pool = start(execution_clock="cpu").__enter__()
+                except MontyConfigurationError:  # only Linux has the CPU clock
+                    self._pool = start(execution_clock="wall").__enter__()
             return self._pool
 
     def set_busy(self, holder: object, pid: int | None) -> None:
@@ -45,15 +49,22 @@ class Workers:
             self._busy.pop(holder, None)
             if pid is not None:
                 self._busy[holder] = pid
+            if self._is_ending:
+                self.kill(holder)
 
     def kill(self, holder: object) -> None:
         # Under the lock, or the worker could by then be running another user's script.
         with self._lock, suppress(KeyError, OSError):
             os.kill(self._busy.pop(holder), getattr(signal, "SIGKILL", signal.SIGTERM))
 
-    def close(self) -> None:
+    def kill_all(self) -> None:
+        """For a process that is about to end. Idle workers end by themselves when it does."""
+        self._is_ending = True
         for holder in list(self._busy):
             self.kill(holder)
+
+    def close(self) -> None:
+        self.kill_all()
         if self._pool is not None:
             self._pool.__exit__(None, None, None)
 
@@ -61,7 +72,7 @@ class Workers:
         """In a forked child, which must neither use nor end its parent's workers."""
         if self._pool is not None:
             self._inherited = self._pool
-        self._pool, self._busy, self._lock = None, {}, threading.Lock()
+        self._pool, self._busy, self._lock = None, {}, threading.RLock()
 
 
 workers = Workers()

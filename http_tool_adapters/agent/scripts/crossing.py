@@ -1,0 +1,127 @@
+"""Checks on the values that cross between a script and the host.
+
+A value that shares its parts is small in the sandbox and arrives as small, but writing it out
+expands it. So nothing may print, copy or serialise a script's value before `check_size` has
+passed it.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any, NoReturn
+
+from pydantic_core import to_json
+from pydantic_monty import MontyClassProxy, MontyClassTypeProxy
+
+from http_tool_adapters.data.rounding import is_rounded, rounding_error
+from http_tool_adapters.data.values import MAX_DEPTH, ExactNumber
+
+# About what the host needs, in bytes, for a value and for a list or object, besides their content.
+_VALUE, _CONTAINER = 32, 96
+_CHUNK = 2**20
+_MAX_DIGITS = 4300  # Python's own limit, since converting more takes quadratic time
+_TOO_MANY_DIGITS = 10**_MAX_DIGITS
+_COLLECTION = (list, tuple, set, frozenset)
+_DECIMAL = re.compile(
+    r"(?<![\w.])(?=\.?[0-9])[0-9]*+(?:\.[0-9]*+(?:[eE][-+]?[0-9]++)?|[eE][-+]?[0-9]++)"
+)
+
+
+class TooLargeError(ValueError):
+    """A value cannot leave the sandbox."""
+
+
+def check_size(value: Any, limit: int, subject: str) -> int:
+    """About how many bytes the value takes once expanded. Each shared part is visited once."""
+    return _Meter(limit, subject).measure(value, 0)[0]
+
+
+class _Meter:
+    """Gives a value's size and height, or raises as soon as either passes its limit."""
+
+    def __init__(self, limit: int, subject: str) -> None:
+        self._limit, self._subject = limit, subject
+        self._known: dict[int, tuple[int, int, Any]] = {}  # holds each value, so its ID stays its
+
+    def measure(self, value: Any, depth: int) -> tuple[int, int]:
+        kind = type(value)
+        if kind is str and len(value) < _VALUE:
+            return _VALUE + len(value), 0
+        if kind is float or kind is bool or value is None:
+            return _VALUE, 0
+        if kind is int:
+            if abs(value) >= _TOO_MANY_DIGITS:
+                self._refuse(f"has an integer of over {_MAX_DIGITS:,} digits")
+            return _VALUE + value.bit_length() // 3, 0
+        if depth <= MAX_DEPTH and id(value) not in self._known:
+            self._known[id(value)] = *self._add_up(value, depth), value
+        size, height, _ = self._known.get(id(value), (0, 0, None))
+        if depth + height > MAX_DEPTH:
+            self._refuse(f"is over {MAX_DEPTH} levels deep")
+        return size, height
+
+    def _add_up(self, value: Any, depth: int) -> tuple[int, int]:
+        parts = _parts_of(value)
+        size, height = _VALUE + _text_size(value) if parts is None else _CONTAINER, 0
+        for part in parts or ():
+            if size > self._limit:
+                break
+            part_size, part_height = self.measure(part, depth + 1)
+            size, height = size + part_size, max(height, part_height + 1)
+        if size > self._limit:
+            self._refuse(f"would take over {self._limit / 2**20:g} MiB when written out")
+        return size, height
+
+    def _refuse(self, fault: str) -> NoReturn:
+        raise TooLargeError(f"{self._subject} {fault}")
+
+
+def _parts_of(value: Any) -> Iterator[Any] | None:
+    if isinstance(value, MontyClassProxy | MontyClassTypeProxy):
+        return chain([value.name], *value.attributes.items())
+    if isinstance(value, dict):
+        return chain(value, value.values())
+    # A named tuple is printed with its names.
+    return chain(value, getattr(value, "_fields", ())) if isinstance(value, _COLLECTION) else None
+
+
+def _text_size(value: Any) -> int:
+    if isinstance(value, bytes):
+        return len(value)
+    text = str(value)  # JSON takes six bytes for a control character
+    return sum(len(to_json(text[at : at + _CHUNK])) for at in range(0, len(text), _CHUNK))
+
+
+class RoundedNumbers:
+    """The numbers that a script holds as floats, though they were written with more digits.
+
+    The sandbox has no float that keeps its digits, so they are known again by their value.
+    """
+
+    def __init__(self, code: str) -> None:
+        literals = filter(is_rounded, _DECIMAL.findall(code))
+        self._digits = {float(digits): digits for digits in literals}
+
+    def add(self, body: Any) -> str | None:
+        """Remembers those in an answer's body, and gives one of them."""
+        exact = [number for number in _find_floats(body) if isinstance(number, ExactNumber)]
+        found = {abs(number): number.text for number in exact if is_rounded(number.text)}
+        self._digits |= found
+        return next(iter(found.values()), None)
+
+    def refuse(self, arguments: Any) -> None:
+        for number in _find_floats(arguments) if self._digits else ():
+            if abs(number) in self._digits:
+                raise rounding_error(self._digits[abs(number)])
+
+
+def _find_floats(value: Any) -> Iterator[float]:
+    pending = [value]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, float):
+            yield value
+        elif isinstance(value, dict):
+            pending += value.values()
+        elif isinstance(value, _COLLECTION):
+            pending += value

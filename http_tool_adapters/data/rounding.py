@@ -1,0 +1,43 @@
+"""Finds numbers that a float would round, so that none is sent with other digits."""
+
+import json
+import re
+from typing import Any
+
+from pydantic_core import from_json
+
+from http_tool_adapters.data.values import clip, same_number
+from http_tool_adapters.errors import ArgumentError
+
+TOO_MANY_DIGITS = "has more digits than can be sent; a number keeps about 15"
+# A float keeps 15 digits, and 16 put at least 8 on one side of the point or need an exponent.
+_SUSPECT = re.compile(r"\.[0-9]{8}|[0-9]{8}\.|[0-9][eE]")
+
+
+def is_rounded(digits: str) -> bool:
+    """Seventeen digits are one more way to write a float, as in 0.10000000000000001."""
+    number = float(digits)
+    return not same_number(digits, repr(number)) and not same_number(digits, f"{number:.17g}")
+
+
+def rounding_error(digits: str) -> ArgumentError:
+    return ArgumentError(
+        f"the number {clip(digits, 60)} {TOO_MANY_DIGITS}. "
+        "Round it, or give it in quotes where text is taken"
+    )
+
+
+def parse_argument(text: str) -> Any:
+    """The value of JSON text that is to be sent.
+
+    Raises ValueError if it is not JSON, and ArgumentError if a number in it would be rounded.
+    """
+    value = from_json(text.encode(errors="surrogatepass"))
+    return json.loads(text, parse_float=parse_exact_float) if _SUSPECT.search(text) else value
+
+
+def parse_exact_float(digits: str) -> float:
+    """For `json.loads(parse_float=)`."""
+    if is_rounded(digits):
+        raise rounding_error(digits)
+    return float(digits)
