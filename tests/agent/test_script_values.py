@@ -1,4 +1,4 @@
-"""`run_code`: what may leave the sandbox, exact numbers, the clock, and the forms that code takes."""
+"""`run_code`: what leaves the sandbox, exact numbers, the clock, and the forms of code."""
 
 import json
 import subprocess
@@ -9,7 +9,7 @@ import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.prebuilt import ToolNode
 from langgraph.types import Command, interrupt
-from pydantic_monty import Monty, MontyConfigurationError
+from pydantic_monty import Monty
 
 from http_tool_adapters import HttpExecutor, HttpToolkit
 from http_tool_adapters.agent.scripts import sandbox, workers
@@ -24,7 +24,12 @@ DOUBLED = "a = 'x' * 1000\nfor _ in range(18): a = [a, a]\n"
 
 @pytest.fixture
 def put(make):
-    return make(name="put", method="PUT", parameters={"v": {}}, body={"v": "${v}"})
+    return make(
+        name="put",
+        method="PUT",
+        parameters={"v": {"type": ["string", "number", "array", "object"]}},
+        body={"v": "${v}"},
+    )
 
 
 @pytest.fixture
@@ -64,7 +69,7 @@ def test_hostile_scripts_leave_the_host_small():
 def test_without_a_cpu_clock_scripts_run_on_the_wall_clock(make, monkeypatch):
     def monty_elsewhere(**options):
         if options["execution_clock"] == "cpu":
-            raise MontyConfigurationError("the CPU clock needs Linux")
+            options["request_timeout"] = None  # for the same error as off Linux
         return Monty(**options)
 
     monkeypatch.setattr(workers, "Monty", monty_elsewhere)

@@ -109,7 +109,7 @@ def main(first, count, step=1):
             description="Stores a value.",
             url=server.url,
             method="PUT",
-            parameters={"v": {}},
+            parameters={"v": {"type": ["string", "number", "array", "object"]}},
             body={"v": "${v}"},
         )
         run = HttpToolkit([tool]).for_agent(code="write", code_limits=LIMITS)["run_code"]

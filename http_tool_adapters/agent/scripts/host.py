@@ -211,6 +211,6 @@ def _crossing(answer: Answer) -> Flow[Any]:
     if isinstance(answer.body, bytes):
         return [answer.body]
     # Only as received: masking may have left a text no JSON.
-    if answer.is_json and answer.content and not answer.has_odd_numbers:
+    if answer.is_json and answer.text and answer.content and not answer.has_odd_numbers:
         return answer.text
     return (yield from compute(partial(dump, answer.body), answer.is_large))

@@ -23,8 +23,9 @@ from http_tool_adapters.data.values import dump
 from http_tool_adapters.effects import Flow, Wait, compute
 from http_tool_adapters.errors import ArgumentError, DeadlineError
 from http_tool_adapters.executor.endpoint import find_journal
-from http_tool_adapters.response.answer import Answer, Response, read_answer
+from http_tool_adapters.response.answer import Answer, Response
 from http_tool_adapters.response.budget import fit_text
+from http_tool_adapters.response.decoding import decode_response
 
 _PRINTED_SHOWN = 300  # characters, where the body is not what was printed
 
@@ -97,4 +98,4 @@ def _as_answer(value: Any) -> Answer:
         raise StoppedError(
             "The script's value is not JSON data; bytes can only stand alone"
         ) from None
-    return read_answer(Response(200, httpx.Headers({"content-type": media}), content))
+    return decode_response(Response(200, httpx.Headers({"content-type": media}), content))

@@ -7,7 +7,7 @@ import threading
 from contextlib import suppress
 from functools import partial
 
-from pydantic_monty import Monty, MontyConfigurationError
+from pydantic_monty import Monty
 
 from http_tool_adapters.errors import DefinitionError
 
@@ -40,7 +40,7 @@ class Workers:
                 start = partial(Monty, max_processes=MAX_WORKERS, request_timeout=_LONGEST_TURN)
                 try:
                     self._pool = start(execution_clock="cpu").__enter__()
-                except MontyConfigurationError:  # only Linux has the CPU clock
+                except Exception:  # only Linux has the CPU clock; any other fault comes again
                     self._pool = start(execution_clock="wall").__enter__()
             return self._pool
 
