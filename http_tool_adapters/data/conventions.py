@@ -66,6 +66,11 @@ def is_state(key: str) -> bool:
     return "_".join(words(key)) in _STATES
 
 
+def names_errors(key: str) -> bool:
+    """`errors` (GitLab) and `userErrors` (Shopify), in the payload of a GraphQL mutation."""
+    return words(key)[-1] == "errors"
+
+
 def is_record(value: dict[str, Any]) -> bool:
     """Whether an object is one thing, rather than a wrapper around a list of things."""
     return any(name in value for name in ("id", "Id", "ID", "sid", "uuid", "sha", "name", "title"))

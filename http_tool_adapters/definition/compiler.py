@@ -17,6 +17,7 @@ from http_tool_adapters.definition.argument_places import TEMPLATED, Places
 from http_tool_adapters.definition.authentication import add_api_keys, parse_auth
 from http_tool_adapters.definition.fixed import Fixed, compile_fixed
 from http_tool_adapters.definition.fixed_names import Target, find_targets
+from http_tool_adapters.definition.graphql.option import offer_selection, parse_graphql
 from http_tool_adapters.definition.mistakes import likely_mistakes
 from http_tool_adapters.definition.model import Authentication, Definition, Tls
 from http_tool_adapters.definition.options import DEFAULTS, check_options
@@ -103,7 +104,7 @@ class _Compiler:
         options, settings = self.options, DEFAULTS | self.options
         self.parse("name", _check_name)
         self.parse("headers", lambda _: check_headers(options["headers"]))
-        implied = Template.of(["POST" if "body" in options else "GET"])
+        implied = Template.of(["POST" if "body" in options or "graphql" in options else "GET"])
         method = self.parse("method", _parse_method) or implied
         url = self.parse("url", parse_url)
         body = self.parse("body", lambda _: parse_body(self.redacted, self.encoding))
@@ -116,7 +117,9 @@ class _Compiler:
         parameters, faults = build_parameters(options, self.placeholders, takes_files)
         self.faults += faults
         fixed = self._fixed(parameters)
-        signature = self._signature(fixed.remaining(parameters) if fixed else parameters)
+        offered = fixed.remaining(parameters) if fixed else parameters
+        graphql = self.parse("graphql", lambda _: parse_graphql(options, self.encoding, fixed))
+        signature = self._signature(offer_selection(offered, graphql) if graphql else offered)
         paging = None
         if signature:
             paging = self.parse("paginate", partial(parse_paging, signature=signature))
@@ -150,7 +153,7 @@ class _Compiler:
             body=body,
             auth=auth,
             overrides=frozenset(options.get("overrides", ())),
-            safe=options.get("safe"),
+            safe=options.get("safe", graphql.is_query if graphql else None),
             references=self.references,
             literals=self.finder.literals,
             credential_keys=self.credential_keys,
@@ -173,6 +176,7 @@ class _Compiler:
             polling=polling,
             max_events=max_events,
             transform=options.get("transform"),
+            graphql=graphql,
         )
 
     def _fixed(self, parameters: list[Parameter]) -> Fixed | None:

@@ -9,6 +9,7 @@ import httpx
 from http_tool_adapters.data.placeholders import Placeholder, Shown, Template, Values
 from http_tool_adapters.definition.auth import OnRefresh
 from http_tool_adapters.definition.fixed import Fixed
+from http_tool_adapters.definition.graphql.operation import Operation
 from http_tool_adapters.definition.guide import Guide
 from http_tool_adapters.definition.options import Transform
 from http_tool_adapters.definition.poll_option import Polling
@@ -101,7 +102,11 @@ class Definition:
     polling: Polling | None
     max_events: int | None  # None unless answers are read as streams
     transform: Transform | None
-    guide: Guide | None = None
+    graphql: Operation | None
+
+    @property
+    def guide(self) -> Guide | None:
+        return self.graphql.guide if self.graphql else None
 
     @property
     def reads_context(self) -> bool:
@@ -120,6 +125,8 @@ class Definition:
 
     def bind(self, arguments: Values | None) -> Values:
         values = self.signature.bind(map_argument_files(arguments, self.signature, encode_file))
+        if self.graphql:
+            self.graphql.check(values)
         if self.fixed:
             values.update(self.fixed.early)
         if self.paging and (counter := self.paging.counter):

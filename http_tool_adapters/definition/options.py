@@ -100,6 +100,17 @@ class StreamOptions(TypedDict, total=False):
     max_events: Annotated[int, _within(1)]
 
 
+class GraphQLOptions(TypedDict, total=False):
+    """The keys of `graphql`: a root field with its schema, or a fixed document."""
+
+    query: str
+    mutation: str
+    schema: Any
+    max_depth: Annotated[int, _within(1, 100)]
+    document: str
+    operation_name: str
+
+
 AuthOption = auth.AuthOptions | auth.Auth | httpx.Auth | None
 if TYPE_CHECKING:
     ApiKeysOption = Sequence[auth.AuthOptions | auth.ApiKey] | None
@@ -135,6 +146,7 @@ class CallOptions(TypedDict, total=False):
     poll: PollOptions | bool | None
     stream: StreamOptions | bool | None
     transform: Transform | None
+    selections: bool | None
     api: str | None
     tags: Sequence[str] | None
 
@@ -154,6 +166,7 @@ class EndpointOptions(TypedDict, total=False):
     headers: Mapping[str, Any] | None
     body: Any
     omit_empty_body: bool
+    graphql: GraphQLOptions | None
     required: Sequence[str] | None
     auth: AuthOption
     api_keys: ApiKeysOption
@@ -208,6 +221,8 @@ def _check_option(key: str, value: Any) -> Any:
         return value
     if key == "transform":
         return check_transform(value)
+    if key == "graphql" and isinstance(value, Mapping):
+        return _check_graphql(respell(value, GraphQLOptions.__annotations__))
     if key in _SWITCHES and isinstance(value, bool):
         return value
     value = _auth_as_data(value) if key == "auth" else plain(value)
@@ -261,6 +276,16 @@ def _check_api_keys(given: Any) -> list[Any]:
     return keys
 
 
+def _check_graphql(given: dict[str, Any]) -> dict[str, Any]:
+    """The schema is not copied: it may be large, and many tools share it."""
+    given = {key: value for key, value in given.items() if value is not None}
+    shared = {"schema": given.pop("schema")} if "schema" in given else {}
+    try:
+        return dict(_check_mapping(GraphQLOptions, plain(given))) | shared
+    except DefinitionError as error:
+        raise DefinitionError(*located("graphql", error)) from None
+
+
 def _check_mapping(shape: Any, given: dict[str, Any]) -> Any:
     given = respell(given, shape.__annotations__)
     return validate(shape, given, unknown_keys(given, shape.__annotations__))
@@ -270,6 +295,7 @@ _MAY_BE_EMPTY = ("username", "password", "scopes")
 _SWITCHES = ("poll", "stream")
 _NESTED: dict[str, Callable[[dict[str, Any]], Any]] = {
     "auth": _check_auth,
+    "graphql": _check_graphql,
     "tls": lambda given: _check_mapping(TlsOptions, given),
     "paginate": lambda given: _check_mapping(PaginateOptions, given),
     "poll": lambda given: _check_mapping(PollOptions, given),

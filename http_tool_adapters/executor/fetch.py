@@ -28,6 +28,7 @@ from http_tool_adapters.request.plan import Plan, build_plan
 from http_tool_adapters.response.answer import Answer, Response
 from http_tool_adapters.response.decoding import decode_response
 from http_tool_adapters.response.encoded import mask_decoded
+from http_tool_adapters.response.graphql import unwrap_answer
 from http_tool_adapters.response.masking import Redactor, masked_answer
 
 
@@ -46,6 +47,8 @@ def fetch(call: Call, deadline: Deadline) -> Flow[Answer]:
     redactor = sender.redactor
     mask = partial(masked_answer, answer, redactor.secrets)
     answer = yield from compute(mask, answer.is_large and bool(redactor))
+    if query := hop.plan.graphql:
+        answer = unwrap_answer(answer, query, may_quote=definition.transform is None)
     if definition.transform is not None:
         shown = answer._replace(url=shown_url(sender, hop))
         answer = yield from apply_transform(definition.transform, shown, call, redactor, deadline)
@@ -62,7 +65,7 @@ def download(
     engine: Engine, options: Mapping[str, Any], limit: int, url: str
 ) -> tuple[Response, httpx.URL]:
     """A document as it was sent, and where it came from. `options` are those of a tool."""
-    definition = compile_definition({**options, "name": "spec", "url": as_literal(url)})
+    definition = compile_definition({"name": "spec", "url": as_literal(url), **options})
     if faults := engine.faults_of(definition):
         raise DefinitionError(*faults)
     call = Call.of(engine, definition, {}, None, from_model=False)

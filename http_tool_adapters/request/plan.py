@@ -6,6 +6,7 @@ from urllib.parse import unquote_plus
 import httpx
 
 from http_tool_adapters.data.placeholders import MASK, Shown, UnfitValueError, Values
+from http_tool_adapters.definition.graphql.operation import Query
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.templates.credentials import names_a_credential
 from http_tool_adapters.errors import ArgumentError, HttpToolError, SecretError
@@ -18,6 +19,7 @@ from http_tool_adapters.request.fixed_values import (
     restore_fixed_members,
     unfit_error,
 )
+from http_tool_adapters.request.graphql import wrap_variables
 from http_tool_adapters.request.headers import (
     HeaderField,
     HeaderFields,
@@ -58,6 +60,7 @@ class Plan:
     content: Content | None
     protected_query: list[Field]
     fixed_query: list[Field]
+    graphql: Query | None
     given_headers: HeaderFields = field(default_factory=dict)
     secrets: list[str] = field(default_factory=list)  # those that only arise in building
     notes: list[str] = field(default_factory=list)
@@ -96,7 +99,9 @@ def plan_at(
     shown = address
     if address.protected or definition.has_secret_address:
         shown = render_address(definition, mask_values(definition, values))
-    content = _content(definition, values)
+    content, graphql = _content(definition, values), None
+    if definition.graphql:
+        content, graphql = wrap_variables(definition.graphql, content, values)
     if definition.body and not content:
         headers.pop("content-type", None)
     plan = Plan(
@@ -113,6 +118,7 @@ def plan_at(
         content,
         address.protected,
         fixed_query,
+        graphql,
     )
     for name, text in address.protected:
         if text and names_a_credential(name):

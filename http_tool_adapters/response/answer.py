@@ -68,10 +68,11 @@ class Answer(NamedTuple):
     received: tuple[bytes, Any, str | None] | None = None  # and the body and text read from them
     format: str = ""  # "xml", "csv", "tsv" or "jsonl", if it came as that
     parsed: dict[Any, Any] | None = None  # a cache that copies share, so a text is parsed once
+    failed: bool = False  # whether the body says so, whatever the status, as in GraphQL
 
     @property
     def ok(self) -> bool:
-        return 200 <= self.status < 300
+        return 200 <= self.status < 300 and not self.failed
 
     @property
     def is_large(self) -> bool:

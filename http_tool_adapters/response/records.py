@@ -27,6 +27,7 @@ def to_record(answer: Answer, extra: Any = None) -> bytes:
         "url": answer.url,
         "notes": answer.notes,
         "pages": answer.pages,
+        "failed": answer.failed,
         "next_page": answer.next_page,
         "is_part": answer.is_part,
         "picked_by": answer.picked_by,
@@ -81,6 +82,7 @@ def from_record(record: bytes) -> Answer:
         url=head["url"],
         picked_by=tuple(Pick(*pick) for pick in head["picked_by"]),
         pages=head["pages"],
+        failed=head.get("failed", False),
         next_page=head["next_page"],
         is_part=head["is_part"],
     )

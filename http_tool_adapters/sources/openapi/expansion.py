@@ -5,13 +5,21 @@ while room remains, so what is lost is always the deepest detail. A stub accepts
 schema would, so a deep value is still sent whole.
 """
 
+import json
 from collections import deque
+from collections.abc import Callable
 from typing import NamedTuple
 
 from http_tool_adapters.data.schema.json_schema import Schema, nullable, schema_of_type, types_of
 from http_tool_adapters.data.values import clip, dump
+from http_tool_adapters.errors import DefinitionError
+from http_tool_adapters.sources.merging import Tool
 from http_tool_adapters.sources.openapi.schema_graph import SchemaGraph, SchemaNode
 
+MAX_TOOL_SIZE = 20_000
+# The room for schemas. Spacing, escapes and the strict form add to it, hence the smaller tries.
+ROOMS = (16_000, 12_000, 8_000, 4_000, 0)
+_SURELY_FITS = 2_000
 _MAX_DEPTH = 10
 _PROSE_BY_DEPTH = (500, 160, 100, *[60] * (_MAX_DEPTH - 2))
 _ANY_VALUE: list[Schema] = [
@@ -35,6 +43,19 @@ class _Stub(NamedTuple):
     node: SchemaNode
     in_json: bool
     enclosing: tuple[int, ...]
+
+
+def build_to_fit(attempt: Callable[[int], tuple[Tool, int]]) -> Tool:
+    """The fullest tool that providers take. `attempt(room)` gives one, and the room it used."""
+    for room in ROOMS:
+        tool, used = attempt(room)
+        if used < _SURELY_FITS or _size(tool) < MAX_TOOL_SIZE:
+            return tool
+    raise DefinitionError(f"has too many arguments to describe in {MAX_TOOL_SIZE} characters")
+
+
+def _size(tool: Tool) -> int:
+    return len(json.dumps(tool._definition.signature.schema()) + tool._definition.description)
 
 
 def expand(

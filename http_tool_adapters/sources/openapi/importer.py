@@ -1,6 +1,5 @@
 """Gives the operations of a spec to the import loop, each cut to a size that providers take."""
 
-import json
 import re
 from collections.abc import Mapping
 from functools import partial
@@ -13,17 +12,13 @@ from http_tool_adapters.sources.documents import SIGN_IN, origin_of
 from http_tool_adapters.sources.importing import Build, Importer, Loaded, list_some
 from http_tool_adapters.sources.merging import Tool
 from http_tool_adapters.sources.openapi.conversion import Conversion
+from http_tool_adapters.sources.openapi.expansion import build_to_fit
 from http_tool_adapters.sources.openapi.operations import Operation, operations_of
 from http_tool_adapters.sources.openapi.returns import Returns
 from http_tool_adapters.sources.openapi.schema_graph import SchemaGraph
 from http_tool_adapters.sources.openapi.security import Security
 from http_tool_adapters.sources.openapi.spec import Spec
 from http_tool_adapters.sources.prose import prose
-
-MAX_TOOL_SIZE = 20_000
-# The room for schemas. Spacing, escapes and the strict form add to it, hence the smaller tries.
-_ROOMS = (16_000, 12_000, 8_000, 4_000, 0)
-_SURELY_FITS = 2_000
 
 
 def import_openapi(importer: Importer, credentials: Mapping[str, Any] | None = None) -> Loaded:
@@ -56,7 +51,7 @@ class _ToolMaker:
 
     def __init__(self, spec: Spec, importer: Importer, security: Security) -> None:
         self.spec, self.importer, self.security = spec, importer, security
-        self.graph, self.returns = SchemaGraph(spec), Returns(spec)
+        self.graph, self.returns = SchemaGraph(spec.resolve), Returns(spec)
         self.unauthorized: list[str] = []  # tools that lack a required Authorization header
 
     def make(self, operation: Operation, build: Build) -> Tool:
@@ -68,14 +63,15 @@ class _ToolMaker:
         supplied = importer.supplied | placed.places
         conversion = Conversion(operation, self.graph, supplied, importer.reserved)
         returns = {"returns": self.returns.of(operation) or None}
-        for room in _ROOMS:
+
+        def attempt(room: int) -> tuple[Tool, int]:
             converted, used = conversion.options(base_url, room)
-            tool = build(converted | returns, placed.options)
-            if used < _SURELY_FITS or _size(tool) < MAX_TOOL_SIZE:
-                if conversion.lacks_authorization and "auth" not in importer.options:
-                    self.unauthorized.append(tool.name)
-                return tool
-        raise DefinitionError(f"has too many arguments to describe in {MAX_TOOL_SIZE} characters")
+            return build(converted | returns, placed.options), used
+
+        tool = build_to_fit(attempt)
+        if conversion.lacks_authorization and "auth" not in importer.options:
+            self.unauthorized.append(tool.name)
+        return tool
 
     def _server(self, operation: Operation) -> str:
         server = operation.server()
@@ -86,7 +82,3 @@ class _ToolMaker:
                 f"its server, {server}, is at another origin; pass base_url= to accept it"
             )
         return as_literal(server)
-
-
-def _size(tool: Tool) -> int:
-    return len(json.dumps(tool._definition.signature.schema()) + tool._definition.description)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from http_tool_adapters.data.schema.json_schema import (
+    Resolve,
     Schema,
     flatten,
     merge,
@@ -17,7 +18,6 @@ from http_tool_adapters.sources.openapi.keywords import (
     remarks,
     sound_keywords,
 )
-from http_tool_adapters.sources.openapi.spec import Spec
 from http_tool_adapters.sources.prose import prose
 
 _MAX_UNWRAPPED = 4
@@ -58,8 +58,8 @@ class SchemaNode:
 class SchemaGraph:
     """The nodes read so far."""
 
-    def __init__(self, spec: Spec) -> None:
-        self._spec = spec
+    def __init__(self, resolve: Resolve) -> None:
+        self._resolve = resolve
         # The source is kept so that its id is not reused.
         self._read: dict[int | str, tuple[Any, SchemaNode]] = {}
         self._members: dict[SchemaNode, dict[str, SchemaNode]] = {}
@@ -80,7 +80,7 @@ class SchemaGraph:
         return self._members[node]
 
     def _node(self, source: Any) -> SchemaNode:
-        flat = flatten(source, self._spec.resolve)
+        flat = flatten(source, self._resolve)
         schema, branches = self._unwrapped(_with_subtypes(flat, source))
         keywords = sound_keywords(schema)
         properties, required = schema.get("properties"), schema.get("required")
@@ -121,7 +121,7 @@ class SchemaGraph:
             if not isinstance(given, list):
                 break
             own = {key: value for key, value in schema.items() if key not in ("oneOf", "anyOf")}
-            flat = [(source, flatten(source, self._spec.resolve)) for source in given]
+            flat = [(source, flatten(source, self._resolve)) for source in given]
             real = [pair for pair in flat if pair[1].get("type", "") not in ("null", None)]
             if len(real) < len(flat) or any(branch.get("nullable") is True for _, branch in real):
                 own["nullable"] = True

@@ -42,16 +42,28 @@ def native_tools(definitions: Iterable[Definition]) -> list[dict[str, Any]]:
             )
         ordered = {key: options[key] for key in OPTION_NAMES if key in options}
         reference = partial(as_reference, definition)
-        tools.append(replace_literals(ordered, definition.literals, reference))
+        tools.append(tool := replace_literals(ordered, definition.literals, reference))
+        if definition.graphql and "schema" in tool["graphql"]:
+            tool["graphql"]["schema"] = definition.graphql.sdl
     if variables:
         warn(f"credentials were left out; set these environment variables: {', '.join(variables)}")
     return tools
 
 
+def _lift_schemas(tools: list[dict[str, Any]]) -> dict[str, str]:
+    """Each GraphQL schema once, by the name that is left in its place."""
+    names: dict[str, str] = {}
+    for option in (tool["graphql"] for tool in tools if "schema" in tool.get("graphql", ())):
+        option["schema"] = names.setdefault(option["schema"], f"schema_{len(names) + 1}")
+    return {name: sdl for sdl, name in names.items()}
+
+
 def save_file(definitions: Iterable[Definition], path: Path) -> None:
     from http_tool_adapters.sources.yaml_text import dump_yaml  # PyYAML is slow to load
 
-    document = {"version": VERSION, "tools": native_tools(definitions)}
+    tools = native_tools(definitions)
+    schemas = _lift_schemas(tools)
+    document = {"version": VERSION, "tools": tools, **({"schemas": schemas} if schemas else {})}
     if path.suffix.lower() == ".json":
         text = json.dumps(document, indent=2, ensure_ascii=False) + "\n"
     else:

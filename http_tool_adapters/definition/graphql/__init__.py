@@ -1,0 +1,1 @@
+"""The `graphql` option, compiled. Only `operation` and `option` load without graphql-core."""

@@ -1,0 +1,183 @@
+"""Writes types and fields in few characters: no prose, nothing deprecated, no paging arguments."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import graphql
+from graphql import GraphQLField, GraphQLNamedType, GraphQLSchema
+
+from http_tool_adapters.data import conventions
+from http_tool_adapters.data.values import clip
+from http_tool_adapters.definition.graphql.default_selection import naming_fields
+from http_tool_adapters.definition.graphql.schema import (
+    default_of,
+    fields_of,
+    is_connection,
+    is_leaf,
+    named_type,
+    possible_types,
+    required_arguments,
+    row_type,
+)
+
+_PAGING = ("first", "after", "last", "before")
+_MAX_CHOICES = 8
+_MAX_ARGUMENTS, _MAX_FIELDS, _MAX_PROSE = 170, 150, 200
+_MAX_MEMBERS = 12
+
+
+class Step(NamedTuple):
+    """One field on a way down."""
+
+    between: tuple[str, ...]  # what encloses it in its parent, such as `nodes`
+    name: str
+    field: GraphQLField
+
+
+def describe(schema: GraphQLSchema, name: str) -> str | None:
+    """A type as SDL. `Type.field` gives one field, with its prose and its arguments' types."""
+    type_name, _, field_name = name.strip("[]! ").partition(".")
+    named = schema.get_type(type_name)
+    if named is None or (field_name and field_name not in fields_of(named)):
+        return None
+    if not field_name:
+        return _type_text(schema, named)
+    field = fields_of(named)[field_name]
+    arguments = getattr(field, "args", {}).values()
+    inputs = dict.fromkeys(map(named_type, [*arguments, field]))
+    spelled = [_type_text(schema, t) for t in inputs if fields_of(t) or graphql.is_enum_type(t)]
+    if graphql.is_composite_type(named_type(field)):
+        spelled = spelled[: -bool(fields_of(named_type(field))) or None]
+    return "\n".join([f"{_field_text(field_name, field)} # {_prose(field)}".rstrip("# "), *spelled])
+
+
+def _type_text(schema: GraphQLSchema, named: Any) -> str:
+    members = [member.name for member in possible_types(schema, named)]
+    if graphql.is_enum_type(named):
+        return f"enum {named.name} {{ {' '.join(_current(named.values))} }}"
+    if graphql.is_union_type(named):
+        return f"union {named.name} = {' | '.join(members)}"
+    if graphql.is_scalar_type(named):
+        return f"scalar {named.name} # {_prose(named)}".rstrip("# ")
+    fields = fields_of(named)
+    listed = ", ".join(_field_text(name, fields[name]) for name in _current(fields))
+    is_input, is_interface = graphql.is_input_object_type(named), graphql.is_interface_type(named)
+    word = "input" if is_input else "interface" if is_interface else "type"
+    text = f"{word} {named.name} {{ {listed} }}"
+    if members:
+        return f"{text} # implemented by {clip(' '.join(members), 4 * _MAX_PROSE)}"
+    if any(is_connection(named_type(field)) for field in fields.values()):
+        return f"{text} # a connection also takes first, after, last and before"
+    return text
+
+
+def _field_text(name: str, field: Any) -> str:
+    arguments = [_field_text(each, field.args[each]) for each in _own_arguments(field)]
+    default = default_of(field)
+    # Whether an answer's field may be null does not change how it is selected.
+    kind = str(field.type).replace("!", "") if isinstance(field, GraphQLField) else field.type
+    ending = f" = {default}" if default and default != "null" and len(default) < 20 else ""
+    return f"{name}{_enclosed(arguments)}: {kind}{ending}"
+
+
+def _own_arguments(field: Any) -> list[str]:
+    skipped = _PAGING if is_connection(named_type(field)) else ()
+    return [name for name in _current(getattr(field, "args", {})) if name not in skipped]
+
+
+def _current(members: Any) -> list[str]:
+    return [name for name, member in members.items() if member.deprecation_reason is None]
+
+
+def _prose(described: Any) -> str:
+    return clip(" ".join(re.split(r"\n\n", described.description or "")[0].split()), _MAX_PROSE)
+
+
+def _enclosed(arguments: Sequence[str]) -> str:
+    return f"({', '.join(arguments)})" if arguments else ""
+
+
+def write_usage(schema: GraphQLSchema, steps: Sequence[Step]) -> str:
+    """The selection that leads to the last field, with that field's arguments and some fields."""
+    *above, last = steps
+    text = _enclose(last.between, _use(schema, last.name, last.field))
+    for between, name, field in reversed(above):
+        needed = [f"{each}: {field.args[each].type}" for each in required_arguments(field)]
+        text = _enclose((*between, name + _enclosed(needed)), text)
+    return f"selection: {text}"
+
+
+def _use(schema: GraphQLSchema, name: str, field: GraphQLField) -> str:
+    needed = required_arguments(field)
+    # Enums and lists are the usual filters, and their values cannot be guessed.
+    names = sorted(
+        _own_arguments(field), key=lambda each: (each not in needed, _is_record(field, each))
+    )
+    arguments = ["first|last: Int"] if is_connection(named_type(field)) else []
+    for each in names:
+        text = f"{each}: {_input_text(field.args[each], 1)}"
+        fits = each in needed or len(", ".join([*arguments, text])) <= _MAX_ARGUMENTS
+        arguments.append(text if fits else f"{each}: {field.args[each].type}")
+    head = name + _enclosed(arguments)
+    return head if is_leaf(field) else f"{head} {{ {_sample(schema, named_type(field))} }}"
+
+
+def _is_record(field: GraphQLField, argument: str) -> int:
+    """The number of members of an argument; short ones are written out first."""
+    return len(fields_of(named_type(field.args[argument])))
+
+
+def _input_text(argument: Any, depth: int) -> str:
+    """Its type, with an enum's values and an input object's members in place of their names."""
+    named: Any = named_type(argument)
+    if graphql.is_enum_type(named) and len(choices := _current(named.values)) <= _MAX_CHOICES:
+        return str(argument.type).replace("!", "").replace(named.name, "|".join(choices))
+    if depth and (fields := fields_of(named)):
+        members = ", ".join(f"{n}: {_input_text(fields[n], depth - 1)}" for n in _current(fields))
+        return str(argument.type).replace("!", "").replace(named.name, f"{{{members}}}")
+    return str(argument.type).replace("!]", "]")
+
+
+def outline_result(schema: GraphQLSchema, field: GraphQLField) -> str:
+    """A root field's type. That of a connection shows the way to its rows."""
+    named = named_type(field)
+    between, row = row_type(named)
+    members = [member.name for member in possible_types(schema, row)]
+    if graphql.is_union_type(row) and len(members) <= _MAX_MEMBERS:
+        return _enclose(between, f"... on {'|'.join(members)}")
+    if between:
+        return _enclose(between, row.name)
+    if not is_leaf(field) and not naming_fields(named) and len(fields_of(named)) <= _MAX_CHOICES:
+        fields = fields_of(named)
+        shown = (
+            n if is_leaf(fields[n]) else f"{n}: {named_type(fields[n])}" for n in _current(fields)
+        )
+        return f"{{ {', '.join(shown)} }}" if fields else named.name
+    return str(field.type).replace("!", "")
+
+
+def _sample(schema: GraphQLSchema, named: GraphQLNamedType) -> str:
+    """The fields that are the likeliest to be wanted, and the type that has the others."""
+    between, row = row_type(named)
+    fields = fields_of(row)
+    if not fields:
+        members = "|".join(member.name for member in possible_types(schema, row))
+        text = f"... on {clip(members, _MAX_FIELDS)}" if members else row.name
+    else:
+        free = [n for n in _current(fields) if not is_connection(named_type(fields[n]))]
+        free = [n for n in free if not required_arguments(fields[n])]
+        free.sort(key=lambda name: (-conventions.interest(name), len(name)))
+        shown: list[str] = []
+        for name in dict.fromkeys([*naming_fields(row), *free]):
+            label = naming_fields(named_type(fields[name]))[-1:]
+            text = name if is_leaf(fields[name]) else _enclose((name,), *label) if label else ""
+            if text and len(" ".join([*shown, text])) <= _MAX_FIELDS:
+                shown.append(text)
+        text = " ".join([*shown, f"…{row.name}"] if len(shown) < len(fields) else shown)
+    counts = [name for name, field in fields_of(named).items() if between and is_leaf(field)]
+    return " ".join([*counts[:2], _enclose(between, text)])
+
+
+def _enclose(way: Sequence[str], text: str) -> str:
+    return "".join(f"{step} {{ " for step in way) + text + " }" * len(way)

@@ -1,0 +1,101 @@
+"""Reads or fetches a GraphQL schema, and gives its operations to the import loop."""
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import graphql
+
+from http_tool_adapters.data.values import clip
+from http_tool_adapters.definition.graphql.option import DEFAULT_MAX_DEPTH
+from http_tool_adapters.definition.graphql.schema import Schema, load_schema
+from http_tool_adapters.definition.options import check_options
+from http_tool_adapters.errors import ArgumentError, DefinitionError, SecretError, located
+from http_tool_adapters.response.graphql import summarize_errors
+from http_tool_adapters.sources.documents import (
+    Source,
+    decode_text,
+    is_url,
+    naming_source,
+    parse_document,
+    read_bytes,
+    read_document,
+    source_label,
+)
+from http_tool_adapters.sources.graphql.operations import SUFFIXES, NamedOperations
+from http_tool_adapters.sources.graphql.root_fields import RootFields
+from http_tool_adapters.sources.importing import Importer, Loaded
+from http_tool_adapters.sources.kinds import check_kind
+
+_ASK = "pass schema=, as SDL or as the result of introspection"
+# No path has a line break or a brace, and no schema is without both.
+_TEXT = re.compile(r"[{\n]|^\s*$")
+
+
+def import_graphql(
+    importer: Importer,
+    schema: Source | None,
+    operations: str | os.PathLike[str] | None,
+    selections: bool | None,
+    max_depth: int,
+) -> Loaded:
+    """The importer's `base_url` is the endpoint."""
+    common = {"url": importer.base_url, "selections": selections}
+    limits = {} if max_depth == DEFAULT_MAX_DEPTH else {"max_depth": max_depth}
+    if faults := check_options({**common, "graphql": limits}, required=["url"])[1]:
+        raise DefinitionError(*(fault.removeprefix("graphql: ") for fault in faults))
+    given = None if schema is None else _read_schema(importer, schema)
+    if operations is None:
+        fields = RootFields(given or _introspect(importer), common, limits, importer.reserved)
+        return importer.run(fields.operations())
+    named = NamedOperations(operations, given and given.types, common, importer.reserved)
+    return importer.run(named.operations(), if_empty=f"{operations} holds no operations")
+
+
+def _read_schema(importer: Importer, source: Source) -> Schema:
+    if isinstance(source, str) and not is_url(source) and _TEXT.search(source):
+        try:
+            return _of_text(source.removeprefix("\ufeff"))
+        except DefinitionError as error:
+            raise DefinitionError(*located("schema", error)) from None
+    with naming_source(source):
+        is_path = isinstance(source, str | os.PathLike) and not is_url(source)
+        if is_path and (path := Path(str(source))).suffix.lower() in SUFFIXES:
+            return _of_text(decode_text(read_bytes(path)))
+        return _of_data(read_document(source, importer.download).data)
+
+
+def _of_text(text: str) -> Schema:
+    if re.match(r"\s*(?:{\s*\"|<|```|$)", text):  # JSON, or a mistake that this reader names
+        return _of_data(parse_document(text.encode(errors="replace"), ".json"))
+    return load_schema(text)
+
+
+def _of_data(data: Any) -> Schema:
+    if isinstance(data, dict) and data.get("errors") and not data.get("data"):
+        raise DefinitionError(f"holds errors, not a schema: {summarize_errors(data['errors'])}")
+    check_kind(data, "graphql")
+    return load_schema(str(data) if isinstance(data, str) else data)
+
+
+def _introspect(importer: Importer) -> Schema:
+    url = str(importer.base_url)
+    # Only what every version of the specification has is asked for.
+    body = {"query": graphql.get_introspection_query(), "operationName": "IntrospectionQuery"}
+    try:
+        response, _ = importer.download(url, True, url=url, method="POST", body=body)
+    except (ArgumentError, SecretError) as error:
+        cause = f"its credentials could not be filled in: {error}"
+    else:
+        data = None
+        with suppress(DefinitionError):
+            data = parse_document(response.content, ".json")
+        answer = data if isinstance(data, dict) else {}
+        if isinstance(answer.get("data"), dict) and answer["data"].get("__schema"):
+            with naming_source(url):
+                return load_schema(answer)
+        said = summarize_errors(answer["errors"]) if answer.get("errors") else "no schema"
+        cause = f"status {response.status}: {clip(said, 300)}"
+    raise DefinitionError(f"{source_label(url)}: introspection failed ({cause}); {_ASK}")
