@@ -106,7 +106,7 @@ class Template(NamedTuple):
         return [Template.of(piece) for piece in pieces]
 
     def partition(self, separator: str) -> tuple["Template", "Template | None"]:
-        """What stands before the first separator, and what after it if there is one."""
+        """Splits at the first separator. The second part is None if there is no separator."""
         for index, part in enumerate(self.parts):
             if isinstance(part, str) and separator in part:
                 left, _, right = part.partition(separator)
@@ -151,12 +151,12 @@ def _placeholder(source: str) -> str | Placeholder:
 
 
 def as_literal(text: str) -> str:
-    """Template source that stands for exactly this text."""
+    """Escapes text, so that as a template it stands for itself."""
     return _OPENING_DOLLAR.sub("${$}", text) if "$" in text else text
 
 
 def all_text(value: Any) -> str:
-    """Every key and string of a JSON value, on lines of their own: no placeholder spans two."""
+    """Joins every key and string of a JSON value by line breaks, which no placeholder spans."""
     if isinstance(value, dict):
         return "\n".join([f"{key}\n{all_text(member)}" for key, member in value.items()])
     if isinstance(value, list):

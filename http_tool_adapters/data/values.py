@@ -28,7 +28,7 @@ def same_number(one: str, other: str) -> bool:
 
 
 def plain(value: object) -> Any:
-    """A copy made of JSON types alone. Raises ValueError if there is none."""
+    """Copies a value as JSON types alone. Raises ValueError if that cannot be done."""
     try:
         return from_json(to_json(value, fallback=_as_json_type), allow_inf_nan=False)
     except ValueError:

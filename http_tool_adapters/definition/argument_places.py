@@ -40,7 +40,7 @@ class Places(NamedTuple):
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> Self:
-        """Raises DefinitionError if the checked options describe no request."""
+        """Parses checked options. Raises DefinitionError if they describe no request."""
         text = all_text([options.get(option) for option in TEMPLATED])
         keys = {found.key: None for found in placeholders_in(text) if found.is_argument}
         listed, faults = build_parameters(options, keys, takes_files=False)
@@ -54,19 +54,19 @@ class Places(NamedTuple):
             for found in url.path.placeholders
             if (parameter := parameters.get(found.key))
         ]
-        fields += _of_pairs("query", url.query, unquote_plus)
-        fields += _of_pairs("query", pairs_from_mapping(options.get("query", {}), str), str)
+        fields += _read_pairs("query", url.query, unquote_plus)
+        fields += _read_pairs("query", pairs_from_mapping(options.get("query", {}), str), str)
         fields += [Field("header", Template.of([h.name]), h.value) for h in headers.fields]
-        fields += _of_pairs("cookie", headers.cookies, str)
+        fields += _read_pairs("cookie", headers.cookies, str)
         if body:
-            fields += _of_pairs(
+            fields += _read_pairs(
                 "form", body.pairs, unquote_plus if body.encoding == "form" else str
             )
-            fields += [field for node in body.documents for field in _of_json(node, _NOTHING)]
+            fields += [field for node in body.documents for field in _read_json(node, _NOTHING)]
         return cls(parameters, url, body, tuple(fields))
 
     def wire_names(self) -> dict[str, set[str]]:
-        """By key, the names of the fields that an argument fills alone."""
+        """Maps each argument's key to the names of the fields that it fills alone."""
         names: dict[str, set[str]] = {key: set() for key in self.parameters}
         for field in self.fields:
             sole = field.value.only_placeholder
@@ -75,7 +75,7 @@ class Places(NamedTuple):
         return names
 
     def open_objects(self) -> list[Parameter]:
-        """The arguments whose members become fields of the request in their own right."""
+        """Lists the object arguments whose members are sent as separate fields."""
         in_body = [self.body.whole, self.body.spread] if self.body else []
         keys = [found.key for found in in_body if found]
         for field in self.fields:
@@ -92,17 +92,17 @@ def _is_exploded(parameter: Parameter) -> bool:
     return parameter.explode and parameter.style not in (None, "deepObject", "json")
 
 
-def _of_pairs(place: str, pairs: Iterable[Pair], decode: Callable[[str], str]) -> list[Field]:
+def _read_pairs(place: str, pairs: Iterable[Pair], decode: Callable[[str], str]) -> list[Field]:
     return [Field(place, pair.name.map_literals(decode), pair.value or _NOTHING) for pair in pairs]
 
 
-def _of_json(node: Node, name: Template) -> Iterator[Field]:
+def _read_json(node: Node, name: Template) -> Iterator[Field]:
     if not isinstance(node, Container):
         yield Field("json", name, Template.of([node]) if isinstance(node, Placeholder) else node)
         return
     for index, member in enumerate(node.members):
         own = member.name.parts if member.key else (str(index),)
         if name.parts:
-            yield from _of_json(member.value, Template.of([*name.parts, "[", *own, "]"]))
+            yield from _read_json(member.value, Template.of([*name.parts, "[", *own, "]"]))
         else:  # the items of a body that is a list are each like a body
-            yield from _of_json(member.value, member.name)
+            yield from _read_json(member.value, member.name)

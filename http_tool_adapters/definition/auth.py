@@ -90,7 +90,7 @@ _SET_BY = {
 
 
 def as_mapping(auth: Auth) -> dict[str, Any]:
-    """Without the optional fields that are not set."""
+    """Writes an auth class as its mapping, without the optional fields that are not set."""
     return {"type": auth.kind} | {
         f.name.rstrip("_"): getattr(auth, f.name)
         for f in fields(auth)
@@ -99,7 +99,7 @@ def as_mapping(auth: Auth) -> dict[str, Any]:
 
 
 def oauth2_faults(given: Mapping[str, Any]) -> Iterator[str]:
-    """What the types of the fields do not say."""
+    """Finds the faults in OAuth2 options that a check of their types would miss."""
     if given.get("refresh_token") is None:
         if given.get("client_secret") is None:
             yield "client_secret: is missing"
@@ -126,6 +126,6 @@ def _takes_two(function: Any) -> bool:
 
 
 def basic_from_text(login: str) -> Basic:
-    """`user:password`, split at the first colon that is not inside a reference."""
+    """Splits `user:password` at the first colon that is not inside a reference."""
     username, password = Template.parse(login).partition(":")
     return Basic(str(username), str(password or ""))

@@ -34,7 +34,7 @@ def parse_auth(auth: Mapping[str, Any] | httpx.Auth) -> Authentication:
             basic=(Template.parse(auth["username"]), Template.parse(auth["password"]))
         )
     if auth["type"] == "oauth2":
-        return Authentication(oauth2=_token_client(auth))
+        return Authentication(oauth2=_parse_token_client(auth))
     if auth["type"] == "bearer":
         return Authentication(parse_headers({"Authorization": f"Bearer {auth['token']}"}))
     if auth["in"] == "query":
@@ -45,7 +45,7 @@ def parse_auth(auth: Mapping[str, Any] | httpx.Auth) -> Authentication:
     return Authentication(parse_headers({auth["name"]: auth["value"]}))
 
 
-def _token_client(auth: Mapping[str, Any]) -> TokenClient:
+def _parse_token_client(auth: Mapping[str, Any]) -> TokenClient:
     try:
         if any(found.is_argument for found in placeholders_in(auth["token_url"])):
             raise DefinitionError("receives the client secret, so it cannot hold an argument")

@@ -38,7 +38,7 @@ class FixedValue(NamedTuple):
     signature: Signature  # of this one argument
 
     def resolved(self, references: Values) -> Any:
-        """Converted and checked. Raises ArgumentError, whose text does not hold the value."""
+        """Fills in the references and checks the value. An ArgumentError never quotes it."""
         key = self.target.parameter.key
         return self.signature.bind({key: _fill(self.source, references)}).get(key)
 
@@ -56,7 +56,7 @@ class Fixed:
     open_objects: tuple[str, ...]
 
     def sources(self, placeholders: Sequence[Placeholder]) -> Sequence[Placeholder]:
-        """The placeholders, with the references of a fixed one in its stead."""
+        """Replaces each fixed placeholder with the references that its value holds."""
         return [
             source
             for found in placeholders
@@ -72,7 +72,7 @@ class Fixed:
         return any(placeholder.key in keys for placeholder in placeholders)
 
     def remaining(self, parameters: Sequence[Parameter]) -> list[Parameter]:
-        """What is left for a caller to give."""
+        """Lists the parameters that a caller still gives, without the fixed ones and members."""
         left = {p.key: p for p in parameters if p.key not in self.values}
         for target in (value.target for value in self.values.values()):
             if target.host and (host := left.get(target.host.key)):
@@ -88,9 +88,9 @@ def compile_fixed(
     parameters: Sequence[Parameter],
     literals: Values,
 ) -> Fixed:
-    """`options` are the redacted ones, and `literals` the credentials that were taken out."""
+    """Checks `fixed` in the redacted options. `literals` holds the credentials taken out."""
     given, final = options["fixed"], {parameter.key: parameter for parameter in parameters}
-    faults = list(_name_faults(given, places, targets))
+    faults = list(_check_names(given, places, targets))
     if faults:
         raise DefinitionError(*faults)
     values: dict[str, FixedValue] = {}
@@ -140,7 +140,7 @@ def compile_fixed(
     )
 
 
-def _name_faults(given: Values, places: Places, targets: Sequence[Target]) -> Iterator[str]:
+def _check_names(given: Values, places: Places, targets: Sequence[Target]) -> Iterator[str]:
     found = {target.name for target in targets}
     for name, source in given.items():
         if name not in found:
@@ -155,7 +155,7 @@ def _name_faults(given: Values, places: Places, targets: Sequence[Target]) -> It
 def _find_ways_around(
     options: Mapping[str, Any], places: Places, values: Mapping[str, FixedValue], names: set[str]
 ) -> Iterator[str]:
-    """Faults for whatever else in the tool would let a caller replace a fixed value."""
+    """Reports other options of the tool by which a caller could replace a fixed value."""
     exposed = {
         "url": True,
         "body": True,  # even a value in the path may have a twin there

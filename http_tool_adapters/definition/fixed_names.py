@@ -26,7 +26,7 @@ def comparable(name: str) -> str:
 
 
 def find_targets(places: Places, names: Iterable[str]) -> list[Target]:
-    """What has one of the names, and all else that the service gets under the same wire name."""
+    """Finds the arguments with these names, and others sent under the same wire name."""
     wire_names = places.wire_names()
     candidates = [
         Target("", _TWIN, parameter, frozenset(wire_names[key]))
@@ -35,38 +35,38 @@ def find_targets(places: Places, names: Iterable[str]) -> list[Target]:
     candidates += [
         Target("", _TWIN, Parameter(f"{host.key}:{name}", name, schema), frozenset({name}), host)
         for host in places.open_objects()
-        for name, schema in dict(_listed_members(host.schema)).items()
+        for name, schema in dict(_list_members(host.schema)).items()
     ]
     targets = []
     for name in names:
-        named = [found for found in candidates if comparable(name) in _spellings(found)]
+        named = [found for found in candidates if comparable(name) in _list_spellings(found)]
         on_wire = {comparable(wire) for found in named for wire in found.wire_names}
         for found in candidates:
             if name in (found.parameter.key, found.parameter.name):
                 targets.append(found._replace(name=name, closeness=_EXACT))
-            elif comparable(name) in _spellings(found):
+            elif comparable(name) in _list_spellings(found):
                 targets.append(found._replace(name=name, closeness=_OTHER_SPELLING))
             elif not on_wire.isdisjoint(map(comparable, found.wire_names)):
                 targets.append(found._replace(name=name))
     return targets
 
 
-def _spellings(target: Target) -> set[str]:
+def _list_spellings(target: Target) -> set[str]:
     parameter = target.parameter
     names = (parameter.key, parameter.name, parameter.alias, *target.wire_names)
     return {comparable(name) for name in names if name}
 
 
-def _listed_members(schema: Any) -> Iterator[tuple[str, Schema]]:
+def _list_members(schema: Any) -> Iterator[tuple[str, Schema]]:
     if isinstance(schema, dict):
         for inner in (schema.get("items"), *branches_of(schema)):
-            yield from _listed_members(inner)
+            yield from _list_members(inner)
         for name, member in schema.get("properties", {}).items():
             yield name, member if isinstance(member, dict) else {}
 
 
 def drop_member(schema: Any, name: str) -> Any:
-    """The schema of an object, or of a list of them, that no longer asks for this member."""
+    """Removes a member from the schema of an object, or of a list of objects."""
     if not isinstance(schema, dict):
         return schema
     less = dict(schema)

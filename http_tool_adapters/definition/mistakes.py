@@ -13,7 +13,7 @@ _FOREIGN_PLACEHOLDER = re.compile(r"\{(?<![^/=]\{)\{?(\w+)\}\}?")
 def likely_mistakes(
     url: str, signature: Signature, in_credentials: Container[str]
 ) -> Iterator[str]:
-    """`in_credentials` holds the keys of the placeholders that stand where a credential goes."""
+    """Words the warnings. `in_credentials` has the keys that stand where a credential goes."""
     for match in _FOREIGN_PLACEHOLDER.finditer(url):
         yield f"url: {match[0]} is sent as it stands; for an argument, write ${{{match[1]}}}"
     for key, parameter in signature.parameters.items():

@@ -14,7 +14,7 @@ class ReservedNames:
     """Names that no value may choose, in any letter case or other spelling."""
 
     def __init__(self, names: Iterable[str]) -> None:
-        self._exact = {_caseless(name): name for name in names}
+        self._exact = {_fold_case(name): name for name in names}
         self._fields = {_fold(name): name for name in self._exact.values()}
         self.depth = max((name.count("[") for name in self._exact.values()), default=0)
         self._parents = {
@@ -22,22 +22,22 @@ class ReservedNames:
         }
 
     def member(self, chosen: str) -> str | None:
-        """The reserved name that a JSON member of this name would set."""
-        return self._exact.get(_caseless(chosen))
+        """Finds the reserved name that a JSON member of this name would set."""
+        return self._exact.get(_fold_case(chosen))
 
     def field(self, chosen: str) -> str | None:
-        """The reserved name that a field of a query or a form would set, or set part of."""
+        """Finds the reserved name that a query or form field would set, or set part of."""
         spellings = map(_fold, [chosen, *_parents(chosen)])
         found = (self._fields[spelling] for spelling in spellings if spelling in self._fields)
         return next(found, self._parents.get(_fold(chosen)))
 
 
-def _caseless(name: str) -> str:
+def _fold_case(name: str) -> str:
     return name.upper().casefold()  # .NET and Java compare capitals, where a dotless i is an I
 
 
 def _fold(name: str) -> str:
-    return _caseless(name).strip().strip("[]").translate(_AS_UNDERSCORE)
+    return _fold_case(name).strip().strip("[]").translate(_AS_UNDERSCORE)
 
 
 def _parents(name: str) -> Iterator[str]:

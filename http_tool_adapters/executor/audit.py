@@ -35,7 +35,7 @@ def audit_call(
         elapsed = time.monotonic() - started
 
         def tell() -> Any:
-            event = _event(definition, arguments, progress, end) | {"elapsed": elapsed}
+            event = _build_event(definition, arguments, progress, end) | {"elapsed": elapsed}
             return on_call.bound(event, context)()
 
         return _Report(tell, definition)
@@ -54,7 +54,7 @@ def audit_call(
     return call, answer
 
 
-def _event(
+def _build_event(
     definition: Definition, given: object, progress: Progress, end: Answer | BaseException
 ) -> dict[str, Any]:
     method = str(definition.method)

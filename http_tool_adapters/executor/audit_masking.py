@@ -28,24 +28,26 @@ class EventMask:
         self._definition = definition
         self._found: set[str] = set()
         self._arguments = {
-            str(name): self._argument(str(name), _as_data(value))
+            str(name): self._mask_argument(str(name), _as_data(value))
             for name, value in arguments.items()
         }
         self._redactor = known.copy() if known else Redactor()
         literals = definition.literals.keys() - definition.identity_keys
         self._redactor.add_secrets([*self._found, *(str(definition.literals[k]) for k in literals)])
-        self._remnants = [re.compile(p) for secret in self._found for p in _remnants(secret)]
+        self._build_remnant_patterns = [
+            re.compile(p) for secret in self._found for p in _build_remnant_patterns(secret)
+        ]
 
     def arguments(self) -> dict[str, Any]:
         return dict(self._mask_echoes(self._arguments))
 
     def text(self, text: str) -> str:
         text = self._redactor.mask(text)
-        for remnant in self._remnants:
+        for remnant in self._build_remnant_patterns:
             text = remnant.sub(MASK, text)
         return text
 
-    def _argument(self, name: str, value: Any) -> Any:
+    def _mask_argument(self, name: str, value: Any) -> Any:
         definition = self._definition
         parameter = definition.signature.by_spelling.get(name)
         if parameter and (
@@ -56,14 +58,14 @@ class EventMask:
         if name in definition.overrides and isinstance(value, str):
             for secret in filter(None, credentials_in(value)):
                 value = value.replace(secret, self._hide(secret))
-        return self._member(name, value)
+        return self._mask_member(name, value)
 
-    def _member(self, name: str, value: Any) -> Any:
+    def _mask_member(self, name: str, value: Any) -> Any:
         if names_a_credential(name):
             return self._hide(value)
         if isinstance(value, dict):
-            return {key: self._member(key, member) for key, member in value.items()}
-        return [self._member("", item) for item in value] if isinstance(value, list) else value
+            return {key: self._mask_member(key, member) for key, member in value.items()}
+        return [self._mask_member("", item) for item in value] if isinstance(value, list) else value
 
     def _hide(self, value: Any) -> str:
         if isinstance(value, dict | list):
@@ -90,8 +92,8 @@ def _as_data(value: object) -> Any:
         return f"<{type(value).__name__}>"
 
 
-def _remnants(secret: str) -> Iterator[str]:
-    """Patterns for what a Redactor does not find: a short secret, and a long one cut short."""
+def _build_remnant_patterns(secret: str) -> Iterator[str]:
+    """Matches what a Redactor does not find: a short secret, and a long one cut short."""
     for spelling in {secret, quote(secret, safe=""), quote_plus(secret)}:
         if len(secret) < MIN_MASKED_LENGTH:
             yield rf"(?<!\w){re.escape(spelling)}(?!\w)"

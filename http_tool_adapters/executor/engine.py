@@ -87,7 +87,7 @@ class Engine:
         return Engine, tuple(getattr(self, field.name) for field in fields(self))
 
     def faults_of(self, definition: Definition) -> list[str]:
-        """Why this executor could not honour the tool."""
+        """Lists the reasons why this executor could not honour the tool."""
         faults = []
         if definition.needs_allow_hosts and self.network.allow_hosts is None:
             faults.append(
@@ -110,7 +110,7 @@ class Progress:
     is_replayed: bool = False
 
     def attach(self, call: "Call") -> "Call":
-        """The call, made to report here."""
+        """Gives a copy of the call that reports its progress here."""
         self.call = call
         return call._replace(progress=self)
 

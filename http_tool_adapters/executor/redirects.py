@@ -11,7 +11,7 @@ from http_tool_adapters.response.answer import Response
 
 
 def follow(sender: Sender, hop: Hop) -> Flow[tuple[Response, Hop]]:
-    """The last response, and the hop that got it. An error knows the hop that failed."""
+    """Follows redirects, and gives the last response with its hop. An error names the hop."""
     has_written, limit = False, hop.plan.definition.max_redirects
     try:
         for _ in range(limit + 1):
@@ -40,14 +40,14 @@ def _send(sender: Sender, hop: Hop) -> Flow[Response]:
 
 
 def shown_url(sender: Sender, hop: Hop) -> str:
-    """The address, with references unresolved and credentials masked."""
+    """Writes the hop's address with references unresolved and credentials masked."""
     if hop.url is hop.plan.configured_url:
         return hop.plan.shown.text
     return sender.redactor.conceal_url(hop.url)
 
 
 def explain_failure(error: HttpToolError) -> HttpToolError:
-    """An error of `follow`, with the request that failed and what may have come of it."""
+    """Adds to an error of `follow` the request that failed, and whether it may have arrived."""
     method, url = error._request
     message = f"{method} {clip(url, 300)}: {error}"
     if error._may_have_written:

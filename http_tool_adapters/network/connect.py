@@ -15,7 +15,7 @@ _HEAD_START = 0.2  # seconds that an address has before the next is tried beside
 
 
 def resolve(host: str, deadline: Deadline) -> Flow[list[str]]:
-    """The host's addresses, if any. The system's resolver takes no timeout, hence the thread."""
+    """Looks up the host's addresses, in a thread because the resolver takes no timeout."""
     with suppress(ValueError):
         return [str(ip_address(host))]
     look_up = partial(socket.getaddrinfo, host, None, type=socket.SOCK_STREAM)
@@ -52,7 +52,7 @@ class _Race:
 
     def run(self) -> socket.socket | None:
         if self.untried:
-            with _opening(address := self.untried.pop(0)) as sock, suppress(BlockingIOError):
+            with _open_socket(address := self.untried.pop(0)) as sock, suppress(BlockingIOError):
                 sock.connect((address, self._port))
             self.sockets.append(sock)
         with selectors.DefaultSelector() as selector:
@@ -77,7 +77,7 @@ class _Race:
         return task.result()
 
     async def _connect(self, address: str) -> socket.socket:
-        with _opening(address) as sock:
+        with _open_socket(address) as sock:
             await asyncio.get_running_loop().sock_connect(sock, (address, self._port))
         return sock
 
@@ -97,7 +97,7 @@ class _Race:
 
 
 @contextmanager
-def _opening(address: str) -> Iterator[socket.socket]:
+def _open_socket(address: str) -> Iterator[socket.socket]:
     sock = socket.socket(socket.AF_INET6 if ":" in address else socket.AF_INET)
     try:
         sock.setblocking(False)

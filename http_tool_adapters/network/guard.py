@@ -21,7 +21,7 @@ _HOST_NAME = re.compile(r"(\*\.)?[\w-]+(\.[\w-]+)*")
 
 
 def _parse(address: str) -> IPv4Address | IPv6Address:
-    """The address, or the IPv4 address that it wraps."""
+    """Parses an IP address, and unwraps an IPv4 address that is written as IPv6."""
     ip = ip_address(address)
     if isinstance(ip, IPv6Address):
         nat64 = IPv4Address(ip.packed[-4:]) if ip in _NAT64 else None
@@ -76,7 +76,7 @@ class Guard:
         )
 
     def pin(self, host: str, proxy: str | None, deadline: Deadline) -> Flow[list[str]]:
-        """The checked addresses to connect to; none behind a proxy, which finds its own."""
+        """Gives the checked addresses to connect to; none behind a proxy, which finds its own."""
         # A name that cannot be allowed is not even looked up: the look-up could carry data out.
         can_be_allowed = self._public or self._networks
         addresses = (yield from resolve(host, deadline)) if can_be_allowed else []

@@ -36,14 +36,14 @@ class ConnectionPool:
         self._semaphores: WeakValueDictionary[Route, asyncio.Semaphore] = WeakValueDictionary()
 
     def semaphore(self, route: Route) -> asyncio.Semaphore:
-        """The route's places in flight, which are forgotten when nobody wants one."""
+        """Gives the limit on the route's calls in flight. It is dropped when no call holds it."""
         if (places := self._semaphores.get(route)) is None:
             places = self._semaphores[route] = asyncio.Semaphore(MAX_IN_FLIGHT)
         return places
 
     @contextmanager
     def lease(self, route: Route, attempt: Attempt) -> Iterator[Any]:
-        """A connection's transport, for this attempt alone."""
+        """Lends a connection's transport to one attempt, and takes it back afterwards."""
         with self._lock:
             connection = self._take(route, -1) if route in self._idle else None
         if connection is None:

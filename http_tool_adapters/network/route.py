@@ -26,7 +26,7 @@ class Route(NamedTuple):
 
 
 def proxy_for(origin: Origin) -> str | None:
-    """Read on every call, as other clients read it for every new session."""
+    """Finds the proxy in the environment, anew for each call as other clients do per session."""
     proxy = _variable(f"{origin.scheme}_proxy") or _variable("all_proxy")
     if not proxy or _is_exempt(origin, _variable("no_proxy") or ""):
         return None

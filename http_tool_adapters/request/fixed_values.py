@@ -30,7 +30,7 @@ def fixed_values(fixed: Fixed, references: Values) -> Values:
 
 
 def unfit_error(value: FixedValue, reason: str) -> HttpToolError:
-    """For the developer, since no model can correct it."""
+    """Makes an error for the developer, since no model can correct a fixed value."""
     if not value.references:
         return DefinitionError(f"fixed.{value.target.name}: {reason}")
     sources = " and ".join(str(found) for found in value.references if found.kind != "literal")
@@ -38,7 +38,7 @@ def unfit_error(value: FixedValue, reason: str) -> HttpToolError:
 
 
 def restore_fixed_members(fixed: Fixed | None, values: Values) -> Values:
-    """The values, with each object argument given back the members that were fixed in it."""
+    """Puts the fixed members back into each object argument that has some."""
     for key, value in fixed.values.items() if fixed else ():
         if (host := value.target.host) and key in values:
             given = values.get(host.key)
@@ -46,20 +46,20 @@ def restore_fixed_members(fixed: Fixed | None, values: Values) -> Values:
                 given = {}
             if given is not None:
                 member = {value.target.parameter.name: values[key]}
-                values = {**values, host.key: _with_member(host.key, given, member)}
+                values = {**values, host.key: _add_member(host.key, given, member)}
     return values
 
 
-def _with_member(key: str, value: Any, member: dict[str, Any]) -> Any:
+def _add_member(key: str, value: Any, member: dict[str, Any]) -> Any:
     if isinstance(value, list):
-        return [_with_member(key, item, member) for item in value]
+        return [_add_member(key, item, member) for item in value]
     if not isinstance(value, dict):  # it would go without the fixed value
         raise UnfitValueError(argument(key), "must be given as an object")
     return value | member
 
 
 def fixed_fields(definition: Definition, values: Values, keys: Iterable[str]) -> list[Field]:
-    """The fields of the query that these fixed values fill, with no part left to a caller."""
+    """Renders the query fields that these fixed values fill with no part left to a caller."""
     own = {key: values[key] for key in (*keys, *(found.key for found in definition.references))}
     sent = restore_fixed_members(definition.fixed, own)
     pairs = [
@@ -75,8 +75,8 @@ def fixed_fields(definition: Definition, values: Values, keys: Iterable[str]) ->
 def check_chosen_names(definition: Definition, fixed: Fixed, values: Values) -> None:
     headers = override(definition, values, "headers") or {}
     for key, name in chain(
-        _field_names(fixed, values),
-        _member_names(definition, fixed, values),
+        _list_field_names(fixed, values),
+        _list_member_names(definition, fixed, values),
         (("headers", name) for name in headers),
     ):
         if (reserved := fixed.reserved.field(name)) is not None:
@@ -86,8 +86,8 @@ def check_chosen_names(definition: Definition, fixed: Fixed, values: Values) -> 
         raise UnfitValueError(argument("headers"), "cannot set Content-Type here; omit it")
 
 
-def _field_names(fixed: Fixed, values: Values) -> Iterator[tuple[str, str]]:
-    """Each name that a caller's value completes, after the key of its argument."""
+def _list_field_names(fixed: Fixed, values: Values) -> Iterator[tuple[str, str]]:
+    """Yields (argument key, name) for each field name that a caller's value completes."""
     depth = fixed.reserved.depth
     for field in fixed.open_fields:
         for placeholder in field.name.placeholders:
@@ -98,17 +98,17 @@ def _field_names(fixed: Fixed, values: Values) -> Iterator[tuple[str, str]]:
                 yield sole.key, name
 
 
-def _member_names(
+def _list_member_names(
     definition: Definition, fixed: Fixed, values: Values
 ) -> Iterator[tuple[str, str]]:
-    """The same for the objects whose members become fields."""
+    """Yields (argument key, name) for each member of an object that is sent as fields."""
     depth, body = fixed.reserved.depth, definition.body
     for key in fixed.open_objects:
         value = values.get(key)
         if definition.parameters[key].file_type is not None:
             continue
         if isinstance(value, str) and body and body.whole and body.whole.key == key:
-            value = _read(value, body.encoding)
+            value = _parse_leniently(value, body.encoding)
         for members in _objects(value):
             for name, member in members.items():
                 yield key, name
@@ -130,8 +130,8 @@ def _nested_names(name: str, value: Any, depth: int) -> Iterator[str]:
             yield from _nested_names(f"{name}[{key}]", member, depth - 1)
 
 
-def _read(text: str, encoding: str) -> list[Any]:
-    """What a service may find in a body that the caller wrote as text."""
+def _parse_leniently(text: str, encoding: str) -> list[Any]:
+    """Reads a body that the caller wrote as text in every way that a service might."""
     found: list[Any] = []
     if encoding == "form":
         found.append({unquote_plus(f.partition("=")[0]): None for f in re.split("[&;]", text)})

@@ -32,7 +32,7 @@ HeaderFields = dict[str, HeaderField]  # by lower-case name
 
 
 def render_headers(definition: Definition, values: Values) -> HeaderFields:
-    escape = partial(_text, definition.parameters)
+    escape = partial(_escape_value, definition.parameters)
     fields: HeaderFields = {}
     for name, template in definition.auth.headers.fields:
         if all(values.get(placeholder.key) is not None for placeholder in template.placeholders):
@@ -43,14 +43,16 @@ def render_headers(definition: Definition, values: Values) -> HeaderFields:
             value = template.render(values, escape).strip(" \t")
             fields[name.lower()] = HeaderField(name, value, template.has_reference)
     pairs = (*definition.headers.cookies, *definition.auth.headers.cookies)
-    cookies = [text for p in pairs for text in _cookies(p, pairs, values, definition.parameters)]
+    cookies = [
+        text for p in pairs for text in _render_cookies(p, pairs, values, definition.parameters)
+    ]
     if cookies:
         protected = bool(definition.auth.headers.cookies) or any(p.has_reference for p in pairs)
         fields["cookie"] = HeaderField("Cookie", "; ".join(cookies), protected)
     return fields
 
 
-def _text(parameters: Parameters, placeholder: Placeholder, value: Any) -> str:
+def _escape_value(parameters: Parameters, placeholder: Placeholder, value: Any) -> str:
     text = render_inline(value, parameters.get(placeholder.key), str)
     if not placeholder.is_argument:
         text = text.strip()
@@ -63,11 +65,11 @@ def _text(parameters: Parameters, placeholder: Placeholder, value: Any) -> str:
     raise UnfitValueError(placeholder, f"goes into a header, so it cannot {fault}")
 
 
-def _cookies(
+def _render_cookies(
     pair: Pair, siblings: Sequence[Pair], values: Values, parameters: Parameters
 ) -> list[str]:
     def escape(placeholder: Placeholder, value: Any) -> str:
-        text = _text(parameters, placeholder, value)
+        text = _escape_value(parameters, placeholder, value)
         # A reference alone is a whole Cookie header, and may hold several.
         is_part = placeholder.is_argument or (placeholder.kind == "context" and pair.value)
         if is_part and _COOKIE_SYNTAX.search(text):
@@ -93,14 +95,14 @@ def _cookies(
 
 
 def _explodes(parameter: Parameter | None) -> bool:
-    """Whether each item or member is a cookie of its own."""
+    """Whether each item or member of the argument is sent as a cookie of its own."""
     if parameter is None or parameter.style not in (None, "form", "cookie"):
         return False
     return parameter.style == "cookie" if parameter.explode is None else parameter.explode
 
 
 def basic_login(definition: Definition, values: Values) -> str | None:
-    """`user:password`."""
+    """Renders `user:password` for Basic auth, if the tool has it."""
     if definition.auth.basic is None:
         return None
     username, password = definition.auth.basic

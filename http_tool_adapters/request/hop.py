@@ -68,7 +68,7 @@ def redirect_hop(hop: Hop, status: int, location: str) -> Hop:
 
 
 def follow_link(hop: Hop, location: str) -> Hop:
-    """The same request at an address that an answer links to, such as the next page's."""
+    """Points the request at an address that an answer links to, such as the next page's."""
     target = hop_to(hop, location)
     if hop.plan.definition.fixed and swaps_a_segment(hop.plan, target.url):
         raise BlockedError("the service pointed to an address with another value for a fixed one")
@@ -76,7 +76,7 @@ def follow_link(hop: Hop, location: str) -> Hop:
 
 
 def hop_to(hop: Hop, location: str) -> Hop:
-    """The same request at an address that the service chose."""
+    """Points the request at an address that the service chose, under the origin rule."""
     try:
         url = hop.url.join(location).copy_with(userinfo=b"", fragment=None)
     except (httpx.InvalidURL, ValueError):
@@ -99,7 +99,9 @@ def hop_to(hop: Hop, location: str) -> Hop:
 
 
 def build_request(hop: Hop, token: str | None = None) -> httpx.Request:
-    fields = {"host": HeaderField("Host", hop.url.netloc.decode())} | _DEFAULTS | _headers(hop)
+    fields = (
+        {"host": HeaderField("Host", hop.url.netloc.decode())} | _DEFAULTS | _choose_headers(hop)
+    )
     if hop.referer and hop.same_origin:
         fields["referer"] = HeaderField("Referer", hop.referer)
     if token is not None:
@@ -125,18 +127,18 @@ def build_request(hop: Hop, token: str | None = None) -> httpx.Request:
     return request
 
 
-def _headers(hop: Hop) -> HeaderFields:
+def _choose_headers(hop: Hop) -> HeaderFields:
     plan = hop.plan
-    configured = plan.headers if hop.same_origin else _harmless(plan.headers)
+    configured = plan.headers if hop.same_origin else _keep_harmless(plan.headers)
     if not plan.given_headers:
         return configured
     start = Origin.of(plan.url)
     were_meant_for_here = hop.origin == start or (hop.same_origin and start == plan.origin)
-    given = plan.given_headers if were_meant_for_here else _harmless(plan.given_headers)
+    given = plan.given_headers if were_meant_for_here else _keep_harmless(plan.given_headers)
     return configured | given | {key: field for key, field in configured.items() if field.protected}
 
 
-def _harmless(fields: HeaderFields) -> HeaderFields:
+def _keep_harmless(fields: HeaderFields) -> HeaderFields:
     return {key: f for key, f in fields.items() if key in _GO_ANYWHERE and not f.protected}
 
 

@@ -28,7 +28,7 @@ class Part(NamedTuple):
 
 
 def encode_parts(parts: list[Part], content_type: str) -> tuple[bytes, str]:
-    """The body and its Content-Type. The boundary is random, so no value can foresee it."""
+    """Gives the body and its Content-Type. The boundary is random, so no value can foresee it."""
     files = [(p.name, (p.filename or None, p.content, p.content_type or None)) for p in parts]
     encoded = httpx.Request("POST", "/", files=files)
     label = encoded.headers["content-type"].replace(MULTIPART, media_type(content_type))
@@ -38,7 +38,7 @@ def encode_parts(parts: list[Part], content_type: str) -> tuple[bytes, str]:
 def render_parts(
     body: Body, values: Values, parameters: Parameters, render: Callable[[Body], bytes]
 ) -> Iterator[Part]:
-    """`render` fills in a part that is a document of its own."""
+    """Fills in the parts. `render` is called for a part that is a document of its own."""
     for template in body.parts:
         filename = template.filename.render(values, _name_piece)
         if template.document:
@@ -50,7 +50,7 @@ def render_parts(
 
 
 def member_parts(value: dict[str, Any], parameter: Parameter | None) -> Iterator[Part]:
-    """Each member of an object that is the whole body."""
+    """Makes a part of each member of an object that is the whole body."""
     schemas = parameter.schema.get("properties", {}) if parameter else {}
     for name, member in value.items():
         schema = schemas.get(name)

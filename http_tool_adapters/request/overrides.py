@@ -27,7 +27,7 @@ _NEVER_CHOSEN = frozenset({"TRACE", "TRACK", "CONNECT"})
 
 
 def override(definition: Definition, values: Values, name: str) -> Any:
-    """The value of an override, or None. Models send "" for a part that they leave alone."""
+    """Gives an override's value, or None. Models send "" for a part that they leave alone."""
     value = values.get(name) if name in definition.overrides else None
     empties_the_body = name == "body" and definition.body is not None
     return None if value == "" and not empties_the_body else value
@@ -68,7 +68,7 @@ def read_body_override(body: Any) -> Content:
 def read_header_overrides(
     headers: Mapping[str, str], from_model: bool
 ) -> tuple[HeaderFields, list[str]]:
-    """The headers that may be sent, and the names of the others."""
+    """Gives the headers that may be sent, and the names of those that may not."""
     fields, ignored = {}, []
     for name, value in headers.items():
         if not TOKEN.fullmatch(name) or CONTROL_CHARACTER.search(value):
@@ -84,5 +84,5 @@ def read_header_overrides(
 
 
 def header_key(name: str) -> str:
-    """CGI and WSGI servers cannot tell X_Api_Key from X-Api-Key."""
+    """Folds a header's name, as CGI and WSGI servers cannot tell X_Api_Key from X-Api-Key."""
     return name.lower().replace("_", "-")

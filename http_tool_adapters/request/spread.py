@@ -23,13 +23,13 @@ from http_tool_adapters.request.styles import Parameters
 def add_extra_members(
     body: Body, values: Values, parameters: Parameters
 ) -> tuple[Body, Values, Parameters]:
-    """What to render: the body as if its template had listed the extra members too."""
+    """Extends the body's template and values, as if it had listed the extra members too."""
     spread = body.spread
     if spread is None:
         return body, values, parameters
     if not (extra := values.get(spread.key)):
         return body, {key: values[key] for key in values if key != spread.key}, parameters
-    taken = [*_listed_names(body, values), *parameters[spread.key].forbidden]
+    taken = [*_list_names(body, values), *parameters[spread.key].forbidden]
     _check_names(body, spread, extra, ReservedNames(taken))
     if body.encoding == "form":
         # One exploded object, so that its fields are not each compared with all the others.
@@ -53,7 +53,7 @@ def _root(body: Body) -> Container:
     return next(node for node in body.documents if isinstance(node, Container))
 
 
-def _listed_names(body: Body, values: Values) -> list[str]:
+def _list_names(body: Body, values: Values) -> list[str]:
     if body.encoding == "json":
         return [member.name.fill(values) for member in _root(body).members]
     decode = unquote_plus if body.encoding == "form" else str

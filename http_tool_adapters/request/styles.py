@@ -36,7 +36,7 @@ def render_pairs(
 def render_pair(
     pair: Pair, siblings: Sequence[Pair], values: Values, parameters: Parameters, encode: Encode
 ) -> Iterator[Field]:
-    """The encoded fields that a pair gives: none, one or several."""
+    """Yields the encoded fields of one pair: none, one or several."""
     if pair.name.is_left_out(values) or (pair.value and pair.value.is_left_out(values)):
         return
     name = pair.name.render(values, lambda _, value: encode(as_text(value)))
@@ -101,7 +101,7 @@ def _spread(
 def spread_members(
     placeholder: Placeholder, value: dict[str, Any], encode: Encode
 ) -> Iterator[Field]:
-    """Each member of an object as a field of its own."""
+    """Makes a field of each member of an object."""
     for key, member in value.items():
         is_flat = isinstance(member, list) and not any(isinstance(i, dict | list) for i in member)
         for item in member if is_flat else [member]:
@@ -111,7 +111,7 @@ def spread_members(
 def spread_in_brackets(
     placeholder: Placeholder, name: str, value: Any, encode: Encode
 ) -> Iterator[Field]:
-    """`items[0][price]=p1`, as Stripe, Rails and PHP read it."""
+    """Spells nested values as `items[0][price]=p1`, as Stripe, Rails and PHP read them."""
     if not isinstance(value, dict | list):
         if value is not None:
             yield name, encode(as_text(value))
@@ -129,7 +129,7 @@ def join_fields(fields: Iterator[Field] | Sequence[Field]) -> str:
 
 
 def render_inline(value: Any, parameter: Parameter | None, encode: Encode) -> str:
-    """A value in a path segment or a header: the simple, label and matrix styles."""
+    """Spells a value for a path segment or a header, in the simple, label or matrix style."""
     if parameter is None or value is None:
         return encode(as_text(value))
     if parameter.style == "json":

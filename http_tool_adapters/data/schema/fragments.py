@@ -15,7 +15,7 @@ class Fragments:
         self._document = document
 
     def find(self, fragment: str) -> Any:
-        """Raises LookupError."""
+        """Gives the value that a fragment names, or raises LookupError."""
         fragment = unquote(fragment)
         if not fragment or fragment.startswith("/"):
             return _follow_pointer(self._document, fragment)
@@ -47,7 +47,7 @@ def _follow_pointer(document: Any, pointer: str) -> Any:
 
 
 def mappings_in(document: Any) -> Iterator[Any]:
-    """Each one once, even if aliases repeat it."""
+    """Yields every mapping inside a document once, even if YAML aliases repeat it."""
     pending, seen = [document], set()
     while pending:
         node = pending.pop()

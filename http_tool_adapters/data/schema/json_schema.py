@@ -49,7 +49,7 @@ def types_of(schema: Any) -> list[str]:
 
 
 def schema_of_type(types: list[str]) -> Schema:
-    """A schema that says no more than that."""
+    """Makes a schema that has only this type."""
     return {"type": types if len(types) > 1 else types[0]} if types else {}
 
 
@@ -58,7 +58,7 @@ def branches_of(schema: Schema) -> list[Any]:
 
 
 def allowed_types(schema: Any) -> list[str]:
-    """The types of the schema, or of its branches; none where it allows all."""
+    """Lists the types of the schema or its branches. An empty result allows all."""
     if not isinstance(schema, dict) or "type" in schema:
         return types_of(schema)
     of_branches = [allowed_types(branch) for branch in branches_of(schema)]
@@ -94,7 +94,7 @@ def with_sentence(schema: Schema, sentence: str) -> Schema:
 
 
 def infer_type(schema: Schema) -> Schema:
-    """Providers want a type, which authors leave out where other keywords imply it."""
+    """Adds the type that other keywords imply, since providers want one."""
     if "type" in schema:
         return schema
     choices = [schema["const"]] if "const" in schema else schema.get("enum")
@@ -106,17 +106,17 @@ def infer_type(schema: Schema) -> Schema:
 
 
 def flatten(schema: Any, resolve: Resolve) -> Schema:
-    """One level of a schema, with its $ref followed and its allOf merged in."""
+    """Resolves one level of a schema: follows its $ref and merges its allOf."""
     if not isinstance(schema, dict):
         return {}
     if "$ref" not in schema and not isinstance(schema.get("allOf"), list):
         return schema
-    merged = merge(*_lineage(schema, resolve))
+    merged = merge(*_list_ancestors(schema, resolve))
     return {key: merged[key] for key in merged if key not in ("$ref", "allOf")}
 
 
-def _lineage(schema: Schema, resolve: Resolve) -> Iterator[Schema]:
-    """The schema after all that it extends, each once, however many ways lead to it."""
+def _list_ancestors(schema: Schema, resolve: Resolve) -> Iterator[Schema]:
+    """Lists all that a schema extends, each once, and then the schema itself."""
 
     def parents(child: Schema) -> Iterator[Any]:
         if "$ref" in child:
@@ -138,7 +138,7 @@ def _lineage(schema: Schema, resolve: Resolve) -> Iterator[Schema]:
 
 
 def merge(*schemas: Schema) -> Schema:
-    """What all of them ask for together. Where that cannot be said, the last one wins."""
+    """Makes one schema that asks what all of these do. In a conflict the last one wins."""
     return {
         key: values[0] if len(values) == 1 else _combine(key, values)
         for key, values in _by_key(schemas).items()
@@ -182,7 +182,7 @@ def _common_choices(old: list[Any], new: list[Any]) -> list[Any]:
 
 
 def inline_references(root: Schema) -> Schema:
-    """The schema written out in full. Where it holds itself, it is left open."""
+    """Writes a schema out in full, and leaves it open where it holds itself."""
     if isinstance(root.get("type"), str) and root["type"] != "array" and root.keys() <= _SIMPLE:
         return root
     followed, fragments = 0, Fragments(root)

@@ -15,7 +15,7 @@ _CONSTRAINTS = (
 
 
 def outline(schema: Any, detailed: bool) -> str:
-    """Types, choices and members. `detailed` adds what each part says of itself."""
+    """Writes a schema's types, choices and members; with `detailed`, descriptions too."""
     if not isinstance(schema, dict):
         return "any"
     if choices := choices_of(schema):
@@ -33,7 +33,7 @@ def choices_of(schema: Schema) -> list[Any]:
 
 
 def constraints(schema: Schema) -> str:
-    """Such as `minimum 1, default 30`."""
+    """Words a schema's limits, such as `minimum 1, default 30`."""
     return ", ".join(
         key if schema[key] is True and key in ("uniqueItems", "deprecated")
         else f"{key} {schema[key] if key in ('format', 'pattern') else dump(schema[key])}"
@@ -47,7 +47,7 @@ def _part(schema: Any, detailed: bool) -> str:
 
 
 def annotate(schema: Schema) -> str:
-    """The detailed outline, and what the schema says of itself."""
+    """Writes the detailed outline, followed by the schema's own description."""
     text = outline(schema, detailed=True)
     about = " ".join(filter(None, [schema.get("description"), constraints(schema)]))
     return f"{text} ({about})" if about else text

@@ -34,7 +34,7 @@ class File(NamedTuple):
     media_type: str = ""
 
     def summary(self) -> dict[str, Any]:
-        """What an approver is shown in place of the bytes."""
+        """Describes the file for an approver, who is not shown its bytes."""
         media = self.media_type or mimetypes.guess_type(self.filename)[0] or ""
         digest = hashlib.sha256(self.content).hexdigest()
         facts = {"filename": self.filename, "type": media, "size": len(self.content)}
@@ -67,7 +67,7 @@ def _about_encoding(schema: dict[str, Any]) -> str:
 
 
 def map_files(value: Any, schema: Any, convert: Convert, depth: int = 0) -> Any:
-    """The value with each place that takes a file converted."""
+    """Applies `convert` wherever the value's schema takes a file."""
     if not isinstance(schema, dict) or depth > MAX_DEPTH:
         return value
     if is_upload(schema) or (is_base64(schema) and not isinstance(value, list)):
@@ -85,7 +85,7 @@ def map_files(value: Any, schema: Any, convert: Convert, depth: int = 0) -> Any:
 
 
 def map_argument_files(arguments: Any, signature: Signature, convert: Convert) -> Any:
-    """Arguments that hold only simple values, as most do, are returned at once."""
+    """Applies `map_files` to each argument, unless all are simple values, as most are."""
     if not isinstance(arguments, Mapping) or all(map(_is_simple, arguments.values())):
         return arguments
     schemas = {name: p.schema for name in arguments if (p := signature.by_spelling.get(name))}
@@ -97,7 +97,7 @@ def _is_simple(value: Any) -> bool:
 
 
 def as_file(value: Any, schema: dict[str, Any]) -> File | None:
-    """None for a value that is already in the form that its schema asks for."""
+    """Reads a value as a file. Gives None if it already has the form that its schema asks for."""
     if isinstance(value, File):
         return value
     if isinstance(value, bytes | bytearray):
@@ -115,7 +115,7 @@ def as_file(value: Any, schema: dict[str, Any]) -> File | None:
 
 
 def encode_file(value: Any, schema: dict[str, Any]) -> Any:
-    """A file as the JSON value that its place takes."""
+    """Writes a file as the JSON value that its schema takes."""
     file = as_file(value, schema)
     if file is None:
         return value

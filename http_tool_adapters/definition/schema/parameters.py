@@ -116,7 +116,7 @@ def paging_arguments(options: Mapping[str, Any]) -> list[str]:
 
 
 def spread_arguments(options: Mapping[str, Any]) -> list[str]:
-    """Those whose members are added to the body's own."""
+    """Lists the object arguments whose members are added to the body's own."""
     declared = options.get("parameters", {}).items()
     return [key for key, schema in declared if isinstance(schema, dict) and schema.get("spread")]
 
@@ -134,12 +134,12 @@ def _parameter(key: str, declared: Any, is_used: bool, takes_files: bool) -> Par
         raise DefinitionError("explode must be true or false, and alias must be text")
     if not isinstance(allows_reserved := schema.pop("allowReserved", False), bool):
         raise DefinitionError("allowReserved must be true or false")
-    forbidden = _forbidden(schema.pop("forbidden", [])) if spread or style == FREE else ()
+    forbidden = _list_forbidden(schema.pop("forbidden", [])) if spread or style == FREE else ()
     schema = inline_references({"type": "object"} | schema if spread else schema)
     if spread and (is_used or "object" not in types_of(schema)):
         raise DefinitionError("with spread, it must be an object that no placeholder uses")
     if "type" not in schema and not schema.keys() & {"anyOf", "oneOf"}:
-        schema = {"type": _implied_type(schema)} | schema
+        schema = {"type": _infer_type(schema)} | schema
     file_type, part_type = None, str(schema.get("contentMediaType", ""))
     if takes_files and not part_type.isprintable():
         raise DefinitionError("contentMediaType has a line break or another control character")
@@ -160,13 +160,13 @@ def _parameter(key: str, declared: Any, is_used: bool, takes_files: bool) -> Par
     )
 
 
-def _forbidden(names: Any) -> tuple[str, ...]:
+def _list_forbidden(names: Any) -> tuple[str, ...]:
     if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
         raise DefinitionError("forbidden must be a list of names")
     return tuple(names)
 
 
-def _implied_type(schema: Schema) -> str:
+def _infer_type(schema: Schema) -> str:
     if schema.get("default") is not None:
         return json_type(schema["default"])
     return "number" if schema.keys() & {"minimum", "maximum", "multipleOf"} else "string"

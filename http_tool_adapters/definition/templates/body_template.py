@@ -83,13 +83,13 @@ def encoding_of(options: Mapping[str, Any]) -> str:
 
 
 def parse_body(options: Mapping[str, Any], encoding: str) -> Body:
-    body, spread = _listed(options, encoding), spread_arguments(options)
-    return _with_spread(body, Placeholder(spread[0], "argument")) if spread else body
+    body, spread = _parse_listed_members(options, encoding), spread_arguments(options)
+    return _add_spread(body, Placeholder(spread[0], "argument")) if spread else body
 
 
-def _with_spread(body: Body, spread: Placeholder) -> Body:
+def _add_spread(body: Body, spread: Placeholder) -> Body:
     if body.text is not None and body.encoding == "json":
-        body = replace(body, text=None, documents=_json_documents(str(body.text), "json"))
+        body = replace(body, text=None, documents=_parse_json_documents(str(body.text), "json"))
     elif body.text is not None and body.encoding == "form":
         body = replace(body, text=None, pairs=pairs_from_text(body.text))
     if body.encoding == "json" and media_type(body.content_type) != FORM:
@@ -101,7 +101,7 @@ def _with_spread(body: Body, spread: Placeholder) -> Body:
     return replace(body, spread=spread, placeholders=(*body.placeholders, spread))
 
 
-def _listed(options: Mapping[str, Any], encoding: str) -> Body:
+def _parse_listed_members(options: Mapping[str, Any], encoding: str) -> Body:
     given = options["body"]
     text = Template.parse(given if isinstance(given, str) else dump(given))
     declared = header_value(options.get("headers", {}), "content-type")
@@ -111,7 +111,7 @@ def _listed(options: Mapping[str, Any], encoding: str) -> Body:
     if text.only_placeholder:
         return Body(*common, whole=text.only_placeholder)
     if not isinstance(given, str) and encoding == "multipart":
-        parts = _parts(given)
+        parts = _parse_parts(given)
         return Body(*common, pairs=tuple(part.pair for part in parts), parts=parts)
     if not isinstance(given, str) and encoding != "json":
         if not isinstance(given, dict) or encoding != "form":
@@ -124,21 +124,21 @@ def _listed(options: Mapping[str, Any], encoding: str) -> Body:
     if encoding == "form":
         return Body(*common, pairs=pairs_from_text(text))
     if encoding == "xml":
-        text = _outside_markup(text)
+        text = _check_xml_places(text)
         return Body(*common, text=text, json_pieces=split_at_strings(str(text)))
     if encoding == "multipart":
         raise DefinitionError("a multipart body with placeholders must be a mapping")
-    return Body(*common, documents=_json_documents(str(text), encoding))
+    return Body(*common, documents=_parse_json_documents(str(text), encoding))
 
 
-def _parts(given: Any) -> tuple[PartTemplate, ...]:
+def _parse_parts(given: Any) -> tuple[PartTemplate, ...]:
     if isinstance(given, dict):
         return tuple(map(PartTemplate, pairs_from_mapping(given, str)))
     entries = given if isinstance(given, list) else [given]
-    return tuple(part for entry in entries for part in _listed_parts(entry))
+    return tuple(part for entry in entries for part in _parse_part_entry(entry))
 
 
-def _listed_parts(entry: Any) -> list[PartTemplate]:
+def _parse_part_entry(entry: Any) -> list[PartTemplate]:
     field = dict(entry) if isinstance(entry, dict) else {}
     content_type, filename = str(field.pop("$type", "")), as_text(field.pop("$filename", ""))
     if len(field) != 1:
@@ -168,7 +168,7 @@ def _check_content_type(declared: str, text: Template, encoding: str) -> None:
         raise DefinitionError("its Content-Type names an unknown charset") from None
 
 
-def _json_documents(source: str, encoding: str) -> tuple[Node, ...]:
+def _parse_json_documents(source: str, encoding: str) -> tuple[Node, ...]:
     is_lines = encoding == "json-lines"
     documents = list(filter(str.strip, source.split("\n"))) if is_lines else [source]
     for document in documents:
@@ -177,8 +177,8 @@ def _json_documents(source: str, encoding: str) -> tuple[Node, ...]:
     return tuple(parse_json(document) for document in documents)
 
 
-def _outside_markup(text: Template) -> Template:
-    """The template with every placeholder in text or a quoted attribute, where escapes work."""
+def _check_xml_places(text: Template) -> Template:
+    """Makes sure that every placeholder is in text or a quoted attribute, where escapes work."""
 
     def check(match: re.Match[str]) -> str:
         markup = match[0]

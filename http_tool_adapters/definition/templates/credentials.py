@@ -59,7 +59,7 @@ def names_a_credential(name: str) -> bool:
 
 
 def is_secret_reference(reference: Placeholder) -> bool:
-    """Whether it is a credential wherever it stands."""
+    """Whether the reference is a credential wherever it stands, judged by its kind or name."""
     return reference.kind == "vault" or names_a_credential(reference.target)
 
 
@@ -122,24 +122,27 @@ class CredentialFinder:
         options = self._place_secrets(options) if "secrets" in options else options
         redacted = dict(options)
         if isinstance(options.get("auth"), dict):
-            redacted["auth"] = {key: self._auth(key, text) for key, text in options["auth"].items()}
+            redacted["auth"] = {
+                key: self._redact_auth(key, text) for key, text in options["auth"].items()
+            }
             if options["auth"].get("password"):
                 self._check_username("auth", Template.parse(options["auth"]["username"]))
         if "api_keys" in options:
             redacted["api_keys"] = [
-                key | {"value": self._auth("value", key["value"])} for key in options["api_keys"]
+                key | {"value": self._redact_auth("value", key["value"])}
+                for key in options["api_keys"]
             ]
         if "url" in options:
-            redacted["url"] = self._url(options["url"])
+            redacted["url"] = self._redact_url(options["url"])
         for key in ("query", "headers", "body"):
             if isinstance(options.get(key), str):
-                redacted[key] = self._text(options[key], body_encoding)
+                redacted[key] = self._redact_text(options[key], body_encoding)
             elif key in options:
-                redacted[key] = self._members(options[key], "")
+                redacted[key] = self._redact_members(options[key], "")
         if body_encoding == "multipart" and "body" in options:
-            redacted["body"] = self._documents(redacted["body"])
+            redacted["body"] = self._redact_parts(redacted["body"])
         if "description" in options:
-            redacted["description"] = self._without_literals(options["description"])
+            redacted["description"] = self._mask_prose(options["description"])
         return redacted
 
     def _place_secrets(self, options: Mapping[str, Any]) -> dict[str, Any]:
@@ -171,7 +174,7 @@ class CredentialFinder:
             return source
         return _SECRET.sub(lambda match: " " if match[2] in self.secrets else match[0], source)
 
-    def _without_literals(self, prose: str) -> str:
+    def _mask_prose(self, prose: str) -> str:
         for secret in map(str, self.literals.values()):
             if len(secret) >= MIN_MASKED_LENGTH:
                 prose = prose.replace(secret.split()[-1], MASK)
@@ -181,38 +184,38 @@ class CredentialFinder:
         """A fixed value is a credential by its name, or by where its arguments, `keys`, stand."""
         before = set(self.credential_keys)
         in_credentials = keys & (self.credential_keys | self.argument_keys)
-        redacted = self._members(value, name, bool(in_credentials))
+        redacted = self._redact_members(value, name, bool(in_credentials))
         if in_credentials and in_credentials <= self.identity_keys:
             self.identity_keys |= self.credential_keys - before
         return redacted
 
-    def _auth(self, key: str, text: Any) -> Any:
+    def _redact_auth(self, key: str, text: Any) -> Any:
         if key == "token_url":
-            return self._url(text)
+            return self._redact_url(text)
         if key == "params":
             # RFC 7521's assertion and client_assertion stand in for a password.
-            return {n: self._members(v, n, n.endswith("assertion")) for n, v in text.items()}
+            return {n: self._redact_members(v, n, n.endswith("assertion")) for n, v in text.items()}
         if key not in CREDENTIAL_FIELDS:
             return text
-        redacted = self._value(key, text)
+        redacted = self._redact_value(key, text)
         keys = {placeholder.key for placeholder in Template.parse(redacted).placeholders}
         self.credential_keys |= keys
         if key in ("username", "client_id"):
             self.identity_keys |= keys
         return redacted
 
-    def _url(self, url: str) -> str:
+    def _redact_url(self, url: str) -> str:
         address, question_mark, rest = url.partition("?")
         query, hash_sign, fragment = rest.partition("#")
-        address = _USERINFO.sub(self._userinfo, address, count=1)
-        return address + question_mark + self._text(query, "form") + hash_sign + fragment
+        address = _USERINFO.sub(self._redact_userinfo, address, count=1)
+        return address + question_mark + self._redact_text(query, "form") + hash_sign + fragment
 
-    def _userinfo(self, match: re.Match[str]) -> str:
+    def _redact_userinfo(self, match: re.Match[str]) -> str:
         username, password = Template.parse(match[0]).partition(":")
-        redacted = self._auth("username", str(username.map_literals(unquote)))
+        redacted = self._redact_auth("username", str(username.map_literals(unquote)))
         if password is not None:
             self._check_username("url", username.map_literals(unquote))
-            redacted += ":" + self._auth("password", str(password.map_literals(unquote)))
+            redacted += ":" + self._redact_auth("password", str(password.map_literals(unquote)))
         return str(redacted)
 
     def _check_username(self, option: str, username: Template) -> None:
@@ -221,43 +224,47 @@ class CredentialFinder:
                 f"{option}: a user name cannot have a colon, which would start the password"
             )
 
-    def _members(self, value: Any, name: str, is_secret: bool = False) -> Any:
+    def _redact_members(self, value: Any, name: str, is_secret: bool = False) -> Any:
         if isinstance(value, dict):
             is_secret = is_secret or words(name)[-1:] in (["credential"], ["credentials"])
-            return {key: self._members(member, key, is_secret) for key, member in value.items()}
+            return {
+                key: self._redact_members(member, key, is_secret) for key, member in value.items()
+            }
         if isinstance(value, list):
-            return [self._members(item, name, is_secret) for item in value]
+            return [self._redact_members(item, name, is_secret) for item in value]
         if not is_secret and not names_a_credential(name):
             return value
         if type(value) is int and _PIN.fullmatch(str(value)):
             return self._hide(name, value)
-        return self._value(name, value) if isinstance(value, str) else value
+        return self._redact_value(name, value) if isinstance(value, str) else value
 
-    def _documents(self, field: Any, content_type: str = "") -> Any:
-        """A part of a multipart body may be JSON or XML, written as a string."""
+    def _redact_parts(self, field: Any, content_type: str = "") -> Any:
+        """Redacts the parts of a multipart body that are JSON or XML, written as a string."""
         if isinstance(field, dict):
             content_type = str(field.get("$type", ""))
-            return {key: self._documents(value, content_type) for key, value in field.items()}
+            return {key: self._redact_parts(value, content_type) for key, value in field.items()}
         if isinstance(field, list):
-            return [self._documents(item, content_type) for item in field]
+            return [self._redact_parts(item, content_type) for item in field]
         if not isinstance(field, str) or not field.lstrip().startswith(("{", "[", "<")):
             return field
         typed = {"body": field, "headers": {"Content-Type": content_type or "text/plain"}}
-        return self._text(field, encoding_of(typed))
+        return self._redact_text(field, encoding_of(typed))
 
-    def _text(self, text: str, encoding: str) -> str:
+    def _redact_text(self, text: str, encoding: str) -> str:
         for pattern, decode in _NAMED_VALUES.get(encoding, ()):
-            text = re.sub(pattern, partial(self._match, decode), text)
+            text = re.sub(pattern, partial(self._redact_match, decode), text)
         return text
 
-    def _match(self, decode: Callable[[str], str | int], match: re.Match[str]) -> str:
+    def _redact_match(self, decode: Callable[[str], str | int], match: re.Match[str]) -> str:
         if not names_a_credential(match["name"]):
             return match[0]
         before = match.string[match.start() : match.start("value")]
         after = match.string[match.end("value") : match.end()]
-        return before + self._value(match["name"], match["value"], decode) + after
+        return before + self._redact_value(match["name"], match["value"], decode) + after
 
-    def _value(self, name: str, source: str, decode: Callable[[str], str | int] = str) -> str:
+    def _redact_value(
+        self, name: str, source: str, decode: Callable[[str], str | int] = str
+    ) -> str:
         template = Template.parse(source)
         if not template.placeholders:
             return self._hide(name, decode(template.literal)) if source.strip() else source
@@ -295,7 +302,7 @@ class CredentialFinder:
 
 
 def credentials_in(text: str) -> list[str]:
-    """The values that a URL or a body names as credentials, as they are written there."""
+    """Finds the values that a URL or a body names as credentials, as they are written there."""
     named = (match for pattern, _ in _NAMED_VALUES["plain"] for match in re.finditer(pattern, text))
     logins = (match[0] for match in _USERINFO.finditer(text))
     return [*logins, *(match["value"] for match in named if names_a_credential(match["name"]))]

@@ -42,7 +42,7 @@ Node = Placeholder | Template | Container
 
 
 def json_fault(source: str) -> str | None:
-    """Why the text is no JSON template, or None if it is one."""
+    """Says why the text is no JSON template. Gives None if it is one."""
     try:
         from_json(_TOKEN.sub(lambda m: m[1] + "null" if _BARE.fullmatch(m[2]) else m[0], source))
     except ValueError as error:
@@ -51,7 +51,7 @@ def json_fault(source: str) -> str | None:
 
 
 def split_at_strings(source: str) -> tuple[Template, ...]:
-    """A JSON object or array, or lines of them, in pieces of which every second is a string.
+    """Splits JSON, or JSON Lines, into pieces of which every second is a string.
 
     Any other text has no pieces.
     """
@@ -66,7 +66,7 @@ def split_at_strings(source: str) -> tuple[Template, ...]:
 
 
 def parse_json(source: str) -> Node:
-    """The tree of a text in which `json_fault` found nothing."""
+    """Builds the tree of a text that `json_fault` has passed."""
     return _node(deque(_TOKEN.findall(source.rstrip())))
 
 

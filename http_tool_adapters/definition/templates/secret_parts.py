@@ -32,7 +32,7 @@ def _ends_in(name: str, endings: frozenset[str]) -> bool:
 
 
 def secret_parts(credential: str) -> set[str]:
-    """The whole, and the K of `Bearer K`, `Token token=K` or `sid="K"`, as a service reads it."""
+    """Lists a credential and its secret core, as in `Bearer K`, `Token token=K` or `sid="K"`."""
     whole = credential.strip()
     if _ONE_PIECE.fullmatch(whole):
         return {whole}
