@@ -20,7 +20,7 @@ from http_tool_adapters.response.present import as_result, as_step_output
 from http_tool_adapters.response.result import HttpResult
 from http_tool_adapters.sources.curl import from_curl
 from http_tool_adapters.sources.merging import merge_options, refined
-from http_tool_adapters.sources.tool_files.entries import entries_of
+from http_tool_adapters.sources.tool_files.entries import parse_tool_file
 from http_tool_adapters.sources.tool_files.saving import native_tools
 
 if TYPE_CHECKING:
@@ -90,7 +90,9 @@ class HttpTool(AgentTool):
     @classmethod
     def from_dict(cls, data: Mapping[str, Any], **options: Unpack[Options]) -> Self:
         """A tool in the native, gateway or API Call format. `options` win over `data`."""
-        entries = entries_of(data)
+        entries, _, sources = parse_tool_file(data)
+        if sources:
+            raise DefinitionError("has sources; use HttpToolkit.from_file")
         if len(entries) != 1:
             raise DefinitionError(f"holds {len(entries)} tools, not one; use HttpToolkit.from_file")
         return entries[0].build(cls, options)

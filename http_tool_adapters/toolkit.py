@@ -1,4 +1,4 @@
-"""HttpToolkit: tools with distinct names, from code, a file or an OpenAPI description."""
+"""HttpToolkit: tools with distinct names, from code, a file or whatever describes an API."""
 
 import os
 from collections import Counter
@@ -23,16 +23,18 @@ from http_tool_adapters.response.result import HttpResult
 from http_tool_adapters.search.entry import Entry
 from http_tool_adapters.search.index import Index
 from http_tool_adapters.search.offered import OfferedSearch
+from http_tool_adapters.sources.any_source import choose_loader
 from http_tool_adapters.sources.choice import Choice
 from http_tool_adapters.sources.deriving import (
+    amend_tools,
     change_tools,
     keep_fixed,
-    prefix_names,
-    rename_tool,
+    prefix_tools,
     unite,
 )
 from http_tool_adapters.sources.documents import Downloader, Source, naming_source
 from http_tool_adapters.sources.importing import Importer, Loaded
+from http_tool_adapters.sources.kinds import KINDS
 from http_tool_adapters.sources.merging import fixed_names
 from http_tool_adapters.sources.tool_files.loading import REPEATED, load_file
 from http_tool_adapters.sources.tool_files.saving import save_file
@@ -72,12 +74,32 @@ class HttpToolkit(Generic[T]):
         self.security: dict[str, Any] = {}
 
     @staticmethod
+    def load(source: Source, *, kind: str | None = None, **options: Any) -> "HttpToolkit[HttpTool]":
+        """The tools of a spec, a collection, a recording or a GraphQL schema, told by its content.
+
+        `kind` may name it: "openapi", "postman", "har", "graphql", "base_url" or "tools". `options`
+        go to that kind's loader.
+        """
+        downloader = _downloader(options, options.get("base_url") or options.get("origin"))
+        with naming_source(source):
+            kind, source, options = choose_loader(source, kind, options, downloader)
+        toolkit: HttpToolkit[HttpTool] = getattr(HttpToolkit, KINDS[kind].loader)(source, **options)
+        return toolkit
+
+    @staticmethod
     def from_file(
-        path: str | os.PathLike[str], skip_invalid: bool = False, **options: Unpack[Options]
+        path: str | os.PathLike[str],
+        skip_invalid: bool = False,
+        *,
+        include: Sequence[str] | None = None,
+        exclude: Sequence[str] | None = None,
+        read_only: bool = False,
+        **options: Unpack[Options],
     ) -> "HttpToolkit[HttpTool]":
-        """The tools of a YAML or JSON file in any supported format. `options` win over it."""
+        """The tools of a YAML or JSON tool file, and of its `sources`. `options` win over it."""
         with naming_source(path):
-            return _of(load_file(Path(path), skip_invalid, options, HttpTool))
+            toolkit = _of(load_file(path, skip_invalid, options, HttpTool, _load_listed))
+        return toolkit.filter(include=include, exclude=exclude, read_only=read_only)
 
     @staticmethod
     def from_openapi(
@@ -105,6 +127,25 @@ class HttpToolkit(Generic[T]):
         given: LoaderOptions = {"auth": auth, "headers": headers, **options}
         return _import(read, source, given, Choice(include, exclude, read_only), base_url)
 
+    @staticmethod
+    def from_base_url(
+        url: str,
+        *,
+        description: str | None = None,
+        include: Sequence[str] | None = None,
+        exclude: Sequence[str] | None = None,
+        read_only: bool = False,
+        **options: Unpack[LoaderOptions],
+    ) -> "HttpToolkit[HttpTool]":
+        """`get(path, query)` and `send(method, path, query, body)`, which cannot leave `url`.
+
+        `description` tells the model what you know of the API, such as its main paths.
+        """
+        from http_tool_adapters.sources.base_url import import_base_url
+
+        read = partial(import_base_url, description=description)
+        return _import(read, url, options, Choice(include, exclude, read_only), url)
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the native form, less credentials: JSON if the name ends in .json, else YAML."""
         save_file((tool._definition for tool in self._http_tools("saved")), Path(path))
@@ -121,10 +162,9 @@ class HttpToolkit(Generic[T]):
 
     def prefixed(self, prefix: str) -> "HttpToolkit[HttpTool]":
         """The tools, each named `prefix_name`."""
-        tools = self._http_tools("prefixed")
-        names = prefix_names(prefix, [*self._tools, *self.skipped])
-        toolkit = _made_from([rename_tool(tool, names[tool.name]) for tool in tools], self)
-        toolkit.skipped = {names[name]: reason for name, reason in self.skipped.items()}
+        tools, skipped = prefix_tools(prefix, self._http_tools("prefixed"), self.skipped)
+        toolkit = _made_from(tools, self)
+        toolkit.skipped = skipped
         return toolkit
 
     def filter(
@@ -147,6 +187,12 @@ class HttpToolkit(Generic[T]):
         if "fixed" in options and options["fixed"] is None:
             toolkit._earlier_fixed = frozenset()
         return toolkit
+
+    def amend(
+        self, pattern: str | Sequence[str], /, **options: Unpack[Options]
+    ) -> "HttpToolkit[HttpTool]":
+        """All the tools, with these options laid over those that match, as for `include`."""
+        return _made_from(amend_tools(self._http_tools("amended"), pattern, options), self)
 
     def _fixed_names(self) -> frozenset[str]:
         return self._earlier_fixed.union(*(fixed_names(t) for t in self if isinstance(t, HttpTool)))
@@ -313,6 +359,11 @@ def _import(
     make_tool = partial(HttpTool, executor=options.pop("executor", None))
     with naming_source(source):
         return _of(read(Importer(source, choice, base_url, origin, options, make_tool, downloader)))
+
+
+def _load_listed(source: Source, kind: str | None, options: Mapping[str, Any]) -> Loaded:
+    toolkit = HttpToolkit.load(source, kind=kind, **options)
+    return Loaded(list(toolkit), toolkit.skipped, toolkit.security)
 
 
 def _downloader(options: Mapping[str, Any], address: str | None) -> Downloader:

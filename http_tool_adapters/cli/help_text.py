@@ -40,6 +40,7 @@ COMMANDS = {
         [
             "openapi.json get_issue id=7 --bearer '${env:TOKEN}'",
             "tools.yaml create_issue title=Bug labels=ui labels=urgent --dry-run",
+            "https://api.example.com get path=/issues query.state=open --kind base_url",
             "tools.yaml get_avatar user=ada --output ada.png",
         ],
         _VALUES,
@@ -62,7 +63,9 @@ def front_page() -> str:
         [
             "usage: http-tools COMMAND SOURCE [options]\n",
             "Try an HTTP API, or serve it to an agent. SOURCE is a tool file, or the path or",
-            "URL of an OpenAPI description.\n\ncommands:",
+            "URL of an OpenAPI description, a Postman collection, a HAR recording or a GraphQL",
+            "schema. With --kind graphql or --kind base_url, it is the API's own address.",
+            "\ncommands:",
             *(f"  {name:7}{page.summary}" for name, page in COMMANDS.items()),
             "\nexamples:",
             *(f"  http-tools {name} {page.examples[0]}" for name, page in COMMANDS.items()),

@@ -12,7 +12,10 @@ _MAX_FAULTS = 10
 _MAX_LENGTH = 1000
 # The library's remedies name its arguments, which here are flags.
 _FLAGS = {
-    r"\bbase_url\b=?": "--base-url",
+    r'\bkind="(\w+)"': r"--kind \1",
+    r"(?<!--kind )\bbase_url\b=?": "--base-url",
+    r"\b(origin|environment)=": r"--\1",
+    r"load it with HttpToolkit\.\w+": "leave out --kind",
     r"\bcredentials=(\{[^}]*\})?": "--credential SCHEME=VALUE",
     r"\bauth=|an auth that needs no context": "--bearer or --header",
     r"include, exclude and read_only": "--include, --exclude and --read-only",

@@ -2,13 +2,14 @@
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
 from importlib.metadata import version
 from typing import NoReturn
 
 from http_tool_adapters.cli.help_text import COMMANDS, epilog, front_page
 from http_tool_adapters.cli.messages import UsageError
+from http_tool_adapters.sources.kinds import KINDS
 
 # A short flag ends after its letter, as in -uada:password.
 _FLAG = re.compile(r"--[a-z-]{1,20}(?==|$)|-[A-Za-z]")
@@ -57,7 +58,7 @@ def _parser(command: str) -> ArgumentParser:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("source", metavar="SOURCE", help="a tool file, or an OpenAPI description's path or URL")
+    add("source", metavar="SOURCE", help="the path or URL of what describes the API")
     if command in ("show", "call"):
         add("tool", metavar="TOOL", help="a name from `http-tools list`")
     if command == "list":
@@ -71,7 +72,12 @@ def _parser(command: str) -> ArgumentParser:
     elif command == "save":
         add("file", metavar="FILE", help="JSON if it ends in .json, else YAML")
     else:
-        add("--code", type=_code, metavar="read|write", help="let the model run such scripts")
+        add(
+            "--code",
+            type=_one_of("read", "write"),
+            metavar="read|write",
+            help="let the model run such scripts",
+        )
     _add_shared(parser)
     return parser
 
@@ -79,7 +85,10 @@ def _parser(command: str) -> ArgumentParser:
 def _add_shared(parser: ArgumentParser) -> None:
     about = "Values take references such as '${env:TOKEN}', in single quotes."
     add = parser.add_argument_group("options of every command", about).add_argument
-    add("--base-url", metavar="URL", help="replaces a spec's server URL")
+    add("--kind", type=_one_of(*KINDS), help=f"what SOURCE is: {', '.join(KINDS)}")
+    add("--base-url", metavar="URL", help="replaces the server URL that SOURCE names")
+    add("--origin", metavar="URL", help="keep a collection's or recording's requests to it")
+    add("--environment", metavar="FILE", help="a Postman environment")
     add("--bearer", type=_token, metavar="TOKEN", help="send Authorization: Bearer TOKEN")
     for flag, kind, value, text in (
         ("--header", _header, "'NAME: VALUE'", "send this header"),
@@ -113,10 +122,15 @@ def _pair(text: str) -> tuple[str, str]:
     return name, value
 
 
-def _code(text: str) -> str:
-    if text not in ("read", "write"):
-        raise ArgumentTypeError("must be read or write")
-    return text
+def _one_of(*words: str) -> Callable[[str], str]:
+    """In place of argparse's `choices`, whose error repeats what was typed."""
+
+    def check(text: str) -> str:
+        if text.lower() not in words:
+            raise ArgumentTypeError(f"must be {', '.join(words[:-1])} or {words[-1]}")
+        return text.lower()
+
+    return check
 
 
 def _seconds(text: str) -> float:

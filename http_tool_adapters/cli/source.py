@@ -9,7 +9,8 @@ from typing import Any
 from http_tool_adapters import Bearer, HttpTool, HttpToolkit
 from http_tool_adapters.cli.messages import UsageError, say
 from http_tool_adapters.errors import NoServerError
-from http_tool_adapters.sources.documents import naming_source, read_file
+from http_tool_adapters.sources.any_source import is_address
+from http_tool_adapters.sources.documents import Source, naming_source, read_file
 from http_tool_adapters.sources.kinds import kind_of
 
 _STAND_IN = "https://base-url.invalid"  # only ever printed
@@ -17,10 +18,7 @@ _MAX_SKIPPED = 5
 
 
 def load(options: Namespace) -> HttpToolkit:
-    """A spec is tried first: it may be large, and is then parsed only once."""
-    is_url = options.source.lower().startswith(("http://", "https://"))
-    if not is_url:
-        _check_path(options.source)
+    source, kind = _identify(options.source, options.kind)
     given = {
         "auth": options.bearer and Bearer(options.bearer),
         "headers": dict(options.header),
@@ -33,20 +31,27 @@ def load(options: Namespace) -> HttpToolkit:
         "exclude": options.exclude or None,
         "read_only": options.read_only,
     }
-    credentials = dict(options.credential) or None
-    spec = partial(
-        HttpToolkit.from_openapi, options.source, credentials=credentials, **choice, **shared
-    )
+    special = {
+        "base_url": options.base_url,
+        "credentials": dict(options.credential) or None,
+        "environment": options.environment,
+        "origin": options.origin,
+    }
+    if kind == "tools" and options.base_url:
+        raise UsageError("--base-url is for a spec; in a tool file, change each tool's url")
+    if kind == "tools" and options.credential:
+        raise UsageError("--credential is for a spec; with a tool file, use --bearer or --header")
+    read = partial(HttpToolkit.load, source, kind=kind, **special, **choice, **shared)
     try:
-        if not is_url and _holds_tools(options.source):
-            kit = _tool_file(options, shared).filter(**choice)
-        else:
-            kit = spec(base_url=options.base_url)
-    except NoServerError:
-        if options.command not in ("list", "show"):
+        kit = read()
+    except NoServerError as error:
+        if options.command not in ("list", "show") or options.base_url:
             raise
-        kit = spec(base_url=_STAND_IN)
-        say("warning: the spec has no usable server URL; to call its tools, pass --base-url")
+        try:
+            kit = read(base_url=_STAND_IN)
+        except NoServerError:
+            raise error from None
+        say("warning: SOURCE has no usable server URL; to call its tools, pass --base-url")
     if options.command not in ("show", "call") or not kit:
         _mention_skipped(kit.skipped)
     if not kit:
@@ -66,7 +71,10 @@ def tool_named(kit: HttpToolkit, name: str) -> HttpTool:
         raise UsageError(fault + remedy) from None
 
 
-def _check_path(source: str) -> None:
+def _identify(source: str, kind: str | None) -> tuple[Source, str | None]:
+    """Unlike `HttpToolkit.load`, the command knows a local tool file by its content."""
+    if is_address(source):
+        return source, kind
     path = Path(source)
     if source == "-" or path.is_fifo():
         raise UsageError("SOURCE cannot be a pipe; write it to a file first")
@@ -74,20 +82,12 @@ def _check_path(source: str) -> None:
         # What was meant as a URL may hold a credential.
         name = "SOURCE" if re.search(r"[?@=]|^$", source) else source
         raise UsageError(f"{name}: no such file; a URL must start with https:// or http://")
-
-
-def _holds_tools(source: str) -> bool:
+    if kind is not None:
+        return source, kind
     with naming_source(source):
-        return kind_of(read_file(Path(source)).data) in ("tools", None)
-
-
-def _tool_file(options: Namespace, shared: dict[str, Any]) -> HttpToolkit:
-    kit = HttpToolkit.from_file(options.source, **shared)
-    if options.base_url:
-        raise UsageError("--base-url is for a spec; in a tool file, change each tool's url")
-    if options.credential:
-        raise UsageError("--credential is for a spec; with a tool file, use --bearer or --header")
-    return kit
+        document = read_file(path)
+    kind = kind_of(document.data) or "tools"  # whose reader says best what is wrong
+    return source if kind == "tools" else document, kind
 
 
 def _mention_skipped(skipped: dict[str, str]) -> None:

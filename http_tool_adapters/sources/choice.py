@@ -1,12 +1,12 @@
 """Which operations or tools the developer wants: `include`, `exclude` and `read_only`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from http_tool_adapters.data.names import TOOL_NAME, valid_name
-from http_tool_adapters.errors import warn
+from http_tool_adapters.errors import DefinitionError, warn
 from http_tool_adapters.sources.merging import AnyTool, Tool
 
 Globs = Sequence[str] | None
@@ -21,6 +21,12 @@ class Choice:
     exclude: Globs = None
     read_only: bool = False
 
+    def __post_init__(self) -> None:
+        for key, globs in (("include", self.include), ("exclude", self.exclude)):
+            listed = _listed(globs)
+            if not isinstance(listed, Collection) or not all(isinstance(g, str) for g in listed):
+                raise DefinitionError(f"{key}: must be a list of globs, such as ['GET /books*']")
+
     def takes(self, safe: bool, labels: list[str]) -> bool:
         is_included = self.include is None or _matches(self.include, labels)
         is_allowed = safe or not self.read_only
@@ -32,7 +38,7 @@ class Choice:
 
     def filter(self, tools: Sequence[AnyTool]) -> list[AnyTool]:
         """The chosen ones among tools that are built already."""
-        labels = [_labels(tool) if self.include or self.exclude else [] for tool in tools]
+        labels = [labels_of(tool) if self.include or self.exclude else [] for tool in tools]
         if idle := self.idle_globs([label for own in labels for label in own]):
             warn(f'no tool matches {idle}; a glob is for a name, an ID, a tag or "METHOD /path"')
         return [tool for tool, own in zip(tools, labels, strict=True) if self.takes(tool.safe, own)]
@@ -48,7 +54,8 @@ def _matches(globs: Globs, labels: list[str]) -> bool:
     )
 
 
-def _labels(tool: Tool) -> list[str]:
+def labels_of(tool: Tool) -> list[str]:
+    """What globs are matched against."""
     labels = [tool.name, _address(tool), *tool._definition.options.get("tags", ())]
     if operation_id := tool._definition.options.get("operation_id"):
         # The second is the name that the tool had before any prefix.

@@ -10,11 +10,12 @@ from http_tool_adapters.data.names import (
     unique_name,
 )
 from http_tool_adapters.data.placeholders import all_text, placeholders_in
+from http_tool_adapters.definition.options import did_you_mean
 from http_tool_adapters.definition.schema.parameters import paging_arguments
 from http_tool_adapters.errors import DefinitionError, warn
+from http_tool_adapters.sources.choice import Choice, labels_of
 from http_tool_adapters.sources.merging import (
     AnyTool,
-    Tool,
     applicable_fixed,
     check_fixed,
     fixed_names,
@@ -25,18 +26,37 @@ from http_tool_adapters.sources.merging import (
 V = TypeVar("V")
 
 
-def prefix_names(prefix: str, names: Sequence[str]) -> dict[str, str]:
+def prefix_tools(
+    prefix: str, tools: Sequence[AnyTool], skipped: Mapping[str, str]
+) -> tuple[list[AnyTool], dict[str, str]]:
+    """The tools and `skipped` under new names. Globs and search still find the old ones."""
     if not isinstance(prefix, str) or not TOOL_NAME.fullmatch(prefix):
         raise DefinitionError("prefix: must be a letter, then letters, digits, _ or -")
-    start = prefix if prefix.endswith(("_", "-")) else f"{prefix}_"
-    unique = UniqueNames()
-    return {name: unique.take((start + name)[:MAX_LENGTH]) for name in dict.fromkeys(names)}
+    start, unique = prefix if prefix.endswith(("_", "-")) else f"{prefix}_", UniqueNames()
+    old_names = dict.fromkeys([*(tool.name for tool in tools), *skipped])
+    names = {name: unique.take((start + name)[:MAX_LENGTH]) for name in old_names}
+    renamed = [
+        tool.replace(
+            name=names[tool.name],
+            operation_id=tool._definition.options.get("operation_id", tool.name),
+        )
+        for tool in tools
+    ]
+    return renamed, {names[name]: reason for name, reason in skipped.items()}
 
 
-def rename_tool(tool: AnyTool, name: str) -> AnyTool:
-    """A copy under a new name, which globs and search still find by the old one."""
-    known_as = tool._definition.options.get("operation_id", tool.name)
-    return tool.replace(name=name, operation_id=known_as)
+def amend_tools(
+    tools: Sequence[AnyTool], pattern: str | Sequence[str], options: Mapping[str, Any]
+) -> list[AnyTool]:
+    """All the tools, with the options laid over those that the glob or globs match."""
+    choice, labels = Choice(pattern or [""]), {tool.name: labels_of(tool) for tool in tools}
+    known = [label for own in labels.values() for label in own]
+    if idle := choice.idle_globs(known):
+        hint = did_you_mean(idle[0], known) or '; a glob is for a name, a tag or "METHOD /path"'
+        raise DefinitionError(f"amend: no tool matches {idle[0]!r}{hint}")
+    matched = {tool.name: tool for tool in tools if choice.takes(True, labels[tool.name])}
+    changed = dict(zip(matched, change_tools(list(matched.values()), options), strict=True))
+    return [changed.get(tool.name, tool) for tool in tools]
 
 
 def keep_fixed(tools: Sequence[AnyTool], names: frozenset[str]) -> list[AnyTool]:
@@ -59,7 +79,7 @@ def unite(first: Mapping[str, V], second: Mapping[str, V]) -> dict[str, V]:
 
 def change_tools(tools: Sequence[AnyTool], options: Mapping[str, Any]) -> list[AnyTool]:
     """Each tool with the options laid over its own, as a loader lays them."""
-    result = [tool.replace(**_changes(tool, options)) for tool in tools]
+    result = [change_tool(tool, options) for tool in tools]
     check_fixed(options.get("fixed"), result, {})
     declared = {key for tool in result for key in tool._definition.parameters}
     if unused := [key for key in options.get("parameters") or () if key not in declared]:
@@ -67,7 +87,8 @@ def change_tools(tools: Sequence[AnyTool], options: Mapping[str, Any]) -> list[A
     return result
 
 
-def _changes(tool: Tool, options: Mapping[str, Any]) -> dict[str, Any]:
+def change_tool(tool: AnyTool, options: Mapping[str, Any]) -> AnyTool:
+    """A copy with those of the options that apply to it."""
     own = tool._definition.options
     merged = merge_options(own, refining(own, options))
     changes = {key: merged.get(key) for key in options}
@@ -86,7 +107,7 @@ def _changes(tool: Tool, options: Mapping[str, Any]) -> dict[str, Any]:
     if "fixed" in options:
         part = applicable_fixed({**own, **changes}, options["fixed"])
         changes["fixed"] = None if options["fixed"] is None else part or {}
-    return changes
+    return tool.replace(**changes)
 
 
 def _placeholders(options: Mapping[str, Any]) -> set[str]:

@@ -12,6 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 import httpx
+from pydantic_core import from_json
 
 from http_tool_adapters.errors import ArgumentError, DefinitionError, SecretError, located
 from http_tool_adapters.request.url import Origin
@@ -27,6 +28,7 @@ SIGN_IN = (
 # The user and the query, also of a URL whose scheme is mistyped or missing.
 _PRIVATE_IN_URL = re.compile(r"(?<=://)[^/]*@|(?<=\w\w:/)[^/]+@|^[^/\\]*:[^/\\]*@|\?.*", re.S)
 _MARKUP = re.compile(r"\s*<[!?\w]")
+_STRING = re.compile(r'"(?:[^"\\]++|\\.?)*+"?')
 _SDL = re.compile(
     r'(?:\s|#.*+|"""(?s:.*?)"""|"[^"\n]*+")*+'  # comments and a description
     r"(?:schema\s*[{@]|(?:extend|type|interface|scalar|enum|input|union|directive)\s+@?\w)"
@@ -182,11 +184,14 @@ def read_bytes(path: Path) -> bytes:
 def decode_text(data: bytes) -> str:
     if len(data) > MAX_BYTES:
         raise DefinitionError(f"is larger than the limit of {MAX_BYTES // _BLOCK} MiB")
+    if data.startswith((b"PK\x03\x04", b"\x1f\x8b")):
+        raise DefinitionError("is a zip or gzip archive; unpack it first")
     try:
         return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
+        cut = "unless it is cut short, " if error.end == len(error.object) else ""
         raise DefinitionError(
-            f"is not UTF-8 text (see byte {error.start}); save it as UTF-8"
+            f"is not UTF-8 text (see byte {error.start}); {cut}save it as UTF-8"
         ) from None
 
 
@@ -198,7 +203,7 @@ def parse_document(data: bytes, suffix: str, unique_keys: bool = False) -> Any:
     if _MARKUP.match(text) or re.match(r"\s*```", text):
         what = "is HTML or XML" if _MARKUP.match(text) else "starts with a Markdown fence"
         raise DefinitionError(f"{what}, not JSON or YAML")
-    if _SDL.match(text):
+    if _SDL.match(text) or suffix.lower() in (".graphql", ".graphqls", ".gql"):
         return Sdl(text)
     suffix = suffix.lower()
     if suffix == ".json" or (suffix not in (".yaml", ".yml") and re.match(r"\s*[{\[]", text)):
@@ -212,9 +217,20 @@ def _parse_json(text: str, unique_keys: bool) -> Any:
     try:
         return json.loads(text, object_pairs_hook=_without_repeats if unique_keys else None)
     except ValueError as error:
-        raise DefinitionError(f"is not valid JSON ({error})") from None
+        cause = "; it is cut short" if _is_cut(text) else ""
+        raise DefinitionError(f"is not valid JSON ({error}){cause}") from None
     except RecursionError:
         raise DefinitionError("is nested too deeply") from None
+
+
+def _is_cut(text: str) -> bool:
+    """Whether faulty JSON is sound as far as it goes, and leaves its outermost bracket open."""
+    try:
+        from_json(text, allow_partial=True)
+    except ValueError:
+        return False
+    marks = _STRING.sub("", text)
+    return sum(map(marks.count, "{[")) > sum(map(marks.count, "]}"))
 
 
 def _without_repeats(members: list[tuple[str, Any]]) -> dict[str, Any]:

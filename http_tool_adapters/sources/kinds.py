@@ -7,17 +7,26 @@ from http_tool_adapters.errors import DefinitionError
 
 
 class Kind(NamedTuple):
-    """What a format is called, and the method of `HttpToolkit` that loads it."""
+    """What a format is called, `HttpToolkit`'s method for it, and the arguments special to that."""
 
     title: str
     loader: str
+    arguments: tuple[str, ...] = ()
 
 
 KINDS = {
-    "openapi": Kind("a Swagger 2.0 or OpenAPI 3 description", "from_openapi"),
-    "postman": Kind("a Postman collection", "from_postman"),
-    "har": Kind("a HAR recording", "from_har"),
-    "graphql": Kind("a GraphQL schema", "from_graphql"),
+    "openapi": Kind(
+        "a Swagger 2.0 or OpenAPI 3 description", "from_openapi", ("base_url", "credentials")
+    ),
+    "postman": Kind(
+        "a Postman collection", "from_postman", ("base_url", "origin", "environment", "variables")
+    ),
+    "har": Kind("a HAR recording", "from_har", ("base_url", "origin", "examples")),
+    "graphql": Kind(
+        "a GraphQL schema",
+        "from_graphql",
+        ("base_url", "schema", "operations", "selections", "max_depth"),
+    ),
     "base_url": Kind("an API's address", "from_base_url"),
     "tools": Kind("a tool file", "from_file"),
 }
@@ -62,7 +71,7 @@ def check_kind(data: Any, wanted: str) -> None:
         return
     if kind is None:
         raise DefinitionError(name_unsupported(data) or f"is not {KINDS[wanted].title}")
-    title, loader = KINDS[kind]
+    title, loader, _ = KINDS[kind]
     raise DefinitionError(
         f"is not {KINDS[wanted].title} but {title}; load it with HttpToolkit.{loader}"
     )

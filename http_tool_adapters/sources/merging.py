@@ -7,6 +7,7 @@ from http_tool_adapters.definition.argument_places import Places
 from http_tool_adapters.definition.fixed_names import find_targets
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.options import check_options, did_you_mean
+from http_tool_adapters.definition.schema.parameters import FREE
 from http_tool_adapters.errors import DefinitionError
 
 MERGED_BY_NAME = ("headers", "query", "parameters", "fixed")
@@ -84,9 +85,12 @@ def applicable_fixed(options: Mapping[str, Any], fixed: Any) -> Any:
         return fixed
     checked, _ = check_options({**options, "fixed": None})
     try:
-        names = {target.name for target in find_targets(Places.of(checked), map(str, fixed))}
+        places = Places.of(checked)
     except DefinitionError:
         return fixed  # building the tool will say what is wrong with it
+    if any(parameter.style == FREE for parameter in places.parameters.values()):
+        return fixed  # a free path could set any of the names, so the tool will refuse them
+    names = {target.name for target in find_targets(places, map(str, fixed))}
     return {name: value for name, value in fixed.items() if str(name) in names} or None
 
 

@@ -1,6 +1,6 @@
 """Loads tools in any of the three formats, which are told apart by their keys."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from http_tool_adapters.data.names import respell
@@ -12,7 +12,7 @@ from http_tool_adapters.sources.tool_files.api_call import from_api_call, is_api
 from http_tool_adapters.sources.tool_files.gateway import from_gateway, is_gateway
 
 VERSION = 1
-_FILE_KEYS = ("version", "defaults", "tools")
+_FILE_KEYS = ("version", "defaults", "sources", "tools")
 T = TypeVar("T")
 
 
@@ -58,26 +58,38 @@ class Entry(NamedTuple):
         return respell(self.data, OPTION_NAMES)
 
 
-def entries_of(document: Any) -> list[Entry]:
-    """A document holds one tool, a list, or `{version, defaults, tools}`."""
+class ToolFile(NamedTuple):
+    """The parts of a tool file."""
+
+    entries: list[Entry]
+    defaults: Mapping[str, Any] = {}
+    sources: Sequence[Any] = ()
+
+
+def parse_tool_file(document: Any) -> ToolFile:
+    """A document holds one tool, a list, or `{version, defaults, sources, tools}`."""
     if isinstance(document, list):
-        return [Entry(data) for data in document]
+        return ToolFile([Entry(data) for data in document])
     if kind_of(document) or name_unsupported(document):
         check_kind(document, "tools")
     if not isinstance(document, Mapping):
         raise DefinitionError("must hold a tool, a list of tools, or version and tools")
     file = respell(document, _FILE_KEYS)
     if not file.keys() & _FILE_KEYS:
-        return [Entry(document)]
+        return ToolFile([Entry(document)])
     if str(file.get("version", VERSION)) not in (f"{VERSION}", f"{VERSION}.0"):
         raise DefinitionError(
             f"version: this release reads version {VERSION}, not {file['version']}"
         )
     faults, defaults = unknown_keys(file, _FILE_KEYS), file.get("defaults") or {}
-    if not isinstance(file.get("tools"), list):
-        faults.append("tools: must be a list")
+    parts = {key: file[key] for key in ("sources", "tools") if file.get(key) is not None}
+    for key in parts or ["tools"]:
+        if not isinstance(parts.get(key), list):
+            faults.append(f"{key}: must be a list")
     if not isinstance(defaults, Mapping):
         faults.append("defaults: must be a mapping")
     if faults:
         raise DefinitionError(*faults)
-    return [Entry(data, respell(defaults, OPTION_NAMES)) for data in file["tools"]]
+    defaults = respell(defaults, OPTION_NAMES)
+    entries = [Entry(data, defaults) for data in parts.get("tools", ())]
+    return ToolFile(entries, defaults, parts.get("sources", ()))

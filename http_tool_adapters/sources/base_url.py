@@ -1,0 +1,64 @@
+"""Two tools for an API that is known only by its address: one that reads, and one that writes."""
+
+from functools import partial
+from typing import Any
+
+from http_tool_adapters.definition.schema.parameters import FIXED_BESIDE_FREE, FREE
+from http_tool_adapters.definition.templates.credentials import mask_literals
+from http_tool_adapters.errors import DefinitionError, SetupError
+from http_tool_adapters.sources.importing import Build, Importer, Loaded, Operation
+from http_tool_adapters.sources.merging import Tool
+
+# Query fields that change a request's method: Rails, Laravel and Salesforce (the first two), Google
+# Cloud, WordPress, OData and Jersey.
+METHOD_OVERRIDES = (
+    "_method", "_HttpMethod", "$httpMethod", "X-HTTP-Method-Override", "X-HTTP-Method",
+    "X-Method-Override",
+)  # fmt: skip
+_FREE_PART = "/${path}?${query}"
+_PATH = {"type": "string", "style": FREE, "description": "What follows the API's address: /items/7"}
+_QUERY = {"type": "object", "style": FREE, "description": 'Query parameters: {"limit": 10}'}
+_METHOD = {"type": "string", "description": "POST, PUT, PATCH or DELETE"}
+_BODY = {
+    "anyOf": [{"type": "object"}, {"type": "array", "items": {}}, {"type": "string"}],
+    "style": FREE,
+    "description": "A JSON value, or text that is sent as it is",
+}
+_GET = {
+    "method": "GET",
+    "parameters": {"path": _PATH, "query": _QUERY | {"forbidden": list(METHOD_OVERRIDES)}},
+    "required": ["path"],
+}
+_SEND = {
+    "method": "${method}",
+    "body": "${body}",
+    "parameters": {"method": _METHOD, "path": _PATH, "query": _QUERY, "body": _BODY},
+    "required": ["method", "path"],
+}
+
+
+def import_base_url(importer: Importer, description: str | None = None) -> Loaded:
+    if not importer.base_url:
+        raise DefinitionError("url: is missing or empty")
+    if importer.options.get("fixed"):
+        raise DefinitionError(FIXED_BESIDE_FREE)
+    if {*importer.options.get("overrides", ())} - {"headers"}:
+        raise DefinitionError(
+            "overrides: can hold only headers here, or the address would not hold"
+        )
+    url = importer.base_url.strip().rstrip("/") + _FREE_PART
+
+    def make(options: dict[str, Any], verb: str, last: dict[str, Any], build: Build) -> Tool:
+        try:
+            tool = build({**options, "url": url}, last)
+        except DefinitionError as error:  # no part of these tools is another's to get wrong
+            raise SetupError(*error.args) from None
+        shown = mask_literals(tool._definition.redacted_options["url"], tool._definition.literals)
+        summary = f"{verb} the API at {shown.removesuffix(_FREE_PART)}"
+        return tool.replace(description=f"{summary}\n{description or ''}".strip())
+
+    get = partial(make, _GET, "Read (GET) any path of", {})
+    send = partial(make, _SEND, "Create, change or delete something in", {"safe": False})
+    return importer.run(
+        [Operation("get", "GET", "", True, get), Operation("send", "", "", False, send)]
+    )
