@@ -14,7 +14,15 @@ def as_result(answer: Answer, shaping: Shaping, safe: bool) -> HttpResult:
     view = View(shaping.budget, shaping.headers, shaping.select and safe, answer.picked_by)
     exact = None if body is answer.body else answer.body
     return HttpResult(
-        answer.status, body, answer.headers, answer.url, note, answer.elapsed, view, exact
+        answer.status,
+        body,
+        answer.headers,
+        answer.url,
+        note,
+        answer.elapsed,
+        view,
+        exact,
+        answer.failed,
     )
 
 

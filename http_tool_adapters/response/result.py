@@ -28,11 +28,12 @@ class HttpResult:
     elapsed: float = field(default=0.0, compare=False)
     _view: View = field(default=View(), compare=False)
     _exact_body: Any = field(default=None, compare=False)  # set if it has an ExactNumber
+    _failed: bool = field(default=False, compare=False)
 
     @property
     def ok(self) -> bool:
-        """Whether the status is 2xx."""
-        return 200 <= self.status < 300
+        """Whether the status is 2xx and, for a GraphQL tool, the operation did not fail."""
+        return 200 <= self.status < 300 and not self._failed
 
     def for_model(self) -> str:
         """The compact JSON that a model reads, within the tool's `max_response_chars`."""

@@ -58,7 +58,7 @@ class Downloader(NamedTuple):
     address: str | None  # where the developer said that the tools send them
 
     def __call__(
-        self, url: str, signed_in: bool = False, **options: Any
+        self, url: str, signed_in: bool = False, /, **options: Any
     ) -> tuple[Response, httpx.URL]:
         """The response, and the URL that it came from. `options` are those of a tool."""
         given = self._pick("tls", "timeout", "retries") | (self.credentials if signed_in else {})

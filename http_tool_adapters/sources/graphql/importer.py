@@ -3,7 +3,6 @@
 import os
 import re
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import graphql
@@ -12,19 +11,16 @@ from http_tool_adapters.data.values import clip
 from http_tool_adapters.definition.graphql.option import DEFAULT_MAX_DEPTH
 from http_tool_adapters.definition.graphql.schema import Schema, load_schema
 from http_tool_adapters.definition.options import check_options
-from http_tool_adapters.errors import ArgumentError, DefinitionError, SecretError, located
+from http_tool_adapters.errors import ArgumentError, DefinitionError, SecretError
 from http_tool_adapters.response.graphql import summarize_errors
 from http_tool_adapters.sources.documents import (
     Source,
-    decode_text,
     is_url,
     naming_source,
     parse_document,
-    read_bytes,
     read_document,
-    source_label,
 )
-from http_tool_adapters.sources.graphql.operations import SUFFIXES, NamedOperations
+from http_tool_adapters.sources.graphql.operations import NamedOperations
 from http_tool_adapters.sources.graphql.root_fields import RootFields
 from http_tool_adapters.sources.importing import Importer, Loaded
 from http_tool_adapters.sources.kinds import check_kind
@@ -32,6 +28,7 @@ from http_tool_adapters.sources.kinds import check_kind
 _ASK = "pass schema=, as SDL or as the result of introspection"
 # No path has a line break or a brace, and no schema is without both.
 _TEXT = re.compile(r"[{\n]|^\s*$")
+_JSON = re.compile(r'[\s\ufeff]*{\s*"')
 
 
 def import_graphql(
@@ -56,24 +53,14 @@ def import_graphql(
 
 def _read_schema(importer: Importer, source: Source) -> Schema:
     if isinstance(source, str) and not is_url(source) and _TEXT.search(source):
-        try:
-            return _of_text(source.removeprefix("\ufeff"))
-        except DefinitionError as error:
-            raise DefinitionError(*located("schema", error)) from None
+        data = source.encode(errors="replace")
+        with naming_source("schema"):
+            return _load(parse_document(data, ".json" if _JSON.match(source) else ".graphql"))
     with naming_source(source):
-        is_path = isinstance(source, str | os.PathLike) and not is_url(source)
-        if is_path and (path := Path(str(source))).suffix.lower() in SUFFIXES:
-            return _of_text(decode_text(read_bytes(path)))
-        return _of_data(read_document(source, importer.download).data)
+        return _load(read_document(source, importer.download).data)
 
 
-def _of_text(text: str) -> Schema:
-    if re.match(r"\s*(?:{\s*\"|<|```|$)", text):  # JSON, or a mistake that this reader names
-        return _of_data(parse_document(text.encode(errors="replace"), ".json"))
-    return load_schema(text)
-
-
-def _of_data(data: Any) -> Schema:
+def _load(data: Any) -> Schema:
     if isinstance(data, dict) and data.get("errors") and not data.get("data"):
         raise DefinitionError(f"holds errors, not a schema: {summarize_errors(data['errors'])}")
     check_kind(data, "graphql")
@@ -94,8 +81,7 @@ def _introspect(importer: Importer) -> Schema:
             data = parse_document(response.content, ".json")
         answer = data if isinstance(data, dict) else {}
         if isinstance(answer.get("data"), dict) and answer["data"].get("__schema"):
-            with naming_source(url):
-                return load_schema(answer)
+            return load_schema(answer)
         said = summarize_errors(answer["errors"]) if answer.get("errors") else "no schema"
         cause = f"status {response.status}: {clip(said, 300)}"
-    raise DefinitionError(f"{source_label(url)}: introspection failed ({cause}); {_ASK}")
+    raise DefinitionError(f"introspection failed ({cause}); {_ASK}")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from http_tool_adapters.data.names import respell
+from http_tool_adapters.data.values import clip
 from http_tool_adapters.definition.options import OPTION_NAMES, unknown_keys
 from http_tool_adapters.errors import DefinitionError
 from http_tool_adapters.sources.kinds import check_kind, kind_of, name_unsupported
@@ -12,7 +13,7 @@ from http_tool_adapters.sources.tool_files.api_call import from_api_call, is_api
 from http_tool_adapters.sources.tool_files.gateway import from_gateway, is_gateway
 
 VERSION = 1
-_FILE_KEYS = ("version", "defaults", "sources", "tools")
+_FILE_KEYS = ("version", "defaults", "sources", "tools", "schemas")
 T = TypeVar("T")
 
 
@@ -91,5 +92,18 @@ def parse_tool_file(document: Any) -> ToolFile:
     if faults:
         raise DefinitionError(*faults)
     defaults = respell(defaults, OPTION_NAMES)
-    entries = [Entry(data, defaults) for data in parts.get("tools", ())]
+    entries = [
+        Entry(_with_schema(data, file.get("schemas")), defaults) for data in parts.get("tools", ())
+    ]
     return ToolFile(entries, defaults, parts.get("sources", ()))
+
+
+def _with_schema(data: Any, schemas: Any) -> Any:
+    """The tool, with the GraphQL schema that it names in place of that name."""
+    option = data.get("graphql") if isinstance(data, Mapping) else None
+    name = option.get("schema") if isinstance(option, Mapping) else None
+    if option is None or not isinstance(name, str) or "{" in name:
+        return data
+    if not isinstance(schemas, Mapping) or name not in schemas:
+        raise DefinitionError(f"schemas: has no GraphQL schema named {clip(name, 80)}")
+    return {**data, "graphql": {**option, "schema": schemas[name]}}
