@@ -13,6 +13,7 @@ class HttpToolError(Exception):
     # What the executor knows of a request that failed.
     _request = "", ""
     _may_have_written = False
+    _was_answered = False  # whether it was the answer that could not be used
 
 
 class DefinitionError(HttpToolError):

@@ -43,10 +43,12 @@ def _shape_in_time(answer: Answer, call: Call, deadline: Deadline) -> Answer:
         return shaped(answer, call.definition.shaping, call.values, allowed.left)
     except DeadlineError:
         advice = "ask for less" if call.safe else "do not repeat the request"
-        raise DeadlineError(
+        late = DeadlineError(
             f"the service answered {answer.status}, but picking from its answer passed the "
             f"timeout of {deadline.seconds:g} seconds; {advice}"
-        ) from None
+        )
+        late._was_answered = True
+        raise late from None
     except ArgumentError as error:
         if call.safe:
             raise

@@ -58,7 +58,9 @@ def apply_transform(
         _log.warning("%s: transform %s\n%s", call.definition.name, fault, place)
     # Raised out here, so that it has no context.
     message = f"the service answered {answer.status}, but its answer is withheld: transform {fault}"
-    raise kind(message if call.safe else f"{message}; do not repeat the request")
+    withheld = kind(message if call.safe else f"{message}; do not repeat the request")
+    withheld._was_answered = True
+    raise withheld
 
 
 def _run(transform: Transform, result: HttpResult, context: Any) -> Any:
