@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import httpx
-from pydantic_core import from_json
 
 from http_tool_adapters.agent import catalogue
 from http_tool_adapters.agent.agent_tool import AgentTool
@@ -18,6 +17,7 @@ from http_tool_adapters.agent.shown_result import ShownResult
 from http_tool_adapters.agent.store import ByteStore
 from http_tool_adapters.agent.users import Users
 from http_tool_adapters.data.placeholders import Values
+from http_tool_adapters.data.rounding import parse_argument
 from http_tool_adapters.data.values import dump
 from http_tool_adapters.definition.shaping import Shaping
 from http_tool_adapters.effects import Flow, compute
@@ -148,7 +148,7 @@ class Service:
 def _as_object(arguments: Any) -> Values:
     if isinstance(arguments, str):
         try:
-            arguments = from_json(arguments.strip().encode(errors="surrogatepass") or b"{}")
+            arguments = parse_argument(arguments.strip() or "{}")
         except ValueError as error:
             raise ArgumentError(f"arguments: is not valid JSON ({error})") from None
     if not arguments:

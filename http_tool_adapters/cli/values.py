@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from http_tool_adapters.cli.messages import UsageError
 from http_tool_adapters.cli.schemas import Schema, is_base64, is_upload, items, members, types
+from http_tool_adapters.data.rounding import parse_exact_float
 
 
 class _Word(NamedTuple):
@@ -99,7 +100,7 @@ def _read(name: str, path: str) -> bytes:
 
 def _json(name: str, text: str) -> Any:
     try:
-        return json.loads(text)
+        return json.loads(text, parse_float=parse_exact_float)
     except ValueError as error:
         raise UsageError(f"{name}: is not JSON ({error}); put it in single quotes") from None
     except RecursionError:

@@ -8,6 +8,7 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from http_tool_adapters.data.rounding import parse_exact_float
 from http_tool_adapters.data.values import as_text, clip, dump
 from http_tool_adapters.definition.schema.file_arguments import File, encode_file
 from http_tool_adapters.errors import ArgumentError
@@ -125,14 +126,14 @@ def _read(member: Member, entry: Entry, contents: Sequence[bytes], place: str) -
 
 def _as_any_type(text: str) -> Any:
     try:
-        return json.loads(text)
+        return json.loads(text, parse_float=parse_exact_float)
     except (ValueError, RecursionError):
         return text
 
 
 def _parse(text: str, place: str, advice: str = "") -> Any:
     try:
-        return json.loads(text)
+        return json.loads(text, parse_float=parse_exact_float)
     except json.JSONDecodeError as error:
         before = text[max(error.pos - _QUOTED, 0) : error.pos]
         passage = " ".join(f"{before}▶{text[error.pos : error.pos + _QUOTED]}".split())

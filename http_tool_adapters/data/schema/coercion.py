@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic_core import from_json
 
+from http_tool_adapters.data.rounding import is_rounded, parse_argument
 from http_tool_adapters.data.schema.json_schema import (
     Schema,
     allowed_types,
@@ -55,17 +56,14 @@ def _retype(value: Any, schema: Schema, strict: bool) -> Any:
             text = value.lower() if value.lower() in ("true", "false") else value
             parsed = plain(from_json(text))  # which refuses NaN, and 1e400 as infinite
             if parsed is not None and _takes(types, parsed):
-                if isinstance(parsed, float) and (wants_integer or _is_rounded(text, parsed)):
+                if isinstance(parsed, float) and (wants_integer or is_rounded(text)):
                     return _integer(text, value)
+                if isinstance(parsed, dict | list):
+                    parsed = parse_argument(text)
                 return _retype(parsed, schema, strict=False)
     elif isinstance(value, int | float) and "string" in types:
         return dump(value)
     return value
-
-
-def _is_rounded(text: str, number: float) -> bool:
-    """Seventeen digits are one more way to write a float, as in 0.10000000000000001."""
-    return not same_number(text, dump(number)) and not same_number(text, f"{number:.17g}")
 
 
 def _integer(text: str, otherwise: Any) -> Any:

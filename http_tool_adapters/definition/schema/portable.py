@@ -10,6 +10,7 @@ from typing import Any
 
 from pydantic_core import from_json
 
+from http_tool_adapters.data.rounding import is_rounded, parse_argument
 from http_tool_adapters.data.schema.json_schema import (
     Schema,
     allowed_types,
@@ -184,7 +185,9 @@ def _parse_text(text: str, schema: Schema, optional: bool) -> Any:
     if fits(value) or (
         isinstance(value, dict | list) and json_type(value) in allowed_types(schema)
     ):
-        return value
+        if isinstance(value, float) and is_rounded(text) and allowed_types(schema):
+            return text  # coercion keeps every digit, or the validator refuses it
+        return parse_argument(text)
     if value is None and optional:
         return LEFT_OUT
-    return text if fits(text) else value
+    return text if fits(text) else parse_argument(text)

@@ -7,6 +7,7 @@ from typing import Any
 
 from jsonschema_rs import ValidationError
 
+from http_tool_adapters.data.rounding import TOO_MANY_DIGITS
 from http_tool_adapters.data.schema.coercion import coerce
 from http_tool_adapters.data.schema.json_schema import Schema, allowed_types, allows_null
 from http_tool_adapters.data.schema.strict import strict_form
@@ -123,7 +124,7 @@ def _value_fault(parameter: Parameter, error: ValidationError) -> str:
     is_nested = bool(error.instance_path)
     types = getattr(error.kind, "types", ()) if is_nested else allowed_types(parameter.schema)
     if not choices and "number" in types and "string" not in types and _would_round(error.instance):
-        message = "has more digits than can be sent; a number keeps about 15"
+        message = TOO_MANY_DIGITS
     return clip(f"{place}: {message}", _MAX_FAULT_LENGTH)
 
 
