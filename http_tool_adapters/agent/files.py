@@ -3,11 +3,8 @@
 import mimetypes
 from collections.abc import Mapping
 from contextlib import suppress
-from email.message import Message
 from http import HTTPStatus
-from pathlib import PurePosixPath
 from typing import Any
-from urllib.parse import unquote
 
 from pydantic_core import from_json
 
@@ -27,7 +24,10 @@ from http_tool_adapters.definition.schema.parameters import Parameter
 from http_tool_adapters.effects import Flow
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.reading import select_file
+from http_tool_adapters.reading.arguments import Reading
+from http_tool_adapters.reading.subject import choose_subject
 from http_tool_adapters.response.answer import Answer
+from http_tool_adapters.response.decoding import file_name
 from http_tool_adapters.response.links import next_link
 from http_tool_adapters.response.numbers import dump_exactly
 
@@ -50,6 +50,8 @@ def with_files(arguments: Values, definition: Definition, answers: Answers) -> F
         if isinstance(value, bytes):
             return File(value)
         form = _form(value)
+        if not form and is_upload(schema) and _is_plain_text(value, schema):
+            return {"content": value}
         if "answer" not in form:
             return form or value
         return _file(opened[str(form["answer"])], form, is_upload(schema))
@@ -68,7 +70,9 @@ def _mapped(arguments: Values, definition: Definition, convert: Convert) -> Valu
             mapped[name] = _as_text(convert(value, {}), name)
         elif parameter:
             # Models write nested values as JSON text too, and a handle may be inside.
-            is_nested = "string" not in types_of(parameter.schema)
+            is_nested = "string" not in types_of(parameter.schema) and not is_upload(
+                parameter.schema
+            )
             parsed = _parsed(value) if is_nested else value
             converted = map_files(parsed, parameter.schema, convert)
             mapped[name] = (
@@ -86,6 +90,13 @@ def takes_text_file(definition: Definition, parameter: Parameter) -> bool:
         and types_of(parameter.schema) == ["string"]
         and not is_base64(parameter.schema)
     )
+
+
+def _is_plain_text(value: Any, schema: dict[str, Any]) -> bool:
+    """Whether it is a file's content, and not the object that the schema asks for, as JSON text."""
+    parsed = _parsed(value)
+    is_form = isinstance(parsed, dict) and parsed and parsed.keys() <= schema["properties"].keys()
+    return isinstance(value, str) and value != "" and not is_form
 
 
 def _as_text(value: Any, name: str) -> Any:
@@ -144,8 +155,10 @@ def why_no_file(answer: Answer) -> str | None:
 
 
 def _selected_bytes(kept: Kept, select: str) -> bytes:
-    body = kept.answer.body
-    value = body if isinstance(body, bytes) and select == "$" else select_file(body, select)
+    value = kept.answer.body
+    if select != "$":
+        subject, reading, _ = choose_subject(kept.answer, Reading(select))
+        value = select_file(subject.body, reading.select)
     if isinstance(value, bytes):
         return value
     return (value if isinstance(value, str) else dump_exactly(value)).encode()
@@ -153,8 +166,6 @@ def _selected_bytes(kept: Kept, select: str) -> bytes:
 
 def _filename(kept: Kept, media: str) -> str:
     """As the service named it, or else as its address ends."""
-    disposition = Message()
-    disposition["content-disposition"] = kept.answer.headers.get("content-disposition", "")
-    given = disposition.get_filename() or unquote(kept.answer.url.partition("?")[0])
-    name = PurePosixPath(given).name.translate(_UNSAFE_IN_NAME) or "file"
+    given = file_name(kept.answer.headers, kept.answer.url.partition("?")[0])
+    name = given.translate(_UNSAFE_IN_NAME) or "file"
     return name if "." in name else name + (mimetypes.guess_extension(media) or "")

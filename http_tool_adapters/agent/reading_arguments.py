@@ -5,6 +5,7 @@ from typing import Any
 from http_tool_adapters.agent.local_tool import parameter
 from http_tool_adapters.agent.pages import MAX_PAGES
 from http_tool_adapters.data.placeholders import Values
+from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.reading import Reading, check_reading
 
@@ -12,6 +13,7 @@ DESCRIBED = [
     parameter("pages", "integer", f"Fetch on until this many pages are joined (max {MAX_PAGES})."),
     parameter("select", "string", "A JSONPath, such as items[?(@.n > 3)] or items[0].body."),
     parameter("search", "string", "Only the rows or lines holding this text."),
+    parameter("group", "string", "Count rows by this field (* for all); totals each of fields."),
     parameter("sort", "string", "A field; -field for descending."),
     parameter("start", "integer", "First row or line, from 1; negative counts from the end."),
     parameter("limit", "integer", "How many to show; total gives the count."),
@@ -43,6 +45,17 @@ def reading_of(values: Values) -> tuple[int | None, Reading]:
     reading = Reading(**given)
     check_reading(reading)
     return checked_pages(values.get("pages")), reading
+
+
+def refuse_reading(signature: Signature, given: Values) -> Values:
+    """For an operation that is a tool of its own. It checks its other arguments itself."""
+    ours = [name for name in given if name in _NAMES and name not in signature.by_spelling]
+    if ours:
+        raise ArgumentError(
+            f"{ours[0]!r} is an unknown argument; call without it, then give "
+            f"{' and '.join(ours)} to read_answer, with the answer's handle"
+        )
+    return given
 
 
 def checked_pages(pages: Any) -> int | None:

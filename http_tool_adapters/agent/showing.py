@@ -1,5 +1,6 @@
 """From a kept answer and the model's reading arguments to the result of one of our tools."""
 
+import re
 from functools import partial
 from http import HTTPStatus
 from typing import Any
@@ -15,13 +16,31 @@ from http_tool_adapters.data.media import BINARY, media_type
 from http_tool_adapters.data.values import clip
 from http_tool_adapters.effects import Deadline, Flow, compute
 from http_tool_adapters.reading import Reading, reply_text
+from http_tool_adapters.reading.subject import choose_subject
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.main_list import find_lists
 from http_tool_adapters.response.numbers import with_plain_floats
 from http_tool_adapters.response.shaping import reported_errors
 
-_TELLING_HEADERS = ("location", "retry-after", "content-range")
-_MEDIA_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf")
+_TELLING_HEADERS = ("location", "retry-after", "content-range", "allow")
+# What a HEAD or an OPTIONS request asks for.
+_DESCRIBING_HEADERS = (
+    "content-length", "content-type", "last-modified", "date", "etag", "content-disposition",
+    "accept-ranges", "accept-patch", "access-control-allow-methods",
+)  # fmt: skip
+_VIEWABLE = ("image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf")
+_SIGNATURES = {
+    "image/png": rb"\x89PNG\r\n",
+    "image/jpeg": rb"\xff\xd8\xff",
+    "image/gif": rb"GIF8[79]a",
+    "image/webp": rb"RIFF.{4}WEBP",
+    "image/avif": rb".{4}ftypavi[fs]",
+    "image/heic": rb".{4}ftyphei[cx]",
+    "image/bmp": rb"BM.{4}\0{4}",
+    "image/tiff": rb"II\*\0|MM\0\*",
+    "application/pdf": rb"%PDF-",
+    "text/html": rb"(?i)\s*<(!doctype html|html)",
+}
 _MAX_MEDIA_BYTES = 5_000_000
 _MAX_ERROR = 250
 _PATIENCE = 30  # seconds, for one reading
@@ -50,15 +69,17 @@ def show(
 
 def _text(kept: Kept, reading: Reading, max_chars: int, wanted_headers: tuple[str, ...]) -> str:
     answer, source, handle = kept
-    body, notes = answer.body, list(answer.notes)
+    check_time = Deadline(_PATIENCE).left
+    subject, reading, has_both = choose_subject(answer, reading, check_time)
+    body, notes = subject.body, list(subject.notes)
     if isinstance(body, bytes):
         if reading != Reading():
             notes.append("It is binary, so it has no rows or lines to read")
             reading = Reading()
-        body = f"[binary: {clip(_media_type(answer), 60)}, {len(body)} bytes]"
+        body = f"[binary: {clip(_true_type(answer), 60)}, {len(body)} bytes]"
         if handle and not why_no_file(answer):
             notes.append('To pass it on as a file, give {"answer":handle}')
-    elif answer.has_odd_numbers:
+    elif subject.has_odd_numbers:
         notes += with_plain_floats(body)[1]
     if reading != Reading():
         # Some services report a failure with status 200, and a reading must not hide it.
@@ -86,7 +107,8 @@ def _text(kept: Kept, reading: Reading, max_chars: int, wanted_headers: tuple[st
         headers=_headers(answer, wanted_headers),
         notes=notes,
         more_pages=more_pages,
-        check_time=Deadline(_PATIENCE).left,
+        check_time=check_time,
+        has_both=has_both,
     )
 
 
@@ -104,18 +126,23 @@ def _more_pages(kept: Kept) -> str | None:
 def _headers(answer: Answer, wanted: tuple[str, ...]) -> dict[str, Any]:
     asked_for = {name: answer.headers[name] for name in wanted if name in answer.headers}
     known = {name.lower() for name in asked_for}
+    asks_for_headers = answer.method in ("HEAD", "OPTIONS")
+    telling = _TELLING_HEADERS + (_DESCRIBING_HEADERS if asks_for_headers else ())
     return asked_for | {
         name.title(): value
         for name, value in answer.headers.items()
-        if name not in known and (name in _TELLING_HEADERS or TOTAL_HEADER.fullmatch(name))
+        if name not in known and (name in telling or TOTAL_HEADER.fullmatch(name))
     }
 
 
-def _media_type(answer: Answer) -> str:
-    return media_type(answer.headers.get("content-type", "")) or BINARY
+def _true_type(answer: Answer) -> str:
+    """Goes by the first bytes, since a provider refuses a file that is not what it is called."""
+    kinds = (kind for kind, start in _SIGNATURES.items() if re.match(start, answer.body, re.S))
+    return next(kinds, None) or media_type(answer.headers.get("content-type", "")) or BINARY
 
 
 def _media(answer: Answer) -> Media | None:
-    data, kind = answer.body, _media_type(answer)
-    is_viewable = isinstance(data, bytes) and kind in _MEDIA_TYPES and len(data) <= _MAX_MEDIA_BYTES
-    return Media(kind, data) if is_viewable and answer.ok and answer.content else None
+    data = answer.body
+    if isinstance(data, bytes) and answer.ok and answer.content and len(data) <= _MAX_MEDIA_BYTES:
+        return Media(kind, data) if (kind := _true_type(answer)) in _VIEWABLE else None
+    return None

@@ -22,13 +22,13 @@ _DESCRIBE = (
 )
 _CALL = (
     "Call an operation. Gives status, body (an overview if long) and answer, a handle for "
-    "read_answer. pages, select, search, sort, start, limit and fields work as there: give them "
-    "at once to save turns."
+    "read_answer. pages, select, search, group, sort, start, limit and fields work as there: "
+    "give them at once to save turns."
 )
 _CALL_SAFE = "As call_operation, for reads only. Prefer it: it needs no approval."
 _READ = (
     "Read a kept answer; only pages sends requests. Options apply in the order listed, "
-    "to its rows, or to the lines of a text or file."
+    "to its rows (JSON, XML, CSV), or to the lines of a text or file."
 )
 _RUN = (
     "Run Python for loops, joins and {uses}. Gives the last expression, else what is printed. "
@@ -52,7 +52,7 @@ def listed_tools(service: Service) -> list[AgentTool]:
             safe=definition.is_always_safe,
             tags=tuple(definition.options.get("tags", ())),
             max_chars=service.max_chars,
-            bind=_as_given,
+            bind=reading_arguments.refuse_reading,
         )
         for name, (definition, _) in service.endpoints.items()
     ]
@@ -125,11 +125,6 @@ def _own(
         bind=_checked,
         **more,
     )
-
-
-def _as_given(_: Signature, given: Values) -> Values:
-    """The operation checks its own arguments."""
-    return given
 
 
 def _checked(signature: Signature, given: Values) -> Values:

@@ -58,7 +58,8 @@ def fetch(call: Call, deadline: Deadline) -> Flow[Answer]:
     if definition.shaping.html_to_markdown:
         answer = yield from _as_markdown(answer, sender)
     notes = (*answer.notes, *hop.plan.notes, *missing_credentials(definition, answer.status))
-    return answer._replace(url=shown_url(sender, hop), notes=tuple(map(redactor.mask, notes)))
+    notes = tuple(map(redactor.mask, notes))
+    return answer._replace(url=shown_url(sender, hop), notes=notes, method=hop.method)
 
 
 def download(

@@ -15,7 +15,7 @@ from http_tool_adapters.executor.redirects import follow
 from http_tool_adapters.executor.retries import Sender, retry_after
 from http_tool_adapters.request.hop import REDIRECTS, Hop, hop_to
 from http_tool_adapters.response.answer import Answer
-from http_tool_adapters.response.events import read_response
+from http_tool_adapters.response.decoding import decode_response
 from http_tool_adapters.response.jobs import (
     describe_interruption,
     find_address,
@@ -79,7 +79,9 @@ def _poll(sender: Sender, polling: Polling, job: Job) -> Flow[Job]:
         except HttpToolError as error:
             why = _TOO_LATE if isinstance(error, DeadlineError) else f"a poll failed ({error})"
             return job.leave_running(why, where)
-        latest = yield from compute(partial(read_response, response), response.is_large)
+        wanted = hop.plan.definition.shaping.format
+        decode = partial(decode_response, response, hop.url.path, wanted)
+        latest = yield from compute(decode, response.is_large)
         expects_state = latest.ok and latest.status != 202 and (gives_states or polling.status)
         if expects_state and (stray := describe_interruption(latest, hop.saw_other)):
             return job.leave_running(f"a poll got {stray}", where)

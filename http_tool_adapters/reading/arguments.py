@@ -15,6 +15,7 @@ class Reading(NamedTuple):
 
     select: str | None = None
     search: str | None = None
+    group: str | None = None
     sort: str | None = None
     start: int | None = None
     limit: int | None = None
@@ -22,7 +23,12 @@ class Reading(NamedTuple):
 
     @property
     def picks_rows(self) -> bool:
-        return bool(self.search or self.sort or self.start or self.limit)
+        return bool(self.search or self.group or self.sort or self.start or self.limit)
+
+    @property
+    def needs_rows(self) -> bool:
+        """Whether it asks for more than can be done with lines of text."""
+        return bool(self.select or self.group or self.sort or self.fields)
 
     @property
     def is_question(self) -> bool:
@@ -44,7 +50,7 @@ def check_reading(reading: Reading) -> None:
     fields = reading.fields or ()
     if len(fields) > _MAX_FIELDS:
         raise ArgumentError(f'fields: at most {_MAX_FIELDS} names; ["*"] gives all')
-    for name in ("select", "search", "sort"):
+    for name in ("select", "search", "group", "sort"):
         _check_text(name, getattr(reading, name) or "")
     for field in fields:
         _check_text("fields", field)
@@ -54,6 +60,8 @@ def check_reading(reading: Reading) -> None:
         parse_model_path(reading.select)
     if reading.sort and not reading.sort.strip("+- "):
         raise ArgumentError('sort: name a field, as in "size", or "-size" for largest first')
+    if reading.group and not reading.group.strip():
+        raise ArgumentError('group: name a field, as in "state", or "*" for all rows together')
     if reading.limit and reading.limit < 0:
         raise ArgumentError("limit: must be 1 or more; for the last 5, use start=-5")
 

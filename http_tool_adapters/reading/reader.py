@@ -10,7 +10,7 @@ from http_tool_adapters.reading.arguments import Reading
 from http_tool_adapters.reading.query.fields import pick_fields, resolve_fields
 from http_tool_adapters.reading.query.picking import Members, pick_rows
 from http_tool_adapters.reading.query.search import best_match, find_elsewhere
-from http_tool_adapters.reading.query.select import apply_select, locate
+from http_tool_adapters.reading.query.select import AS_TEXT, apply_select, locate
 from http_tool_adapters.reading.render.outline import Outline, describe_cuts, outline
 from http_tool_adapters.reading.render.rows import view_rows
 from http_tool_adapters.reading.render.text import (
@@ -40,6 +40,7 @@ class Reader(NamedTuple):
     max_chars: int
     handle: str | None
     check_time: CheckTime
+    has_both: bool = False  # whether the answer can be read both as lines and as rows
 
     def view(self) -> View:
         value, characters = apply_select(self.root, self.reading.select, self.check_time)
@@ -53,7 +54,7 @@ class Reader(NamedTuple):
 
     def _members(self, value: dict[str, Any]) -> View:
         reading = self.reading
-        if not reading.sort and (keys := _find_main_text(value)) is not None:
+        if not (reading.sort or reading.group) and (keys := _find_main_text(value)) is not None:
             text = decode_marked(value_at(value, keys[:-1]))[keys[-1]]
             if reading.search or reading.start or reading.limit:
                 return _with_notes(self._text(text, None), self._whose_lines(value, keys, text))
@@ -105,8 +106,8 @@ class Reader(NamedTuple):
         else:
             ends = view_ends(text, self._path(text))
             view = _whole_or(text, lambda room: ends(max(room - self._spare, 2)))
-        if reading.sort or reading.fields:
-            return _with_notes(view, Note("sort and fields do not apply to text"))
+        if reading.group or reading.sort or reading.fields:
+            return _with_notes(view, Note("group, sort and fields do not apply to text"))
         return view
 
     def _rows(self, value: Any, keys: Keys) -> View:
@@ -115,8 +116,8 @@ class Reader(NamedTuple):
         picked = pick_rows(rows, self.reading, self.max_chars // 2, self.check_time)
         if self.reading.search and not picked.total:
             picked.notes.extend(filter(None, [find_elsewhere(value, keys, self.reading.search)]))
-        view = view_rows(self.root, picked, self.reading, self.max_chars)
-        if keys:
+        view = view_rows(self.root, picked, self.reading, self.max_chars, self.has_both)
+        if keys and not self.reading.group:
             view = self._among_siblings(view, value, keys)
         if self.reading.picks_rows or self.reading.fields:
             return view
@@ -176,6 +177,8 @@ class Reader(NamedTuple):
         return Note(f"{path} is binary", f"pass it on as a file with {file}", "Binary")
 
     def _path(self, value: Any) -> str:
+        if self.has_both and value is self.root and isinstance(value, str):
+            return AS_TEXT
         return locate(self.root, value) or self.reading.select or "$"
 
 

@@ -29,10 +29,11 @@ def reply_text(
     notes: Sequence[str],
     more_pages: str | None,
     check_time: CheckTime = None,
+    has_both: bool = False,
 ) -> str:
     """`max_chars` is at least 200. Raises ArgumentError if the reading does not suit the body."""
     check_reading(reading)
-    view = Reader(body, reading, max_chars, handle, check_time).view()
+    view = Reader(body, reading, max_chars, handle, check_time, has_both).view()
     start: dict[str, Any] = {"status": status}
     if headers and (not more_pages or max_chars >= 400):
         start["headers"] = outline(dict(headers), max_chars // 3 - 20).body

@@ -101,14 +101,14 @@ class Cutter:
         # No more than this many could fit. Small members at the very end are often metadata too.
         candidates = [*summary, *islice(members, room // 4 + 1), *islice(reversed(members), 8)]
         keys, left = _admit(members, candidates, summary, room)
-        sizes = {key: measure(members[key], left) for key in keys}
+        sizes = _measure_for_sharing(members, keys, left)
         fitted = {}
         # Smallest first, each up to an equal share: what one leaves goes to the larger ones.
         for done, key in enumerate(sorted(keys, key=sizes.__getitem__)):
             share = left // (len(keys) - done)
-            if sizes[key] <= share:
+            if (size := measure(members[key], share)) <= share:
                 fitted[key] = members[key]
-                left -= sizes[key]
+                left -= size
             elif part := self._part(members[key], share, (*path, f".{key}")):
                 fitted[key] = part
                 left -= measure(part, share)
@@ -117,6 +117,17 @@ class Cutter:
         missing = [key for key in dict.fromkeys(candidates) if key not in fitted]
         kept = {key: fitted[key] for key in members if key in fitted}
         return kept, _left_out(members, len(kept), missing)
+
+
+def _measure_for_sharing(members: _Object, keys: list[str], room: int) -> dict[str, int]:
+    """Measures each member only as far as its share could reach, however many there are."""
+    sizes, cap = dict.fromkeys(keys, 0), -1
+    while keys and room // len(keys) > cap:
+        cap = 2 * room // len(keys)
+        sizes |= {key: min(measure(members[key], cap), cap + 1) for key in keys}
+        room -= sum(sizes[key] for key in keys if sizes[key] <= cap)
+        keys = [key for key in keys if sizes[key] > cap]
+    return sizes
 
 
 def _left_out(members: _Object, kept: int, missing: list[str]) -> str:

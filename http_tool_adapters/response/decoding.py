@@ -13,7 +13,7 @@ from http_tool_adapters.data.media import charset_of, is_json, is_text, media_ty
 from http_tool_adapters.data.values import MAX_DEPTH
 from http_tool_adapters.response.answer import Answer, Response
 from http_tool_adapters.response.charsets import decode_text
-from http_tool_adapters.response.events import Stream, read_response
+from http_tool_adapters.response.events import Stream, read_stream
 from http_tool_adapters.response.formats import parse_body
 from http_tool_adapters.response.formats.json_parser import parse_json
 
@@ -43,7 +43,7 @@ def decode_response(
     XML, CSV and JSON Lines stay text unless there is a `response_format`.
     """
     if isinstance(response, Stream):
-        return read_response(response)
+        return read_stream(response)
     status, headers, content, notes = response
     content_type = headers.get("content-type", "")
     media = media_type(content_type)

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import httpx
 
 from http_tool_adapters.data.media import media_type
-from http_tool_adapters.response.answer import Answer, Response, parse_json, read_answer
+from http_tool_adapters.response.answer import Answer, Response
+from http_tool_adapters.response.formats.json_parser import parse_json
 
 
 class Format(NamedTuple):
@@ -113,10 +114,8 @@ def _read_data(text: str) -> Event:
     return Event(value, True, has_odd_numbers, type(value) is int or isinstance(value, float))
 
 
-def read_response(response: Response) -> Answer:
-    """A stream as the list of its events, and any other response as usual."""
-    if not isinstance(response, Stream):
-        return read_answer(response)
+def read_stream(response: Stream) -> Answer:
+    """Reads a stream as the list of its events."""
     form = declared_format(response.headers) or JSON_LINES
     events = [read_event(event, form) for event in response.content.split(form.separator) if event]
     return Answer(

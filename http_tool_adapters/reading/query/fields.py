@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from http_tool_adapters.data.values import Keys
+from http_tool_adapters.data.values import Keys, clip
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.response.encoded import decode, marked_key
-from http_tool_adapters.response.hints import explain_missing_field
-from http_tool_adapters.response.places import MISSING, field, may_have, sample
+from http_tool_adapters.response.hints import explain_missing_field, listing
+from http_tool_adapters.response.places import MISSING, field, may_have, names_in, sample
 
 EVERY_FIELD = "*"
 OWN_VALUE = "value"  # the name of a row that is not an object
@@ -50,6 +50,16 @@ def resolve_fields(names: Sequence[str] | None, rows: Sequence[Any]) -> dict[str
     if not names or EVERY_FIELD in names:
         return {}
     return {name: resolve("fields", name, rows) for name in names}
+
+
+def refuse_objects(argument: str, name: str, values: list[Any]) -> None:
+    """Raises ArgumentError if a field to sort or group by holds only objects."""
+    values = [value for value in values if value and value is not MISSING]
+    if values and all(type(value) is dict for value in values):
+        inner = listing([f"{name}.{each}" for each in names_in(sample(values), "")], 200)
+        raise ArgumentError(
+            f"{argument}: {clip(name, 80)} is an object; name a field in it: {inner}"
+        )
 
 
 def read_field(row: Any, keys: Keys) -> Any:

@@ -11,6 +11,7 @@ from http_tool_adapters.response.hints import CheckTime, Search, suggest_paths
 from http_tool_adapters.response.places import find_path
 from http_tool_adapters.response.shaping import parse_model_path
 
+AS_TEXT = "#text"  # the path of an XML or CSV answer's text, where `$` is its data
 _RANGE = re.compile(r"\[ *(-?\d{1,18})? *: *(-?\d{1,18})? *]$")
 _LAST_NAME = re.compile(r"""(?:\.?[^.\[\]]+|\[(?:'[^']*'|"[^"]*")])$""")
 
@@ -20,6 +21,10 @@ class Selection(NamedTuple):
 
     value: Any
     characters: range | None = None
+
+
+def is_range(select: str) -> bool:
+    return _RANGE.match(select.removeprefix("$")) is not None
 
 
 def apply_select(body: Any, select: str | None, check_time: CheckTime) -> Selection:

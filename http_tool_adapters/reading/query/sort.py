@@ -2,23 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from typing import Any
 
-from http_tool_adapters.data.values import Keys, clip
-from http_tool_adapters.errors import ArgumentError
-from http_tool_adapters.response.hints import NUMBER, listing
-from http_tool_adapters.response.places import MISSING, column, names_in, sample
+from http_tool_adapters.data.times import is_date, read_times
+from http_tool_adapters.data.values import Keys
+from http_tool_adapters.reading.query.fields import refuse_objects
+from http_tool_adapters.response.hints import NUMBER
+from http_tool_adapters.response.places import MISSING, column, sample
 
 _VERSION = re.compile(r"(v|[0-9]+\.)[0-9]+\.[0-9]")
 _PRE_RELEASE = re.compile("-|(?<=[0-9])(?=(a|b|rc)[0-9])")
 _AMOUNT = re.compile("[^0-9]{0,8}[0-9][0-9., ]{0,30}[^0-9]{0,8}")
-_TIMES = {
-    re.compile("[0-9]{4}-[0-9]{2}-[0-9]{2}"): datetime.fromisoformat,
-    re.compile(r"(\w{3}, )?[0-9]{1,2} \w{3} [0-9]{4} "): parsedate_to_datetime,
-}
 
 
 def parse_sort(sort: str) -> tuple[str, bool]:
@@ -33,12 +27,12 @@ def sort_rows(rows: Sequence[Any], keys: Keys, descending: bool) -> tuple[list[i
     Numbers come first, then text, then lists and objects, then rows with no value. That order of
     kinds holds in both directions, and equal rows stay as they were.
     """
-    values = _with_times_as_numbers(column(rows, keys))
+    values, about_dates = _replace_dates(column(rows, keys))
     kinds = set(map(type, values))
     if kinds <= {int, float, bool} and all(value == value for value in values):  # no NaN
         return sorted(range(len(values)), key=values.__getitem__, reverse=descending), None
     if dict in kinds:
-        _refuse_objects(".".join(keys), [v for v in values if v and v is not MISSING])
+        refuse_objects("sort", ".".join(keys), values)
     strings = [value for value in values if type(value) is str]
     # Among enough versions, 1.10 is one too, and not a number.
     has_versions = 3 * sum(map(bool, map(_VERSION.match, strings))) >= len(strings)
@@ -59,7 +53,8 @@ def sort_rows(rows: Sequence[Any], keys: Keys, descending: bool) -> tuple[list[i
     for group in groups[:3]:
         group.sort(key=values.__getitem__, reverse=descending)
     first_text = values[texts[0]] if texts and not has_versions else ""
-    return numbers + texts + sized + absent, _caveat(numbers, texts, sized, first_text)
+    caveat = about_dates or _caveat(numbers, texts, sized, first_text)
+    return numbers + texts + sized + absent, caveat
 
 
 def _caveat(numbers: list[int], texts: list[int], sized: list[int], first_text: str) -> str | None:
@@ -72,25 +67,20 @@ def _caveat(numbers: list[int], texts: list[int], sized: list[int], first_text: 
     return "Sorted as text, not by amount" if _AMOUNT.fullmatch(first_text) else None
 
 
-def _with_times_as_numbers(values: list[Any]) -> list[Any]:
-    """If every text is a time. As text, times in different zones are out of order."""
-    first = next((value for value in values if value and type(value) is str), "")
-    for pattern, parse in _TIMES.items():
-        if pattern.match(first):
-            with suppress(ValueError, OverflowError):
-                return [_seconds(parse(v)) if v and type(v) is str else v for v in values]
-    return values
-
-
-def _seconds(time: datetime) -> float:
-    return (time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp()
-
-
-def _refuse_objects(name: str, values: list[Any]) -> None:
-    """By their size, objects of one kind would be in no order at all."""
-    if values and all(type(value) is dict for value in values):
-        inner = listing([f"{name}.{each}" for each in names_in(sample(values), "")], 200)
-        raise ArgumentError(f"sort: {clip(name, 80)} is an object; name a field in it: {inner}")
+def _replace_dates(values: list[Any]) -> tuple[list[Any], str | None]:
+    """Gives the moment in place of each date, since as text most dates are out of order."""
+    texts = dict.fromkeys(value for value in values if type(value) is str and value.strip())
+    if not any(map(is_date, sample(list(texts), 100))):
+        return values, None
+    dates = list(filter(is_date, texts))
+    moments = read_times(dates) if 3 * len(dates) >= len(texts) else None
+    if moments is None:
+        return values, "Sorted as text, not by time: these are not dates in one clear spelling"
+    odd = [
+        value for value in values if type(value) is str and value in texts and value not in moments
+    ]
+    caveat = f"Values that are not dates come last: {len(odd)}" if odd else None
+    return [moments.get(value, value) if type(value) is str else value for value in values], caveat
 
 
 def _pad_version(version: str) -> str:

@@ -25,7 +25,9 @@ from http_tool_adapters.response.hints import listing
 _BRIEF_REPLY, _PER_ROW = 960, 300
 
 
-def view_rows(root: Any, picked: Picked, reading: Reading, max_chars: int) -> View:
+def view_rows(root: Any, picked: Picked, reading: Reading, max_chars: int, has_lines: bool) -> View:
+    # Alone, `start` would count the lines of such an answer.
+    advice = "select=$ with " if has_lines and not reading.needs_rows else ""
     rows, fields = picked.rows, picked.fields
     fit = _choose_layout(picked, reading, max_chars)
     note_room = 80 if reading.is_question and len(rows) < 10 else 260
@@ -38,7 +40,7 @@ def view_rows(root: Any, picked: Picked, reading: Reading, max_chars: int) -> Vi
             listed, notes = Listed([only.body], 1), describe_cuts(root, only.cuts)
         else:
             notes = _describe_omissions(listed, picked, note_room)
-        where = describe_position("row", picked.asked, listed.rows, picked.total)
+        where = describe_position("row", picked.asked, listed.rows, picked.total, advice)
         return Shown(listed.body, (*where, *map(Note, picked.notes), *notes), picked.total)
 
     return show
@@ -46,6 +48,8 @@ def view_rows(root: Any, picked: Picked, reading: Reading, max_chars: int) -> Vi
 
 def _choose_layout(picked: Picked, reading: Reading, max_chars: int) -> Callable[[int], Listed]:
     def shorten(value: Any, width: int) -> Any:
+        if reading.group and isinstance(value, dict):
+            return value
         if reading.search and isinstance(value, str) and not is_word(value):
             return passage(value, reading.search, width)
         return cell(value, width)

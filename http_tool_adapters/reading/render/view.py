@@ -36,8 +36,10 @@ def show_sparingly(
     return more if has_all(more) else less
 
 
-def describe_position(unit: str, asked: range, count: int, total: int) -> tuple[Note, ...]:
-    """Says which rows or lines are shown, unless it is all of them."""
+def describe_position(
+    unit: str, asked: range, count: int, total: int, advice: str = ""
+) -> tuple[Note, ...]:
+    """Says which rows or lines are shown, unless it is all. `advice` precedes how to read on."""
     if count == total:
         return ()
     if not asked:
@@ -46,5 +48,5 @@ def describe_position(unit: str, asked: range, count: int, total: int) -> tuple[
     if count == 0:
         return (Note(f"No room for {unit} {first}"),)
     which = f"{unit} {first}" if count == 1 else f"{unit}s {first}-{last}"
-    advice = f"start={last + 1} reads on" if count < len(asked) else ""
+    advice = f"{advice}start={last + 1} reads on" if count < len(asked) else ""
     return (Note(f"{which.capitalize()} of {total}", advice, "Only a part"),)
