@@ -1,0 +1,165 @@
+# Requests in a user's own words. Model-labelled: for operations drawn at random, a model wrote each
+# request and chose its right answers, before any tuning and without sight of the search's results.
+# Requests went to the two halves in turn. Only the first half is used to tune.
+tuning:
+  box.json:
+    - {query: "what is in my Reports directory", right: ["GET /folders/{folder_id}/items"]}
+    - {query: "how is our custom assistant set up", right: ["GET /ai_agents/{agent_id}"]}
+    - {query: "this directory is not confidential any more, clear the marking", right: ["DELETE /folders/{folder_id}/metadata/enterprise/securityClassification-6VMVochwUWo"]}
+    - {query: "put a to-do on the contract", right: ["POST /tasks"]}
+    - {query: "are documents in this directory stamped with the viewer's name", right: ["GET /folders/{folder_id}/watermark"]}
+    - {query: "find contracts whose custom amount field is over 1000", right: ["POST /metadata_queries/execute_read", "GET /search"]}
+    - {query: "send a huge new revision of a video in pieces", right: ["POST /files/{file_id}/upload_sessions"]}
+    - {query: "what is the public URL of this directory", right: ["GET /folders/{folder_id}#get_shared_link"]}
+    - {query: "disband the marketing team", right: ["DELETE /groups/{group_id}"]}
+    - {query: "disconnect a Slack channel from its directory", right: ["DELETE /integration_mappings/slack/{integration_mapping_id}"]}
+    - {query: "what legal agreements must people accept to sign in", right: ["GET /terms_of_services"]}
+    - {query: "give the spreadsheet a different name", right: ["PUT /files/{file_id}"]}
+    - {query: "force an employee to be logged out everywhere", right: ["POST /users/terminate_sessions"]}
+    - {query: "stop applying the seven-year keep rule to a directory", right: ["DELETE /retention_policy_assignments/{retention_policy_assignment_id}"]}
+    - {query: "move an employee's data to the European zone", right: ["PUT /storage_policy_assignments/{storage_policy_assignment_id}", "POST /storage_policy_assignments"]}
+  stripe.yaml:
+    - {query: "what payments did we take yesterday", right: ["GET /v1/charges", "GET /v1/payment_intents", "GET /v1/charges/search", "GET /v1/payment_intents/search"]}
+    - {query: "give a buyer their money back", right: ["POST /v1/charges/{charge}/refund", "POST /v1/charges/{charge}/refunds", "POST /v1/refunds"]}
+    - {query: "which payments are flagged for a manual fraud check", right: ["GET /v1/reviews"]}
+    - {query: "how much of this payment was already paid back", right: ["GET /v1/charges/{charge}/refunds", "GET /v1/refunds", "GET /v1/charges/{charge}"]}
+    - {query: "let a shopper connect their bank", right: ["POST /v1/link_account_sessions", "POST /v1/financial_connections/sessions"]}
+    - {query: "did the shopper finish paying on the hosted page", right: ["GET /v1/checkout/sessions/{session}"]}
+    - {query: "which bills were reduced after we sent them", right: ["GET /v1/credit_notes"]}
+    - {query: "a client has a new email address", right: ["POST /v1/customers/{customer}"]}
+    - {query: "store another Mastercard for a client", right: ["POST /v1/customers/{customer}/sources", "POST /v1/customers/{customer}/cards", "POST /v1/payment_methods/{payment_method}/attach"]}
+    - {query: "which banks have shoppers connected", right: ["GET /v1/linked_accounts", "GET /v1/financial_connections/accounts"]}
+    - {query: "annul a credit memo made in error", right: ["POST /v1/credit_notes/{id}/void"]}
+    - {query: "find the catalogue item called blue mug", right: ["GET /v1/products/search", "GET /v1/products"]}
+    - {query: "which shops have card machines", right: ["GET /v1/terminal/locations", "GET /v1/terminal/readers"]}
+    - {query: "pretend in the sandbox that money we sent out bounced", right: ["POST /v1/test_helpers/treasury/outbound_payments/{id}/fail", "POST /v1/test_helpers/treasury/outbound_payments/{id}/return", "POST /v1/test_helpers/treasury/outbound_transfers/{outbound_transfer}/fail", "POST /v1/test_helpers/treasury/outbound_transfers/{outbound_transfer}/return"]}
+    - {query: "how can this client pay, what do we have on file", right: ["GET /v1/customers/{customer}/payment_methods", "GET /v1/customers/{customer}/sources", "GET /v1/payment_methods"]}
+  discord.json:
+    - {query: "reword the help text of a slash command on one server", right: ["PATCH /applications/{application_id}/guilds/{guild_id}/commands/{command_id}"]}
+    - {query: "what is the topic of this chat room", right: ["GET /channels/{channel_id}"]}
+    - {query: "upload a new sticker to our server", right: ["POST /guilds/{guild_id}/stickers"]}
+    - {query: "reset a role's special access to one room", right: ["DELETE /channels/{channel_id}/permissions/{overwrite_id}"]}
+    - {query: "find posts on the server that mention pizza", right: ["GET /guilds/{guild_id}/messages/search"]}
+    - {query: "which outside services are hooked up to the server", right: ["GET /guilds/{guild_id}/integrations"]}
+    - {query: "get another server's announcements delivered to our room", right: ["POST /channels/{channel_id}/followers"]}
+    - {query: "clear out fifty spam posts at once", right: ["POST /channels/{channel_id}/messages/bulk-delete"]}
+    - {query: "publish an announcement to everyone who follows us", right: ["POST /channels/{channel_id}/messages/{message_id}/crosspost"]}
+    - {query: "who picked option two in the poll", right: ["GET /channels/{channel_id}/polls/{message_id}/answers/{answer_id}"]}
+    - {query: "get a URL through which CI can post in a room", right: ["POST /channels/{channel_id}/webhooks"]}
+    - {query: "set up a moderator rank", right: ["POST /guilds/{guild_id}/roles"]}
+    - {query: "change the greeting that newcomers see", right: ["PATCH /guilds/{guild_id}/welcome-screen", "PUT /guilds/{guild_id}/onboarding"]}
+    - {query: "stick a post to the top of the room", right: ["PUT /channels/{channel_id}/pins/{message_id}", "PUT /channels/{channel_id}/messages/pins/{message_id}"]}
+    - {query: "kick a troll from the server", right: ["DELETE /guilds/{guild_id}/members/{user_id}"]}
+  harbor.yaml:
+    - {query: "which image repos can I see", right: ["GET /repositories", "GET /projects/{project_name}/repositories"]}
+    - {query: "which builds of nginx have been pushed", right: ["GET /projects/{project_name}/repositories/{repository_name}/artifacts", "GET /projects/{project_name_or_id}/artifacts"]}
+    - {query: "abort checking every image for vulnerabilities", right: ["POST /system/scanAll/stop"]}
+    - {query: "show an image's build history", right: ["GET /projects/{project_name}/repositories/{repository_name}/artifacts/{reference}/additions/{addition}"]}
+    - {query: "keep only the last ten images automatically", right: ["POST /retentions"]}
+    - {query: "get rid of the CI bot's login", right: ["DELETE /robots/{robot_id}"]}
+    - {query: "get rid of one broken container image", right: ["DELETE /projects/{project_name}/repositories/{repository_name}/artifacts/{reference}"]}
+    - {query: "which version names point at this digest", right: ["GET /projects/{project_name}/repositories/{repository_name}/artifacts/{reference}/tags"]}
+    - {query: "kill a stuck background process", right: ["PUT /jobservice/jobs/{job_id}"]}
+    - {query: "let the CI bot push as well as pull", right: ["PUT /robots/{robot_id}"]}
+    - {query: "what mirroring rules exist", right: ["GET /replication/policies"]}
+    - {query: "correct a colleague's email", right: ["PUT /users/{user_id}"]}
+    - {query: "which version is the server running", right: ["GET /systeminfo"]}
+    - {query: "why did a background process fail, show its output", right: ["GET /jobservice/jobs/{job_id}/log"]}
+    - {query: "can we reach Trivy at this address", right: ["POST /scanners/ping"]}
+  twilio.json:
+    - {query: "erase a phone conversation from the log", right: ["DELETE /2010-04-01/Accounts/{AccountSid}/Calls/{Sid}.json"]}
+    - {query: "what went wrong during that call", right: ["GET /2010-04-01/Accounts/{AccountSid}/Calls/{CallSid}/Notifications.json", "GET /2010-04-01/Accounts/{AccountSid}/Calls/{CallSid}/Events.json"]}
+    - {query: "how much did we spend each day", right: ["GET /2010-04-01/Accounts/{AccountSid}/Usage/Records/Daily.json"]}
+    - {query: "uninstall a plugin from our line", right: ["DELETE /2010-04-01/Accounts/{AccountSid}/IncomingPhoneNumbers/{ResourceSid}/AssignedAddOns/{Sid}.json"]}
+    - {query: "read what was said in a voicemail", right: ["GET /2010-04-01/Accounts/{AccountSid}/Recordings/{RecordingSid}/Transcriptions/{Sid}.json", "GET /2010-04-01/Accounts/{AccountSid}/Recordings/{RecordingSid}/Transcriptions.json", "GET /2010-04-01/Accounts/{AccountSid}/Transcriptions/{Sid}.json"]}
+    - {query: "give up a number we no longer need", right: ["DELETE /2010-04-01/Accounts/{AccountSid}/IncomingPhoneNumbers/{Sid}.json"]}
+    - {query: "pause taping while the caller reads out their card", right: ["POST /2010-04-01/Accounts/{AccountSid}/Calls/{CallSid}/Recordings/{Sid}.json"]}
+    - {query: "which group calls are going on", right: ["GET /2010-04-01/Accounts/{AccountSid}/Conferences.json"]}
+    - {query: "cut off a third party's access to our account", right: ["DELETE /2010-04-01/Accounts/{AccountSid}/ConnectApps/{Sid}.json"]}
+    - {query: "which street and city did we register", right: ["GET /2010-04-01/Accounts/{AccountSid}/Addresses/{Sid}.json", "GET /2010-04-01/Accounts/{AccountSid}/Addresses.json"]}
+    - {query: "can we buy numbers in Portugal", right: ["GET /2010-04-01/Accounts/{AccountSid}/AvailablePhoneNumbers/{CountryCode}.json", "GET /2010-04-01/Accounts/{AccountSid}/AvailablePhoneNumbers.json"]}
+    - {query: "show the texts we sent last week", right: ["GET /2010-04-01/Accounts/{AccountSid}/Messages.json"]}
+    - {query: "allow our office's IP to connect", right: ["POST /2010-04-01/Accounts/{AccountSid}/SIP/IpAccessControlLists/{IpAccessControlListSid}/IpAddresses.json"]}
+    - {query: "suspend a client's subaccount", right: ["POST /2010-04-01/Accounts/{Sid}.json"]}
+    - {query: "which 800 numbers do we have", right: ["GET /2010-04-01/Accounts/{AccountSid}/IncomingPhoneNumbers/TollFree.json"]}
+held_out:
+  box.json:
+    - {query: "bump this directory from internal to confidential", right: ["PUT /folders/{folder_id}/metadata/enterprise/securityClassification-6VMVochwUWo"]}
+    - {query: "Dana should no longer have to review this", right: ["DELETE /task_assignments/{task_assignment_id}"]}
+    - {query: "let people from partner.com work with us", right: ["POST /collaboration_whitelist_entries"]}
+    - {query: "push back the deadline of a to-do", right: ["PUT /tasks/{task_id}"]}
+    - {query: "which documents are frozen because of the lawsuit", right: ["GET /legal_hold_policy_assignments/{legal_hold_policy_assignment_id}/files_on_hold"]}
+    - {query: "stop sharing with the contractor", right: ["DELETE /collaborations/{collaboration_id}"]}
+    - {query: "which ethical walls separate our departments", right: ["GET /shield_information_barriers"]}
+    - {query: "look at the form through which outsiders send us documents", right: ["GET /file_requests/{file_request_id}"]}
+    - {query: "which automations run on this directory", right: ["GET /workflows"]}
+    - {query: "put a password on a document's public URL", right: ["PUT /files/{file_id}#update_shared_link", "PUT /files/{file_id}#add_shared_link"]}
+    - {query: "downgrade a guest from editing to viewing", right: ["PUT /collaborations/{collaboration_id}"]}
+    - {query: "offboard someone who left the company", right: ["DELETE /users/{user_id}"]}
+    - {query: "which custom properties does this directory carry", right: ["GET /folders/{folder_id}/metadata"]}
+    - {query: "send the next chunk of a big video", right: ["PUT /files/upload_sessions/{upload_session_id}"]}
+    - {query: "what litigation freezes do we have", right: ["GET /legal_hold_policies"]}
+  stripe.yaml:
+    - {query: "abort what the card machine is doing", right: ["POST /v1/terminal/readers/{reader}/cancel_action"]}
+    - {query: "withdraw the estimate we sent a client", right: ["POST /v1/quotes/{quote}/cancel"]}
+    - {query: "who are our clients", right: ["GET /v1/customers"]}
+    - {query: "which websites may show our wallet buttons", right: ["GET /v1/payment_method_domains", "GET /v1/apple_pay/domains"]}
+    - {query: "forget a shopper's expired Visa", right: ["DELETE /v1/customers/{customer}/cards/{id}", "DELETE /v1/customers/{customer}/sources/{id}", "POST /v1/payment_methods/{payment_method}/detach"]}
+    - {query: "what is the spending limit on an employee's company card", right: ["GET /v1/issuing/cards/{card}"]}
+    - {query: "save a card for later without billing it now", right: ["POST /v1/setup_intents"]}
+    - {query: "enable card payments for a seller on our platform", right: ["POST /v1/accounts/{account}/capabilities/{capability}", "POST /v1/accounts/{account}"]}
+    - {query: "statement of all money in and out", right: ["GET /v1/balance/history", "GET /v1/balance_transactions"]}
+    - {query: "call off adding funds to our balance", right: ["POST /v1/topups/{topup}/cancel"]}
+    - {query: "how much do our things cost", right: ["GET /v1/prices", "GET /v1/plans"]}
+    - {query: "make VAT included by default", right: ["POST /v1/tax/settings"]}
+    - {query: "alter the future phases of a membership", right: ["POST /v1/subscription_schedules/{schedule}"]}
+    - {query: "which purchases are cardholders contesting", right: ["GET /v1/disputes", "GET /v1/issuing/disputes"]}
+    - {query: "upgrade a member to the premium tier", right: ["POST /v1/subscriptions/{subscription_exposed_id}", "POST /v1/customers/{customer}/subscriptions/{subscription_exposed_id}", "POST /v1/subscription_items/{item}"]}
+  discord.json:
+    - {query: "throw a player out of the game's waiting room", right: ["DELETE /lobbies/{lobby_id}/members/{user_id}"]}
+    - {query: "move movie night to Saturday", right: ["PATCH /guilds/{guild_id}/scheduled-events/{guild_scheduled_event_id}"]}
+    - {query: "what does that post say", right: ["GET /channels/{channel_id}/messages/{message_id}"]}
+    - {query: "am I muted right now", right: ["GET /guilds/{guild_id}/voice-states/@me"]}
+    - {query: "which scopes was this token granted", right: ["GET /oauth2/@me"]}
+    - {query: "take back my thumbs-up", right: ["DELETE /channels/{channel_id}/messages/{message_id}/reactions/{emoji_name}/@me"]}
+    - {query: "which custom emoticons do we have", right: ["GET /guilds/{guild_id}/emojis", "GET /applications/{application_id}/emojis"]}
+    - {query: "change my profile picture", right: ["PATCH /users/@me"]}
+    - {query: "replace all of the bot's slash commands", right: ["PUT /applications/{application_id}/commands", "PUT /applications/{application_id}/guilds/{guild_id}/commands"]}
+    - {query: "who has bought premium in our app", right: ["GET /applications/{application_id}/entitlements"]}
+    - {query: "which servers am I in", right: ["GET /users/@me/guilds"]}
+    - {query: "make a join link stop working", right: ["DELETE /invites/{code}"]}
+    - {query: "is Sam taking part in this side conversation", right: ["GET /channels/{channel_id}/thread-members/{user_id}", "GET /channels/{channel_id}/thread-members"]}
+    - {query: "a banner image of the server for our website", right: ["GET /guilds/{guild_id}/widget.png"]}
+    - {query: "change the subject of the live talk", right: ["PATCH /stage-instances/{channel_id}"]}
+  harbor.yaml:
+    - {query: "rotate my docker login password", right: ["PUT /users/{user_id}/cli_secret"]}
+    - {query: "run garbage collection nightly instead of weekly", right: ["PUT /system/gc/schedule", "POST /system/gc/schedule"]}
+    - {query: "whose credentials are these", right: ["GET /users/current"]}
+    - {query: "how many critical CVEs do we have overall", right: ["GET /security/summary"]}
+    - {query: "which kinds of remote can we mirror from", right: ["GET /replication/adapters", "GET /replication/adapterinfos"]}
+    - {query: "who did what lately", right: ["GET /auditlog-exts", "GET /audit-logs", "GET /projects/{project_name}/logs", "GET /projects/{project_name}/auditlog-exts"]}
+    - {query: "how much disk may each team use", right: ["GET /quotas"]}
+    - {query: "make the production badge red", right: ["PUT /labels/{label_id}"]}
+    - {query: "which vulnerability checkers could this project use", right: ["GET /projects/{project_name_or_id}/scanner/candidates", "GET /scanners"]}
+    - {query: "an overview of a team's space, with counts", right: ["GET /projects/{project_name_or_id}/summary"]}
+    - {query: "where does this project send its notifications", right: ["GET /projects/{project_name_or_id}/webhook/policies"]}
+    - {query: "make a spreadsheet of the vulnerabilities found", right: ["POST /export/cve"]}
+    - {query: "how did past disk clean-ups go", right: ["GET /system/gc"]}
+    - {query: "did last night's mirror run succeed", right: ["GET /replication/executions/{id}", "GET /replication/executions"]}
+    - {query: "test the connection to Active Directory", right: ["POST /ldap/ping"]}
+  twilio.json:
+    - {query: "send the spending alert to a different URL", right: ["POST /2010-04-01/Accounts/{AccountSid}/Usage/Triggers/{Sid}.json"]}
+    - {query: "which usernames may sign in from desk phones", right: ["GET /2010-04-01/Accounts/{AccountSid}/SIP/CredentialLists/{CredentialListSid}/Credentials.json"]}
+    - {query: "erase the audio of a group meeting", right: ["DELETE /2010-04-01/Accounts/{AccountSid}/Conferences/{ConferenceSid}/Recordings/{Sid}.json", "DELETE /2010-04-01/Accounts/{AccountSid}/Recordings/{Sid}.json"]}
+    - {query: "pass custom data to the app during a call", right: ["POST /2010-04-01/Accounts/{AccountSid}/Calls/{CallSid}/UserDefinedMessages.json"]}
+    - {query: "turn on live captions for a call", right: ["POST /2010-04-01/Accounts/{AccountSid}/Calls/{CallSid}/Transcriptions.json"]}
+    - {query: "which numbers do we own", right: ["GET /2010-04-01/Accounts/{AccountSid}/IncomingPhoneNumbers.json"]}
+    - {query: "finish taking a card over the phone", right: ["POST /2010-04-01/Accounts/{AccountSid}/Calls/{CallSid}/Payments/{Sid}.json"]}
+    - {query: "what did we spend the day before today", right: ["GET /2010-04-01/Accounts/{AccountSid}/Usage/Records/Yesterday.json", "GET /2010-04-01/Accounts/{AccountSid}/Usage/Records/Daily.json"]}
+    - {query: "point our line at a new webhook", right: ["POST /2010-04-01/Accounts/{AccountSid}/IncomingPhoneNumbers/{Sid}.json"]}
+    - {query: "how many callers are waiting on hold", right: ["GET /2010-04-01/Accounts/{AccountSid}/Queues.json", "GET /2010-04-01/Accounts/{AccountSid}/Queues/{Sid}.json", "GET /2010-04-01/Accounts/{AccountSid}/Queues/{QueueSid}/Members.json"]}
+    - {query: "switch off the live speech-to-text", right: ["POST /2010-04-01/Accounts/{AccountSid}/Calls/{CallSid}/Transcriptions/{Sid}.json"]}
+    - {query: "all voicemails that were turned into text", right: ["GET /2010-04-01/Accounts/{AccountSid}/Transcriptions.json"]}
+    - {query: "get TURN credentials for WebRTC", right: ["POST /2010-04-01/Accounts/{AccountSid}/Tokens.json"]}
+    - {query: "make new credentials for a backend service", right: ["POST /2010-04-01/Accounts/{AccountSid}/Keys.json", "POST /2010-04-01/Accounts/{AccountSid}/SigningKeys.json"]}
+    - {query: "find a cell number to buy in Germany", right: ["GET /2010-04-01/Accounts/{AccountSid}/AvailablePhoneNumbers/{CountryCode}/Mobile.json"]}
