@@ -20,9 +20,9 @@ from http_tool_adapters.executor.fetch import download
 from http_tool_adapters.executor.http_executor import engine_of
 from http_tool_adapters.notebook.toolkit_card import Matches, toolkit_html
 from http_tool_adapters.response.result import HttpResult
-from http_tool_adapters.search.entry import Entry
-from http_tool_adapters.search.index import Index
-from http_tool_adapters.search.offered import OfferedSearch
+from http_tool_adapters.search.embeddings import Embedder, Embeddings
+from http_tool_adapters.search.entry import Entry, entry_of
+from http_tool_adapters.search.finder import Finder
 from http_tool_adapters.sources.any_source import choose_loader
 from http_tool_adapters.sources.choice import Choice
 from http_tool_adapters.sources.deriving import (
@@ -72,6 +72,7 @@ class HttpToolkit(Generic[T]):
         # Those of the toolkits that this one was made from, whose tools may be gone from it.
         self._earlier_fixed: frozenset[str] = frozenset()
         self.security: dict[str, Any] = {}
+        self._embedder: Embedder | None = None
 
     @staticmethod
     def load(source: Source, *, kind: str | None = None, **options: Any) -> "HttpToolkit[HttpTool]":
@@ -224,7 +225,7 @@ class HttpToolkit(Generic[T]):
         require_extra("all", "langchain")
         from http_tool_adapters.adapters.langchain_retriever import LangChainRetriever
 
-        return LangChainRetriever(OfferedSearch(map(_entry, self)))
+        return LangChainRetriever(self._finder.among_offered())
 
     def to_llamaindex_retriever(self, context: Any = None) -> "LlamaIndexRetriever":
         """`search`, for a LlamaIndex agent's `tool_retriever=`."""
@@ -235,8 +236,17 @@ class HttpToolkit(Generic[T]):
 
     def search(self, query: str, limit: int = 5) -> list[T]:
         """The tools that best match a plain-language query, best first."""
-        tools = list(self)
-        return Matches(tools[position] for position in self._index.search(query, limit))
+        return Matches(self._tools[name] for name in self._finder.rank(query, limit))
+
+    def with_search(self, *, embeddings: Embeddings | None) -> "HttpToolkit[HttpTool]":
+        """The same tools, searched by meaning too. Toolkits made from the result keep that.
+
+        `embeddings` is LangChain's `Embeddings`, LlamaIndex's `BaseEmbedding`, or a function from
+        a list of texts to their vectors. None goes back to words alone.
+        """
+        toolkit = _made_from(self._http_tools("given embeddings"), self)
+        toolkit._embedder = None if embeddings is None else Embedder(embeddings)
+        return toolkit
 
     def explore(self, context: Any = None) -> Any:
         """A notebook widget to search and filter the tools, and to try one in its form."""
@@ -250,7 +260,7 @@ class HttpToolkit(Generic[T]):
         strict = any(
             isinstance(tool, HttpTool) and tool._definition.options.get("strict") for tool in self
         )
-        return HttpToolkit(Searchable(self._tools, self.search).tools(strict))
+        return HttpToolkit(Searchable(self._tools, self._finder).tools(strict))
 
     def for_agent(
         self,
@@ -284,7 +294,7 @@ class HttpToolkit(Generic[T]):
         endpoints = {tool.name: tool._endpoint for tool in self._http_tools("given to for_agent")}
         return AgentToolkit(
             *assemble(
-                endpoints, self.search, code=code, code_limits=code_limits, max_chars=max_chars,
+                endpoints, self._finder, code=code, code_limits=code_limits, max_chars=max_chars,
                 media=media, safe_calls=safe_calls, searchable=searchable, seed=seed, store=store,
                 user=user,
             )
@@ -295,8 +305,8 @@ class HttpToolkit(Generic[T]):
         return interrupt_on(self)
 
     @cached_property
-    def _index(self) -> Index:
-        return Index([_entry(tool) for tool in self])
+    def _finder(self) -> Finder:
+        return Finder(partial(_search_entries, list(self)), self._embedder)
 
     def __iter__(self) -> Iterator[T]:
         return iter(self._tools.values())
@@ -343,6 +353,7 @@ def _made_from(tools: Iterable[U], *sources: HttpToolkit[Any]) -> HttpToolkit[U]
         toolkit.skipped = unite(toolkit.skipped, source.skipped)
         toolkit.security = unite(toolkit.security, source.security)
         toolkit._earlier_fixed |= source._fixed_names()
+        toolkit._embedder = toolkit._embedder or source._embedder
     return toolkit
 
 
@@ -376,15 +387,10 @@ def _of(loaded: Loaded) -> HttpToolkit[HttpTool]:
     return toolkit
 
 
-def _entry(tool: AgentTool) -> Entry:
-    entry = Entry(tool.name, tool.description, tool.schema)
-    if not isinstance(tool, HttpTool):
-        return entry
-    options = tool._definition.options
-    return entry._replace(
-        method=tool.method,
-        url=tool.url,
-        tags=options.get("tags", ()),
-        returns=options.get("returns", ()),
-        operation_id=options.get("operation_id", ""),
-    )
+def _search_entries(tools: Sequence[AgentTool]) -> list[Entry]:
+    return [
+        entry_of(tool._definition, tool.url, tool.schema)
+        if isinstance(tool, HttpTool)
+        else Entry(tool.name, tool.description, tool.schema)
+        for tool in tools
+    ]

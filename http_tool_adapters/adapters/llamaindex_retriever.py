@@ -1,5 +1,6 @@
 """Our search, as the tool_retriever of a LlamaIndex agent."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -22,4 +23,5 @@ class LlamaIndexRetriever(ObjectRetriever[FunctionTool]):
         return [tool.to_llamaindex(self._context) for tool in found]
 
     async def aretrieve(self, str_or_query_bundle: QueryType) -> list[FunctionTool]:
-        return self.retrieve(str_or_query_bundle)
+        # Building the index, and embedding, would hold up the event loop.
+        return await asyncio.to_thread(self.retrieve, str_or_query_bundle)

@@ -1,6 +1,6 @@
 """Checks the options of `for_agent`, and chooses its tools."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,6 +15,7 @@ from http_tool_adapters.data.values import dump
 from http_tool_adapters.definition.compiler import compile_definition
 from http_tool_adapters.errors import DefinitionError, require_extra
 from http_tool_adapters.executor.endpoint import Endpoint
+from http_tool_adapters.search.finder import Finder
 
 _MAX_LISTED_TOOLS = 20
 _MAX_LISTED_SIZE = 16_000
@@ -23,7 +24,7 @@ _MIN_CHARS = 200
 
 def assemble(
     endpoints: Mapping[str, Endpoint],
-    search: Callable[[str, int], Sequence[AgentTool]],
+    finder: Finder,
     *,
     code: str | None,
     code_limits: Any,
@@ -57,7 +58,7 @@ def assemble(
         require_extra("code", "pydantic_monty")
     users = Users(list(endpoints.values()), user)
     seeded = None if seed is None else SeededHandles(seed)
-    service = Service(endpoints, search, users, store, max_chars, media, code, limits, seeded)
+    service = Service(endpoints, finder, users, store, max_chars, media, code, limits, seeded)
     if searchable is False or (searchable is None and len(endpoints) <= _MAX_LISTED_TOOLS):
         listing = replace(service, endpoints={k: _portable(v) for k, v in endpoints.items()})
         tools, own = listed_tools(listing), reading_tools(listing)

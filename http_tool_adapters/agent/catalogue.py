@@ -1,81 +1,178 @@
-"""What a model reads about the API: the matches of a search, and one operation in full."""
+"""What a model reads when it looks for operations: the APIs, their groups, and matches."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import zip_longest
-from typing import Any, TypeVar
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import takewhile, zip_longest
+from typing import Any, NamedTuple, TypeVar
 
-from http_tool_adapters.agent.agent_tool import AgentTool
-from http_tool_adapters.agent.files import FILE_FORMS, takes_text_file
+from http_tool_adapters.agent.files import FILE_FORMS
 from http_tool_adapters.agent.signatures import signature_of
-from http_tool_adapters.data.schema.json_schema import Schema, with_sentence
 from http_tool_adapters.data.values import clip, dump
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.options import did_you_mean
-from http_tool_adapters.definition.schema.file_arguments import is_base64, is_upload
-from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.errors import ArgumentError
+from http_tool_adapters.response.result import HttpResult
+from http_tool_adapters.search.entry import PLACEHOLDER, Entry, name_api, split_path
+from http_tool_adapters.search.finder import Finder, Match
 
 T = TypeVar("T")
 
-MATCHES = 8
-MAX_FOUND = 3000
-# The characters that each match may take: the best are the likeliest to be called at once.
-_ROOMS = (650, 420, 380, *[100] * (MATCHES - 3))
-_MAX_ABOUT = 160
-_MAX_ACTIONS = 4
-_LEGEND = {
-    "…": "describe_operation gives what … leaves out.",
-    ":file": f"A file is {FILE_FORMS}; it is encoded for you.",
-}
-_BY_HANDLE = {
-    "answer": {"type": "string", "description": "Or the handle of an answer that is the file."},
-    "select": {"type": "string", "description": "With answer: the path of the file in it."},
-}
+MAX_REPLY = 3000
+_MAX_QUERIES = 12
+_MAX_MATCHES = 8
+_SEPARATOR = re.compile(r"[,;\n]")
+# The characters in which a signature gives details, and those in which it gives optional names.
+_EXACT_ROOM, _BEST_ROOM, _SECOND_ROOM, _OTHER_ROOM = (600, 900), (320, 600), (0, 170), (0, 90)
+_MAX_ABOUT = 170
+_MAX_APIS = 8
+_NO_MATCH = "no match"
+_TRY_AGAIN = "Try other words; an empty query lists the groups"
+_FILE = f"A file is {FILE_FORMS}"
 
 
-def about(definitions: Sequence[Definition]) -> str:
-    """What the API is: its title or its host, and the commonest tags."""
-    hosts = (d.url.authority.literal for d in definitions if not d.url.authority.placeholders)
-    titles = _commonest(d.options.get("api") for d in definitions) or _commonest(hosts)
-    tags = _commonest(tag for d in definitions for tag in d.options.get("tags", ()))
-    name = clip(", ".join(titles), _MAX_ABOUT // 2) or "the API"
-    topics = clip(", ".join(tags), _MAX_ABOUT - len(name))
-    return f"{name} ({topics})" if topics else name
+class Found(NamedTuple):
+    """One query of a search, and one of its matches or None if it has none."""
+
+    query: str
+    match: Match | None
+    rank: int
 
 
-def _commonest(names: Iterable[str | None]) -> list[str]:
-    return [name for name, _ in Counter(filter(None, names)).most_common(8)]
+def introduce_apis(definitions: Sequence[Definition]) -> str:
+    """Such as `30 operations of Billing (invoices, refunds) and 2 of Weather`."""
+    tags: dict[str, Counter[str]] = defaultdict(Counter)
+    for definition in definitions:
+        tags[name_api(definition)].update(definition.options.get("tags", ()))
+    apis = Counter(map(name_api, definitions)).most_common(_MAX_APIS)
+    room, parts = _MAX_ABOUT // max(len(apis), 1), []
+    for api, count in apis:
+        name = clip(api, max(room // 2, 30)) or ("other APIs" if apis[1:] else "the API")
+        topics = _join_within([tag for tag, _ in tags[api].most_common(6)], room - len(name) - 20)
+        part = f"{count} {'of' if parts else 'operations of'} {name}"
+        parts.append(f"{part} ({topics})" if topics else part)
+    others = len(definitions) - sum(count for _, count in apis)
+    return ", ".join([*parts, f"{others} more"] if others else parts) or "0 operations"
 
 
-def matches(search: Callable[[str, int], Sequence[AgentTool]], query: str) -> list[str]:
-    """The best names. Models list several actions in one query, and each gets its share."""
-    actions = [action for action in re.split(r"[,;]", query) if " " in action.strip()]
-    queries = actions[:_MAX_ACTIONS] if len(actions) > 1 else [query]
-    rankings = [search(each, MATCHES) for each in queries]
-    in_turn = (tool for rank in zip_longest(*rankings) for tool in rank if tool)
-    current_first = sorted(
-        in_turn, key=lambda tool: tool.name != query and tool.description.startswith("Deprecated")
+def list_groups(entries: Sequence[Entry], room: int) -> HttpResult:
+    """A line for each API, with its groups and their sizes, the largest first."""
+    apis: dict[str, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        apis[entry.api or "Operations"].append(entry)
+    lines = []
+    for api, own in apis.items():
+        start = f"{clip(api, 60)} ({len(own)}): "
+        groups = [f"{clip(name, 60)} {size}" for name, size in _count_groups(own).most_common()]
+        lines.append(start + _join_within(groups, (room - 40) // len(apis) - len(start) - 5, "…"))
+    return _fit_reply(lines, [], room)
+
+
+def _count_groups(entries: Sequence[Entry]) -> Counter[str]:
+    """By tag, or else by the first part of the path that tells operations apart."""
+    paths = [
+        [part for part in split_path(e.written_path or e.url) if not PLACEHOLDER.search(part)]
+        for e in entries
+    ]
+    shared = len(list(takewhile(lambda parts: len(set(parts)) == 1, zip(*paths, strict=False))))
+    return Counter(
+        group
+        for entry, path in zip(entries, paths, strict=True)
+        for group in entry.tags or path[shared:][:1] or path[-1:] or [entry.name]
     )
-    return list(dict.fromkeys(tool.name for tool in current_first))[:MATCHES]
 
 
-def found(definitions: Sequence[Definition], room: int) -> tuple[list[str], str | None]:
-    """The signatures that fit, and a note on how to read them."""
-    if not definitions:
-        return [], "Nothing matches; try other words."
-    lines: list[str] = []
-    for definition, own_room in zip(definitions, _ROOMS, strict=False):
-        longer = [*lines, signature_of(definition, min(own_room, room // 2))]
-        if len(dump({"status": 200, "body": longer, "note": _legend(longer)})) > room:
-            break
-        lines = longer
-    return lines, _legend(lines) or None
+def _join_within(items: Sequence[str], room: int, ending: str = "") -> str:
+    text = ", ".join(items)
+    return text if len(text) <= room else text[: max(room, 0)].rpartition(", ")[0] + ending
 
 
-def _legend(lines: list[str]) -> str:
-    return " ".join(text for sign, text in _LEGEND.items() if any(sign in line for line in lines))
+def join_queries(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Models also give several queries as a list."""
+    query = given.get("query")
+    is_list = isinstance(query, list) and all(isinstance(each, str) for each in query)
+    return {**given, "query": "\n".join(given["query"])} if is_list else dict(given)
+
+
+def search_each(finder: Finder, text: str) -> tuple[list[Found], list[str]]:
+    """The best match of each query, in their order, then the lesser ones; and notes."""
+    queries = _split_queries(finder, text)
+    notes = [f"Only the first {_MAX_QUERIES} queries were searched"] * (len(queries) > _MAX_QUERIES)
+    queries = queries[:_MAX_QUERIES]
+    rankings = [
+        [Found(query, match, rank) for rank, match in enumerate(matches)] or [Found(query, None, 0)]
+        for query in queries
+        for matches in [finder.find(query, max(_MAX_MATCHES // len(queries), 2))]
+    ]
+    distinct: dict[object, Found] = {}
+    for found in (found for same_rank in zip_longest(*rankings) for found in same_rank if found):
+        key = (found.match.entry.name, found.match.usage) if found.match else found.query
+        distinct.setdefault(key, found)
+    if not all(found.match for found in distinct.values()):
+        notes.append(_TRY_AGAIN)
+    return list(distinct.values()), notes
+
+
+def _split_queries(finder: Finder, text: str) -> list[str]:
+    queries = []
+    for piece in _SEPARATOR.split(text):
+        # Names may also have just spaces between them. Plain words are a sentence, though.
+        names = piece.split()
+        are_names = len(names) <= _MAX_QUERIES and not all(map(_is_plain_word, names))
+        queries += names if are_names and all(map(finder.exact.look_up, names)) else [piece.strip()]
+    return list(dict.fromkeys(filter(None, queries))) or [text.strip()]
+
+
+def _is_plain_word(text: str) -> bool:
+    return text.isalpha() and text[1:].islower()
+
+
+def show_matches(
+    finder: Finder, text: str, definitions: Mapping[str, Definition], room: int
+) -> HttpResult:
+    """The reply of `find_operations`, in at most `room` characters."""
+    if text.strip() in ("", "*"):
+        return list_groups(finder.entries, room)
+    found, notes = search_each(finder, text)
+    firsts = sum(not each.rank or bool(each.match and each.match.is_exact) for each in found)
+    share = max(room * 5 // 6 - 40, 0) // firsts
+    lines = [_write_line(each, definitions, share, firsts) for each in found]
+    if any(re.search(r":\[?file\b", line) for line in lines[:firsts]):
+        notes.append(_FILE)
+    return _fit_reply(lines, notes, room)
+
+
+def say_no_match(query: str) -> str:
+    return f"{clip(query, 60)}: {_NO_MATCH}"
+
+
+def _write_line(
+    found: Found, definitions: Mapping[str, Definition], share: int, firsts: int
+) -> str:
+    query, match, rank = found
+    if match is None:
+        return say_no_match(query)
+    if match.is_exact:
+        room, most = _EXACT_ROOM if firsts == 1 else _BEST_ROOM
+    else:
+        room, most = (_BEST_ROOM, _SECOND_ROOM, _OTHER_ROOM)[min(rank, 2)]
+    usage = f" | {clip(match.usage, most)}" if match.usage else ""
+    most = min(most, share - len(usage))
+    return signature_of(definitions[match.entry.name], min(room, most), most, query) + usage
+
+
+def _fit_reply(lines: list[str], notes: list[str], room: int) -> HttpResult:
+    """Lesser lines go first. Only a line that is too long by itself is cut."""
+
+    def excess() -> int:
+        return len(dump({"status": 200, "body": lines, "note": ". ".join(notes)})) - room
+
+    while excess() > 0 and lines[1:]:
+        lines, notes = lines[:-1], list(dict.fromkeys([*notes, "Some did not fit"]))
+    if excess() > 0:
+        notes = []
+        lines = [clip(line, len(line) - max(excess(), 0)) for line in lines]
+    return HttpResult(200, lines, note=". ".join(notes) or None)
 
 
 def look_up(name: object, operations: Mapping[str, T], advice: str) -> T:
@@ -83,40 +180,3 @@ def look_up(name: object, operations: Mapping[str, T], advice: str) -> T:
         hint = did_you_mean(str(name), operations) or f"; {advice}"
         raise ArgumentError(f"name: there is no operation {clip(str(name), 80)!r}{hint}")
     return operations[name]
-
-
-def described(definition: Definition) -> dict[str, Any]:
-    schema = signature_with_files(definition, portable=False).schema()
-    returns = {"returns": definition.options["returns"]} if "returns" in definition.options else {}
-    about_it = {"name": definition.name, "description": definition.description}
-    return about_it | {"parameters": schema} | returns
-
-
-def signature_with_files(definition: Definition, portable: bool) -> Signature:
-    """The operation's arguments, saying where a file can be given by its handle."""
-    parameters = [
-        p._replace(
-            schema=_as_file(p.schema) if takes_text_file(definition, p) else _with_files(p.schema)
-        )
-        for p in definition.signature.parameters.values()
-    ]
-    return Signature(parameters, portable and definition.options.get("strict", False), portable)
-
-
-def _with_files(schema: Any) -> Any:
-    if isinstance(schema, list):
-        return list(map(_with_files, schema))
-    if not isinstance(schema, dict):
-        return schema
-    if is_upload(schema):
-        return schema | {"properties": schema["properties"] | _BY_HANDLE}
-    if is_base64(schema):
-        return _as_file(schema)
-    inner = {key: _with_files(schema[key]) for key in schema.keys() & {"items", "anyOf", "oneOf"}}
-    if "properties" in schema:
-        inner["properties"] = {k: _with_files(v) for k, v in schema["properties"].items()}
-    return schema | inner
-
-
-def _as_file(schema: Schema) -> Schema:
-    return with_sentence(schema, f"Or give {FILE_FORMS}, and it is encoded for you.")

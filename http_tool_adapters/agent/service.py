@@ -1,13 +1,12 @@
 """What the tools of `for_agent` do. Each method is the function of one tool."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 import httpx
 
-from http_tool_adapters.agent import catalogue
-from http_tool_adapters.agent.agent_tool import AgentTool
+from http_tool_adapters.agent import catalogue, describing
 from http_tool_adapters.agent.answers import Answers, Kept, SeededHandles, Source
 from http_tool_adapters.agent.operations import Operations, is_safe
 from http_tool_adapters.agent.reading_arguments import reading_of
@@ -30,6 +29,7 @@ from http_tool_adapters.response.budget import fit_text
 from http_tool_adapters.response.present import as_result
 from http_tool_adapters.response.result import HttpResult
 from http_tool_adapters.response.shaping import reported_errors
+from http_tool_adapters.search.finder import Finder
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,7 +37,7 @@ class Service:
     """A toolkit's operations, with the settings of one `for_agent`."""
 
     endpoints: Mapping[str, Endpoint]
-    search: Callable[[str, int], Sequence[AgentTool]]
+    finder: Finder
     users: Users
     store: ByteStore | None
     max_chars: int
@@ -47,19 +47,29 @@ class Service:
     seeded: SeededHandles | None
 
     def find_operations(self, given: Values, _: Any) -> Flow[HttpResult]:
+        definitions = {name: endpoint.definition for name, endpoint in self.endpoints.items()}
+        room = min(self.max_chars, catalogue.MAX_REPLY)
         # The first search builds the index, which takes seconds for a large API.
-        names = yield from compute(lambda: catalogue.matches(self.search, given["query"]), True)
-        definitions = [self.endpoints[name].definition for name in names]
-        lines, note = catalogue.found(definitions, min(self.max_chars, catalogue.MAX_FOUND))
-        return HttpResult(200, lines, note=note)
+        return compute(
+            lambda: catalogue.show_matches(self.finder, given["query"], definitions, room), True
+        )
 
     def describe_operation(self, given: Values, context: Any) -> Flow[HttpResult]:
-        operations = yield from self._operations(context, given)
-        body = catalogue.described(operations.endpoint(given["name"]).definition)
-        if len(dump({"status": 200, "body": body})) <= self.max_chars:
-            return HttpResult(200, body)
-        answer = Answer(200, httpx.Headers(), body, None, is_json=True)
+        name, body = given["name"], None
+        if endpoint := self.endpoints.get(name):
+            body = describing.describe_operation(endpoint.definition)
+        shown = body or (
+            yield from compute(lambda: describing.describe_type(name, self.finder.entries), True)
+        )
+        if len(dump({"status": 200, "body": shown})) <= self.max_chars:
+            return HttpResult(200, shown)
+        if endpoint and body:
+            shown = body | {"arguments": describing.list_arguments(endpoint.definition)}
+        operations = yield from self._operations(context)
+        answer = Answer(200, httpx.Headers(), shown, None, is_json=True)
         kept = yield from operations.answers.keep(answer, Source("describe_operation", True))
+        if endpoint:
+            return describing.shorten(endpoint.definition, kept.handle, self.max_chars)
         return (yield from self._show(kept, Reading()))
 
     def call_operation(self, given: Values, context: Any) -> Flow[HttpResult]:

@@ -1,84 +1,153 @@
 """An operation in one line: enough for a model to call it."""
 
-import re
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from http_tool_adapters.data.schema.json_schema import branches_of, types_of
 from http_tool_adapters.data.values import clip, dump
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.schema.file_arguments import is_base64, is_upload
+from http_tool_adapters.definition.schema.parameters import Parameter
+from http_tool_adapters.search.entry import first_sentence
+from http_tool_adapters.search.wording import FILLER, nouns
 
 _SHORT_TYPES = {"string": "str", "integer": "int", "boolean": "bool", "number": "float"}
 _TELLING_FORMATS = ("date", "date-time")
-_MAX_CHOICES, _MAX_MEMBERS = 12, 10
-_MAX_SUMMARY = 110
+_MAX_TYPES = 4
+_MAX_OPTIONAL = 60
+_MAX_DEFAULT = 40
 
 
-def signature_of(definition: Definition, room: int) -> str:
-    """The most detailed form that takes at most `room` characters; `…` marks what is missing."""
+class Detail(NamedTuple):
+    """How much is written out."""
+
+    depth: int  # levels of objects, and one less in an optional argument
+    choices: int = 12
+    members: int = 10
+    plain_text: bool = False  # whether text goes without its type
+    fields: int = 0  # of the answer
+    summary: int = 110  # its characters
+
+
+_BRIEF = Detail(1, plain_text=True, summary=70)
+_FIELDS_OF_A_WRITE = 3
+
+
+def signature_of(definition: Definition, room: int, most: int = 0, query: str = "") -> str:
+    """The most detailed form that fits `room`, or else a brief one; `…` marks what is missing.
+
+    A model cannot guess the names of arguments, so the brief form may take `most` characters for
+    them, and then keeps those that the query speaks of. Required arguments are never left out.
+    """
     parameters = sorted(definition.signature.parameters.values(), key=lambda p: not p.required)
+    forms = _forms(definition, parameters, room, max(room, most), query)
+    for line, limit in forms:
+        if len(line) <= limit:
+            break
+    return line
+
+
+def _forms(
+    definition: Definition, parameters: list[Parameter], room: int, most: int, query: str
+) -> Iterator[tuple[str, int]]:
     needed = sum(parameter.required for parameter in parameters)
-
-    def line(depth: int, count: int, fields: int) -> str:
-        arguments = [
-            _member(p.name, p.schema, p.required, depth if p.required else depth - 1)
-            for p in parameters[:count]
-        ]
-        listed = ", ".join([*arguments, "…"] if parameters[count:] else arguments)
-        return f"{definition.name}({listed}){_returns(definition, fields)} # {_summary(definition)}"
-
-    everything = len(parameters)
-    # The names of arguments are given up last, since a model cannot guess them.
-    forms = [(3, everything, 10), (2, everything, 8), (1, everything, 4), (1, everything, 0)]
-    forms += [(1, count, 0) for count in range(min(everything, needed + 40) - 1, needed - 1, -1)]
-    lines = (line(*form) for form in forms)
-    fitting = next((text for text in lines if len(text) <= room), None)
-    return fitting or clip(line(0, needed, 0), room)
+    if len(parameters) <= needed + _MAX_OPTIONAL:
+        if room:
+            yield _write(definition, parameters, Detail(3, fields=8)), room // 2
+            for depth in (3, 2, 1):
+                yield _write(definition, parameters, Detail(depth, plain_text=True, fields=8)), room
+            yield _write(definition, parameters, _BRIEF._replace(fields=4)), most
+        yield _write(definition, parameters, _BRIEF), most
+    asked = set(nouns(query)) - FILLER - set(nouns(definition.name))
+    parameters.sort(key=lambda p: (not p.required, *_rank_optional(p, asked)))
+    for count in reversed(range(needed, min(len(parameters), needed + _MAX_OPTIONAL))):
+        yield _write(definition, parameters[:count], _BRIEF), most
 
 
-def _member(name: str, schema: Any, is_required: bool, depth: int) -> str:
-    return f"{name}{'' if is_required else '?'}:{_type(schema, depth)}"
+def _rank_optional(parameter: Parameter, asked: set[str]) -> tuple[int, bool, bool]:
+    """First those asked for, then those that are sent unasked, then `size` before `size__gte`."""
+    if parameter.required:
+        return 0, False, False
+    said = nouns(parameter.name)
+    return -len(asked.intersection(said)), "default" not in parameter.schema, len(said) > 2
 
 
-def _type(schema: Any, depth: int) -> str:
-    """`depth` is how many levels of objects are written out."""
+def _write(definition: Definition, shown: Sequence[Parameter], detail: Detail) -> str:
+    arguments = [write_argument(p.name, p.schema, p.required, detail) for p in shown]
+    listed = _join(arguments, len(shown) < len(definition.signature.parameters))
+    returns = _write_returns(definition, detail.fields)
+    return f"{definition.name}({listed}){returns} # {_write_summary(definition, detail)}"
+
+
+def _join(items: list[str], has_more: bool, separator: str = ", ") -> str:
+    return separator.join([*items, "…"] if has_more else items)
+
+
+def write_argument(name: str, schema: Any, is_required: bool, detail: Detail) -> str:
+    """Such as `limit?:int=20`."""
+    inner = detail if is_required else detail._replace(depth=detail.depth - 1)
+    text = _write_member(name, schema, is_required, inner)
+    default = schema.get("default")
+    return text if default is None else f"{text}={clip(_write_value(default), _MAX_DEFAULT)}"
+
+
+def _write_member(name: str, schema: Any, is_required: bool, detail: Detail) -> str:
+    kind, name = _write_type(schema, detail), name if is_required else f"{name}?"
+    return name if detail.plain_text and kind == "str" else f"{name}:{kind}"
+
+
+def _write_value(value: Any) -> str:
+    return f"'{value}'" if isinstance(value, str) else dump(value)
+
+
+def _write_type(schema: Any, detail: Detail) -> str:
     if not isinstance(schema, dict):
         return "any"
     if is_upload(schema):
         return "file"
-    if choices := [choice for choice in schema.get("enum", ()) if choice is not None]:
-        shown = [f"'{c}'" if isinstance(c, str) else dump(c) for c in choices[:_MAX_CHOICES]]
-        return "|".join([*shown, "…"] if choices[_MAX_CHOICES:] else shown)
+    listed = [schema["const"]] if "const" in schema else schema.get("enum", ())
+    if choices := [choice for choice in listed if choice is not None]:
+        shown = list(map(_write_value, choices[: detail.choices]))
+        return _join(shown, len(choices) > len(shown), "|")
     if is_base64(schema):
         return "file"
-    names = [_named_type(name, schema, depth) for name in types_of(schema) if name != "null"]
+    names = [_write_named_type(name, schema, detail) for name in types_of(schema) if name != "null"]
+    branches = [branch for branch in branches_of(schema) if types_of(branch) != ["null"]]
+    # A choice may also be written as a branch for each constant.
+    has_constants = bool(branches) and all("const" in branch for branch in branches)
+    if has_constants:
+        return _write_type({"enum": [branch["const"] for branch in branches]}, detail)
     if not names or ("properties" not in schema and names == ["object"]):
-        branches = [branch for branch in branches_of(schema) if types_of(branch) != ["null"]]
-        names = [_type(branch, depth) for branch in branches] or names
-    return "|".join(dict.fromkeys(names)) or "any"
+        names = [_write_type(branch, detail) for branch in branches] or names
+    names = list(dict.fromkeys(names))
+    is_anything = len(names) > _MAX_TYPES and {"str", "bool", "object"} <= set(names)
+    return "any" if is_anything or not names else "|".join(names)
 
 
-def _named_type(name: str, schema: Mapping[str, Any], depth: int) -> str:
+def _write_named_type(name: str, schema: Mapping[str, Any], detail: Detail) -> str:
     if name == "array":
-        return f"[{_type(schema.get('items'), depth)}]"
-    if name == "object" and depth > 0 and schema.get("properties"):
-        required = schema.get("required", ())
+        return f"[{_write_type(schema.get('items'), detail)}]"
+    if name == "object" and detail.depth > 0 and schema.get("properties"):
+        required, inner = schema.get("required", ()), detail._replace(depth=detail.depth - 1)
         members = sorted(schema["properties"].items(), key=lambda m: m[0] not in required)
         shown = [
-            _member(key, inner, key in required, depth - 1) for key, inner in members[:_MAX_MEMBERS]
+            _write_member(key, member, key in required, inner)
+            for key, member in members[: max(detail.members, len(required))]
         ]
-        return "{" + ", ".join([*shown, "…"] if members[_MAX_MEMBERS:] else shown) + "}"
+        return "{" + _join(shown, len(members) > len(shown)) + "}"
     if name == "string" and schema.get("format") in _TELLING_FORMATS:
         return str(schema["format"])
     return _SHORT_TYPES.get(name, name)
 
 
-def _returns(definition: Definition, count: int) -> str:
+def _write_returns(definition: Definition, count: int) -> str:
     """Fields that are in the same list are written together: `items[]{id,name}`."""
+    if definition.guide:
+        return f" -> {definition.guide.result_type()}"
     groups: dict[str, list[str]] = {}
     is_shaped = definition.shaping.path or definition.shaping.fields
     fields = () if is_shaped else definition.options.get("returns", ())
+    count = count if definition.is_always_safe else min(count, _FIELDS_OF_A_WRITE)
     # A list inside a row says less about the row than its own fields do.
     for field in sorted(fields, key=lambda field: field.count("[]") > 1)[:count]:
         holder, mark, name = field.partition("[].")
@@ -88,7 +157,11 @@ def _returns(definition: Definition, count: int) -> str:
     return f" -> {' '.join(written)}{ending}" if written else ""
 
 
-def _summary(definition: Definition) -> str:
-    summary = clip(re.split(r"\n|(?<=\w{4})\. ", definition.description)[0], _MAX_SUMMARY)
+def _write_summary(definition: Definition, detail: Detail) -> str:
+    summary = clip(first_sentence(definition.description), detail.summary)
     method = str(definition.method)
-    return summary if summary.startswith(method) else f"{method}: {summary}"
+    if definition.guide:
+        method = "read" if definition.is_always_safe else "write"
+    if detail.plain_text and set(nouns(summary)) - FILLER <= set(nouns(definition.name)):
+        return method if summary.isascii() else f"{method}: {summary}"  # the name says as much
+    return summary if summary.startswith(f"{method} ") else f"{method}: {summary}"

@@ -6,7 +6,8 @@ from typing import Any
 
 from http_tool_adapters.agent import reading_arguments
 from http_tool_adapters.agent.agent_tool import AgentTool
-from http_tool_adapters.agent.catalogue import about, signature_with_files
+from http_tool_adapters.agent.catalogue import introduce_apis, join_queries
+from http_tool_adapters.agent.describing import signature_with_files
 from http_tool_adapters.agent.local_tool import LocalTool, parameter
 from http_tool_adapters.agent.scripts.limits import MODULES
 from http_tool_adapters.agent.service import Service
@@ -16,7 +17,7 @@ from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.effects import Flow
 from http_tool_adapters.response.result import HttpResult
 
-_FIND = "Start here: search the {count} operations of {api}. Gives signatures; ? marks optional."
+_FIND = "Start here: search {apis}. Gives signatures: ? is optional, untyped is text."
 _DESCRIBE = (
     "An operation's full description and schema. Only needed if its signature is not enough."
 )
@@ -71,7 +72,7 @@ def search_tools(service: Service, safe_calls: bool) -> list[AgentTool]:
         required=True,
     )
     arguments = parameter("arguments", "string", "The operation's arguments, as a JSON object.")
-    find = _FIND.format(count=len(definitions), api=about(definitions))
+    find = _FIND.format(apis=introduce_apis(definitions))
     tools = [
         _own(service, service.find_operations, find, [query]),
         _own(service, service.describe_operation, _DESCRIBE, [_NAME]),
@@ -129,6 +130,7 @@ def _own(
 
 def _checked(signature: Signature, given: Values) -> Values:
     """`arguments` is left to the operation too: it may be an object, and hold bytes."""
+    given = join_queries(given)
     passed = {key: given[key] for key in given.keys() & signature.parameters.keys() & {"arguments"}}
     tidy = reading_arguments.tidied({key: given[key] for key in given if key not in passed})
     return signature.bind(tidy) | passed

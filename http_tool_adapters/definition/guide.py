@@ -1,6 +1,6 @@
 """What a tool can reach beyond its own arguments, as the fields below a GraphQL root field."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 
@@ -9,7 +9,7 @@ class NestedField(NamedTuple):
 
     way: tuple[str, ...]  # the names that lead from the tool's own value to it, its own last
     description: str
-    usage: str  # one short line, shown after the tool's signature, on how to ask for it
+    usage: Callable[[], str]  # a line on how to ask for it; many are indexed, and few are shown
 
 
 class Guide(Protocol):
@@ -18,7 +18,7 @@ class Guide(Protocol):
     def nested_fields(self) -> Sequence[NestedField]: ...
 
     def describe_type(self, name: str) -> str | None:
-        """A named type in a compact form, or None if there is none of that name."""
+        """A type, or a "Type.field", in a compact form. None if there is none of that name."""
 
     def type_names(self) -> Sequence[str]: ...
 

@@ -10,7 +10,7 @@ _SATURATION = 1.2
 _LENGTH_PENALTY = 0.75
 
 
-def stems(words: Iterable[str]) -> dict[str, str]:
+def stem_words(words: Iterable[str]) -> dict[str, str]:
     """The Porter stem of each word, without its accents."""
     distinct = list(dict.fromkeys(words))
     with closing(sqlite3.connect(":memory:")) as database:
@@ -25,7 +25,7 @@ def word_scores(
     tools: Sequence[Mapping[str, list[str]]], weights: Mapping[str, float]
 ) -> dict[str, dict[int, float]]:
     """Stem to position to score. Each tool has a list of words for each key of `weights`."""
-    stem_of = stems(word for texts in tools for text in texts.values() for word in text)
+    stem_of = stem_words(word for texts in tools for text in texts.values() for word in text)
     scores: dict[str, dict[int, float]] = defaultdict(lambda: defaultdict(float))
     # Each text is ranked by itself: joined, a long description would drown a short, exact title.
     for key, weight in weights.items():

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from http_tool_adapters.search.entry import PLACEHOLDER, Entry
-from http_tool_adapters.search.records import kind_read_by
 from http_tool_adapters.search.wording import IDENTIFIERS, SEARCHING, SELF, nouns
 
 # How surely an operation gives a kind of thing, by what says so.
@@ -19,6 +18,7 @@ _IN_ANSWER = 0.4
 _PER_FURTHER_NEED = 0.7
 _MAX_SOURCES = 30
 _MAX_NEEDS = 8
+_MIN_TELLING_FIELDS = 2
 
 _Route = tuple[str, ...]  # a path's nouns, with "" for each variable
 
@@ -74,7 +74,7 @@ class Identifiers:
     def _searches(self, entries: Sequence[Entry]) -> dict[int, Search]:
         """By position. One that finds several kinds stands for the most used."""
         uses = Counter(kind for kinds in self._kinds for kind in sorted(kinds))
-        readers = {kind_read_by(entries[p]): p for p in reversed(range(len(entries)))}
+        readers = {_kind_read_by(entries[p]): p for p in reversed(range(len(entries)))}
         return {
             source.position: Search(count, readers.get(kind))
             for kind, count in reversed(uses.most_common())
@@ -155,3 +155,39 @@ def _gives(entry: Entry, route: _Route, is_search: bool) -> dict[str, float]:
         gives["user"] = _LISTS
     gives.pop("", None)
     return gives
+
+
+def kinds_in_answers(entries: Sequence[Entry]) -> list[set[str]]:
+    """The kinds of thing in each answer, known by fields that only one kind's reader returns."""
+    answers = [_objects(entry) for entry in entries]
+    owners: dict[str, set[str]] = defaultdict(set)
+    for entry, objects in zip(entries, answers, strict=True):
+        if kind := _kind_read_by(entry):
+            for field in objects.get("", ()):
+                owners[field].add(kind)
+    telling = {field: min(kinds) for field, kinds in owners.items() if len(kinds) == 1}
+    return [
+        {
+            kind
+            for fields in objects.values()
+            for kind, count in Counter(filter(None, map(telling.get, fields))).most_common(1)
+            if count >= _MIN_TELLING_FIELDS
+        }
+        for objects in answers
+    ]
+
+
+def _kind_read_by(entry: Entry) -> str:
+    """`GET /people/{id}` reads a person."""
+    is_variable = [bool(PLACEHOLDER.search(segment)) for segment in entry.segments[-2:]]
+    reads_one = entry.method == "GET" and is_variable == [False, True]
+    return " ".join(nouns(entry.segments[-2])) if reads_one else ""
+
+
+def _objects(entry: Entry) -> dict[str, list[str]]:
+    """The fields of each object in the answer, by its path."""
+    objects = defaultdict(list)
+    for name in entry.returns:
+        path, _, field = name.rpartition(".")
+        objects[path].append(field)
+    return objects

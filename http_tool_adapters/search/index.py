@@ -1,15 +1,14 @@
-"""Ranks tools for a plain-language query, with those that give the identifiers they need."""
+"""Scores tools by the words of a query."""
 
-import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
-from http_tool_adapters.search.bm25 import word_scores
-from http_tool_adapters.search.chains import Scores, best, searches_for_a_name, sources_of_matches
-from http_tool_adapters.search.entry import PLACEHOLDER, Entry
-from http_tool_adapters.search.identifiers import Identifiers
-from http_tool_adapters.search.query import Query, parse_query
-from http_tool_adapters.search.records import kinds_in_answers
+from http_tool_adapters.definition.guide import NestedField
+from http_tool_adapters.search.bm25 import stem_words, word_scores
+from http_tool_adapters.search.chains import Scores
+from http_tool_adapters.search.entry import PLACEHOLDER, Entry, first_sentence
+from http_tool_adapters.search.query import Query, Vocabulary, parse_query
 from http_tool_adapters.search.wording import IDENTIFIERS, terms
 
 _WEIGHTS = {
@@ -26,47 +25,72 @@ _WEIGHTS = {
 _METHOD_BOOST = 1.5
 # A dozen paths below /customers match whatever it does, and it is the likeliest to be meant.
 _DEPTH_PENALTY = 0.3
+_NUMBER_BOOST = 1.15
+_DEPRECATED = 0.8
 
 
-class Index:
+class WordMatches(NamedTuple):
+    """What a query's words found, by the positions of the tools."""
+
+    scores: dict[int, float]
+    # The share of the query's subjects that each tool has. One with none of them is absent.
+    coverage: dict[int, float]
+    fields: dict[int, NestedField]  # the nested field that earned a tool its score
+
+
+class WordIndex:
     """Plain data that no search changes, so any thread or process can use it."""
 
-    def __init__(self, entries: Sequence[Entry]) -> None:
-        kinds = kinds_in_answers(entries)
-        texts = list(map(_texts, entries, kinds))
+    def __init__(self, entries: Sequence[Entry], kinds: Sequence[set[str]]) -> None:
+        """`kinds` has the kinds of thing in each tool's answer."""
+        texts, scored = list(map(_texts, entries, kinds)), list(entries)
+        # Nested fields are scored at positions after the tools'.
+        self._fields: dict[int, tuple[int, NestedField]] = {}
+        for position, entry in enumerate(entries):
+            for nested, field in entry.nested_entries():
+                self._fields[len(scored)] = position, field
+                scored.append(nested)
+                texts.append(_texts(nested, set()))
         self._scores = word_scores(texts, _WEIGHTS)
-        self._priors = [max(len(text["path"]), 1) ** -_DEPTH_PENALTY for text in texts]
-        self._methods = [entry.method for entry in entries]
-        self._identifiers = Identifiers(entries, kinds)
-        self._names = (
-            {e.operation_id.casefold(): p for p, e in enumerate(entries) if e.operation_id}
-            | {e.name.casefold(): p for p, e in enumerate(entries)}
-            | {e.name: p for p, e in enumerate(entries)}
-        )
-
-    def search(self, text: str, limit: int) -> list[int]:
-        """Positions among the entries, the best first."""
-        query = parse_query(text, self._scores)
-        matches = self._matches(query)
-        name = text.strip()
-        if (exact := self._names.get(name, self._names.get(name.casefold()))) is not None:
-            matches[exact] = max(matches.values(), default=0) + 1
-        offers = [
-            *sources_of_matches(self._identifiers, matches, query.has_name),
-            *(searches_for_a_name(self._identifiers, matches) if query.has_name else ()),
+        self._priors = [
+            max(len(text["path"]), 1) ** -_DEPTH_PENALTY * _DEPRECATED**entry.is_deprecated
+            for entry, text in zip(scored, texts, strict=True)
         ]
-        raised = {p: score for p, score in sorted(offers) if score > matches.get(p, 0)}
-        return best(matches | raised, limit)
+        self._methods = [{e.method, "GET"} if e.is_read else {e.method} for e in scored]
+        self._takes_one = [bool(PLACEHOLDER.search("".join(e.segments[-1:]))) for e in scored]
+        uses = Counter(word for text in texts for word in text["title"])
+        self._vocabulary = Vocabulary(self._scores.keys() | (), uses, stem_words(uses))
 
-    def _matches(self, query: Query) -> dict[int, float]:
+    def parse(self, text: str) -> Query:
+        return parse_query(text, self._vocabulary)
+
+    def prior(self, position: int, query: Query) -> float:
+        """How likely a tool is to be meant, whatever its words."""
+        has_method = not query.methods.isdisjoint(self._methods[position])
+        has_number = query.wants_one == self._takes_one[position]
+        return self._priors[position] * _METHOD_BOOST**has_method * _NUMBER_BOOST**has_number
+
+    def match(self, query: Query) -> WordMatches:
         sums: dict[int, float] = defaultdict(float)
+        covered: dict[int, float] = defaultdict(float)
         for word in query.words:
-            for position, score in self._word(word).items():
+            for position, score in self._score_word(word).items():
                 sums[position] += score
-        boosts = dict.fromkeys(query.methods, _METHOD_BOOST)
-        return {p: sums[p] * self._priors[p] * boosts.get(self._methods[p], 1) for p in sums}
+                if word in query.subjects:
+                    covered[position] += 1 / len(query.subjects)
+        found = WordMatches({}, {}, {})
+        for position in sorted(sums):
+            tool, field = self._fields.get(position, (position, None))
+            score = sums[position] * self.prior(position, query)
+            if score > found.scores.get(tool, 0):
+                found.scores[tool] = score
+                if position in covered:
+                    found.coverage[tool] = covered[position]
+                if field:
+                    found.fields[tool] = field
+        return found
 
-    def _word(self, spellings: Mapping[str, float]) -> Scores:
+    def _score_word(self, spellings: Mapping[str, float]) -> Scores:
         """Each tool's score for the word, or for the synonym that suits it best."""
         if list(spellings.values()) == [1]:
             return self._scores.get(min(spellings), {})
@@ -79,28 +103,29 @@ class Index:
 
 
 def _texts(entry: Entry, kinds: set[str]) -> dict[str, list[str]]:
-    summary = re.split(r"\n|\. ", entry.description, maxsplit=1)[0][:120]
     path = PLACEHOLDER.sub("", " ".join(entry.segments))
     arguments = (
         f"{name} {str(schema.get('description', ''))[:200]} {' '.join(entry.choices(name))}"
         for name, schema in entry.arguments.items()
+        if not (entry.guide and name == "selection")  # it would repeat the nested fields
     )
     # A read is known by the fields that it returns, and a write by those that it sets.
     settable = [] if entry.is_read else entry.arguments.keys() - entry.path_arguments
     effects = (text for name in settable for text in (name, *entry.choices(name)))
-    answer = _distinct(entry.returns if entry.is_read else ())
+    answer = _distinct_terms(entry.returns if entry.is_read else ())
+    summary = first_sentence(entry.description)
     return {
-        "title": _distinct([entry.name, entry.operation_id, summary, path]),
-        "path": _distinct([path]),
-        "subject": _distinct(path.split()[-1:]),
+        "title": _distinct_terms([entry.name, entry.operation_id, summary, path]),
+        "path": _distinct_terms([path]),
+        "subject": _distinct_terms(path.split()[-1:]),
         "prose": terms(entry.description),
         "arguments": terms(" ".join(arguments)),
-        "effects": _distinct(effects),
+        "effects": _distinct_terms(effects),
         "answer": [word for word in answer if word not in IDENTIFIERS],
-        "kinds": _distinct(kinds if entry.is_read else ()),
-        "tags": _distinct(entry.tags),
+        "kinds": _distinct_terms(kinds if entry.is_read else ()),
+        "tags": _distinct_terms(entry.tags),
     }
 
 
-def _distinct(texts: Iterable[str]) -> list[str]:
+def _distinct_terms(texts: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(terms(" ".join(texts))))

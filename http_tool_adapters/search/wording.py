@@ -18,6 +18,12 @@ _INTENTS = {
     "PUT PATCH POST": "update change edit modify replace rename move extend adjust",
     "DELETE": "delete remove erase discard destroy purge drop throw wipe revoke unassign",
 }
+_WRITES = ["POST", "PUT", "PATCH", "DELETE"]
+_LISTING = frozenset(["list", "all", "every", "browse", "search", "find", "count"])
+_UNCOUNTED = frozenset(["s", "contents", "details", "status", *_FILLER.split()])
+_QUESTIONS = frozenset(["is", "are", "am", "was", "were", "did", "does", "has", "why", "whose"])
+# After a sentence's first word, these show that it is a verb.
+_OBJECT_OPENERS = "a an the my our this that these those all every one some up out off back"
 # Words of software in general, never of one vendor.
 _SYNONYMS = (
     "get retrieve fetch read show view see check look inspect display",
@@ -70,13 +76,14 @@ _TOKEN = re.compile(r"[^\W_\u3040-\u9fff]+|[^\W_]")
 _HUMP = re.compile(r"(?<=[a-z])(?=[\u0370-\uffff])")
 # With or without its s, a noun such as cookie ends in y, as cities does.
 _PLURAL = re.compile(r"(?<=..)(ies?)$|(?:(?<=ss)|(?<=ch)|(?<=x))es$|(?<!s)s$")
-_IRREGULAR = {"people": "person", "children": "child", "indices": "index"}
+_IRREGULAR = {"people": "person", "children": "child", "indices": "index", "shelves": "shelf"}
 
 FILLER = frozenset(_FILLER.split())
 IDENTIFIERS = frozenset({"id", "uid", "uuid", "guid", "sid", "uri", "identifier", "slug"})
 SEARCHING = frozenset({"search", "find", "lookup"})
 SELF = frozenset({"me", "self", "myself", "whoami"})
 _METHODS = {word: methods.split() for methods, text in _INTENTS.items() for word in text.split()}
+VERBS = frozenset(_METHODS)
 _GROUPS = [frozenset(group.split()) for group in _SYNONYMS]
 
 
@@ -100,19 +107,36 @@ def _singular(word: str) -> str:
     return _IRREGULAR.get(word) or _PLURAL.sub(lambda m: "y" if m[1] else "", word)
 
 
-def rephrased(query: str) -> str:
+def add_implied_words(query: str) -> str:
     """The query, and after it the words that an API would use for its phrases."""
     added = (more for phrase, more in _PHRASES.items() if re.search(rf"(?i)\b({phrase})\b", query))
     return " ".join([query, *added])
 
 
-def likely_methods(query: list[str]) -> list[str]:
-    """Going by the first word that tells."""
-    verbs = ("update" if word in _STATE_CHANGES else word for word in query)
-    return next((_METHODS[verb] for verb in verbs if verb in _METHODS), [])
+def methods_of_verb(word: str) -> list[str]:
+    return _METHODS.get("update" if word in _STATE_CHANGES else word, [])
+
+
+def methods_of_sentence(said: list[str]) -> list[str]:
+    """A question reads, and an order such as "ban a user" writes. Else the first verb tells."""
+    first, second, *_ = [*said, "", ""]
+    if first in _QUESTIONS:
+        return ["GET"]
+    if second in _OBJECT_OPENERS.split() and first not in FILLER:
+        return methods_of_verb(first) or _WRITES
+    return next(filter(None, map(methods_of_verb, said)), [])
+
+
+def wants_one(said: list[str]) -> bool | None:
+    """True for "get a file", False for "list files" or "get files", and None if it is no read."""
+    if not said or said[0] in FILLER or methods_of_verb(said[0]) != ["GET"]:
+        return None
+    plurals = (word for word in said if word not in _UNCOUNTED and _PLURAL.search(word))
+    return _LISTING.isdisjoint(said) and not any(word.endswith("s") for word in plurals)
 
 
 def synonyms(word: str) -> set[str]:
     forms = {word, word.removesuffix("s"), re.sub("ies$", "y", word)}
     alike = {other for group in _GROUPS if group & forms for other in group} - FILLER
+    alike |= {other for pair in _IRREGULAR.items() if word in pair for other in pair}
     return alike.union(_MEANINGS.get(word, "").split())

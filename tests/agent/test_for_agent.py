@@ -61,13 +61,15 @@ def test_the_definitions_are_short_and_say_what_the_api_is(server, strict):
     definitions = [convert_to_openai_tool(tool)["function"] for tool in kit.to_langchain()]
     assert len(json.dumps(definitions, separators=(",", ":"))) <= 4000
     assert "203 operations of Sample bookshop" in definitions[0]["description"]
-    assert len(kit["read_answer"].schema["required"]) == (8 if strict else 1)
+    assert len(kit["read_answer"].schema["required"]) == (9 if strict else 1)
 
 
 def test_a_search_gives_enough_to_call_at_once(tracker, server):
     agent = Agent(*tracker)
     assert agent.find_operations(query="list issues")["body"] == [
         "listIssues(state?:'open'|'closed', limit?:int) -> []{id,title} # GET: List issues",
+    ]
+    assert agent.find_operations(query="create an issue")["body"] == [
         "createIssue(title:str, labels?:[int], owner?:{id:int}) # POST: Create an issue",
     ]
     assert "other words" in agent.find_operations(query="zebra")["note"]

@@ -1,0 +1,120 @@
+"""Ranks a toolkit's tools: exact names first, then by words and by meaning together."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from http_tool_adapters.search.chains import best, searches_for_a_name, sources_of_matches
+from http_tool_adapters.search.embeddings import Embedder, Meanings
+from http_tool_adapters.search.entry import Entry
+from http_tool_adapters.search.exact import ExactNames
+from http_tool_adapters.search.identifiers import Identifiers, kinds_in_answers
+from http_tool_adapters.search.index import WordIndex, WordMatches
+from http_tool_adapters.search.query import MAX_LENGTH, Query
+
+# In standard deviations of similarity, the worth of the best match by words: if it has none, or
+# all, of the query's words. Then that of a prior.
+_WORDS_IF_UNSURE, _WORDS_IF_SURE = 1.0, 4.0
+_PRIOR_WEIGHT = 1.6
+# Turns those into scores whose ratios mean about what BM25's do.
+_SCALE = 0.25
+# A match is weak below this share of the best score: if the best has none, or all, of the words.
+_WEAK_IF_UNSURE, _WEAK_IF_SURE = 0.4, 0.8
+_MIN_COVERAGE = 0.25
+_INDEXES_KEPT = 8
+_RETRIEVED = 5
+
+
+class Match(NamedTuple):
+    """A tool that was found, and how to ask it for the nested field that matched, if one did."""
+
+    entry: Entry
+    usage: str = ""
+    is_exact: bool = False
+
+
+class Finder:
+    """A toolkit's search. Each part is built on first use, which may take seconds."""
+
+    def __init__(self, entries: Callable[[], Sequence[Entry]], embedder: Embedder | None) -> None:
+        self._make_entries, self._embedder = entries, embedder
+
+    @cached_property
+    def entries(self) -> Sequence[Entry]:
+        return self._make_entries()
+
+    @cached_property
+    def exact(self) -> ExactNames:
+        return ExactNames(self.entries)
+
+    @cached_property
+    def _indexes(self) -> tuple[WordIndex, Identifiers, Meanings | None]:
+        entries, kinds = self.entries, kinds_in_answers(self.entries)
+        meanings = Meanings(entries, self._embedder) if self._embedder and entries else None
+        return WordIndex(entries, kinds), Identifiers(entries, kinds), meanings
+
+    def rank(self, text: str, limit: int) -> list[str]:
+        """Names, the best first, with those of the tools that give the identifiers they need."""
+        index, identifiers, _ = self._indexes
+        exact, query = self.exact.look_up(text), index.parse(text)
+        scores = index.match(query).scores if exact else self._score(text, query).scores
+        scores |= dict.fromkeys(exact, max(scores.values(), default=0) + 1)
+        offers = [
+            *sources_of_matches(identifiers, scores, query.has_name),
+            *(searches_for_a_name(identifiers, scores) if query.has_name else ()),
+        ]
+        raised = {p: score for p, score in sorted(offers) if score > scores.get(p, 0)}
+        ranked = dict.fromkeys([*exact, *best(scores | raised, limit)])
+        return [self.entries[position].name for position in ranked][: max(limit, 0)]
+
+    def find(self, text: str, limit: int) -> list[Match]:
+        """Only what is worth a model's reading: the surer the best match, the fewer the others."""
+        exact = self.exact.look_up(text)
+        # A name that is a plain word, such as "search", may be meant as that word.
+        if exact and not (text.strip().isalpha() and text.islower()):
+            return [Match(self.entries[position], is_exact=True) for position in exact]
+        scores, coverage, fields = self._score(text, self._indexes[0].parse(text))
+        relevant = {p: scores[p] for p in coverage if coverage[p] >= _MIN_COVERAGE}
+        ranked = best(relevant, limit)
+        if ranked:
+            share = _blend(_WEAK_IF_UNSURE, _WEAK_IF_SURE, coverage[ranked[0]])
+            ranked = [p for p in ranked if scores[p] >= share * scores[ranked[0]]]
+        return [
+            Match(self.entries[p], fields[p].usage() if p in fields else "", p in exact)
+            for p in dict.fromkeys([*exact, *ranked])
+        ][:limit]
+
+    def _score(self, text: str, query: Query) -> WordMatches:
+        index, _, meanings = self._indexes
+        found = index.match(query)
+        similar = meanings.compare(text[:MAX_LENGTH]) if meanings and text.strip() else {}
+        if not similar:
+            return found
+        worth = sum(
+            _blend(_WORDS_IF_UNSURE, _WORDS_IF_SURE, found.coverage.get(top, 0)) / found.scores[top]
+            for top in best(found.scores, 1)
+        )
+        related = {p for p in similar if similar[p] >= 0}
+        scores = {
+            p: math.exp(_SCALE * (similar.get(p, 0) + worth * found.scores.get(p, 0)))
+            * index.prior(p, query) ** (_SCALE * _PRIOR_WEIGHT)
+            for p in related | found.scores.keys()
+        }
+        coverage = {p: max(found.coverage.get(p, 0), _MIN_COVERAGE) for p in related}
+        return WordMatches(scores, found.coverage | coverage, found.fields)
+
+    def among_offered(self) -> Callable[[str, Mapping[str, str]], list[str]]:
+        """A search among a framework's tools, by name and description: fewer than ours, or more."""
+
+        @lru_cache(_INDEXES_KEPT)
+        def finder_of(offered: tuple[tuple[str, str], ...]) -> Finder:
+            own = {entry.name: entry for entry in self.entries}
+            entries = [own.get(name) or Entry(name, about, {}) for name, about in offered]
+            return Finder(entries.copy, self._embedder)
+
+        return lambda query, offered: finder_of(tuple(offered.items())).rank(query, _RETRIEVED)
+
+
+def _blend(if_unsure: float, if_sure: float, coverage: float) -> float:
+    return if_unsure + (if_sure - if_unsure) * coverage**2
