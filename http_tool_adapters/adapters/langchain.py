@@ -15,6 +15,7 @@ from pydantic import PrivateAttr
 from http_tool_adapters.adapters.binding import Binding, Message
 from http_tool_adapters.agent.agent_tool import AgentTool
 from http_tool_adapters.effects import adrive, drive
+from http_tool_adapters.errors import DefinitionError
 
 __all__ = ["Runnable", "StructuredTool", "runnable", "structured_tool"]
 
@@ -34,19 +35,21 @@ class HttpStructuredTool(StructuredTool):
         self, tool_input: Any, tool_call_id: str | None
     ) -> tuple[Any, dict[str, Any]]:
         # As keywords, arguments named config, run_manager or self would be lost or crash.
-        return (self, self._parse_input(tool_input, tool_call_id), tool_call_id), {}
+        if isinstance(tool_input, str):
+            raise ValueError(f"{self.name} takes a dict of arguments, not a string")
+        return (self, tool_input, tool_call_id), {}
 
     # LangChain inspects these on every call, which is quick only for a ready, plain signature.
     @staticmethod
     @_prepare_signature
-    def _run(*call: Any) -> Any:
-        self, arguments, tool_call_id = call
+    def _run(*call: Any, **_: Any) -> Any:
+        self, arguments, tool_call_id = _check_call(call)
         return self._output(drive(self._binding.run(arguments)), tool_call_id)
 
     @staticmethod
     @_prepare_signature
-    async def _arun(*call: Any) -> Any:
-        self, arguments, tool_call_id = call
+    async def _arun(*call: Any, **_: Any) -> Any:
+        self, arguments, tool_call_id = _check_call(call)
         return self._output(await adrive(self._binding.run(arguments)), tool_call_id)
 
     def _output(self, message: Message, tool_call_id: str | None) -> Any:
@@ -62,6 +65,15 @@ class HttpStructuredTool(StructuredTool):
             name=self.name,
             status="error" if message.is_error else "success",
         )
+
+
+def _check_call(call: tuple[Any, ...]) -> tuple[Any, ...]:
+    if len(call) != 3:
+        raise DefinitionError(
+            "this version of langchain-core has no _to_args_and_kwargs, so arguments could be "
+            "lost; upgrade http-tool-adapters, or install an earlier version of it"
+        )
+    return call
 
 
 def _content(message: Message) -> Any:

@@ -4,6 +4,7 @@ import base64
 import logging
 from collections.abc import Iterable
 from functools import partial
+from importlib.metadata import version
 from typing import Any
 
 from mcp import MCPError, types
@@ -50,6 +51,7 @@ def mcp_server(tools: Iterable[AgentTool], context: Any) -> Server[Any]:
 
     return Server(
         "http-tools",
+        version=version("http-tool-adapters"),
         on_list_tools=list_tools,
         on_call_tool=call_tool,
         # Without it, the SDK lists every tool for each call over HTTP.

@@ -8,12 +8,14 @@ import socket
 import sys
 import threading
 from contextlib import asynccontextmanager
+from importlib.metadata import version
 
 import httpx2
 import pytest
 import uvicorn
 from mcp import Client, MCPError, StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
+from mcp.server.transport_security import TransportSecuritySettings
 
 from http_tool_adapters import Bearer, HttpExecutor, HttpToolkit
 from tests.support.servers import Response
@@ -167,6 +169,24 @@ async def test_over_http_users_share_no_token_and_no_answer(make, server):
         assert "/ada" not in foreign.content[0].text
         for client in ada, bob:
             await check_cancelling(client, server, "slow")
+
+
+@pytest.mark.parametrize(("host", "status"), [("tools.example.com", 200), ("other.test", 421)])
+async def test_under_a_real_host_name(make, host, status):
+    hosts = TransportSecuritySettings(allowed_hosts=["tools.example.com", "tools.example.com:*"])
+    mcp = HttpToolkit([make()]).to_mcp()
+    app = mcp.streamable_http_app(transport_security=hosts, json_response=True)
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}}
+    hello["clientInfo"] = {"name": "test", "version": "1"}
+    async with (
+        app.router.lifespan_context(app),
+        httpx2.AsyncClient(transport=httpx2.ASGITransport(app)) as client,
+    ):
+        message = {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}
+        answer = await client.post(f"https://{host}/mcp", json=message)
+    assert answer.status_code == status
+    if status == 200:
+        assert answer.json()["result"]["serverInfo"]["version"] == version("http-tool-adapters")
 
 
 async def test_serve_speaks_only_the_protocol_on_stdout(server, tmp_path):

@@ -13,7 +13,7 @@ from http_tool_adapters.definition.schema.file_arguments import (
     map_argument_files,
 )
 from http_tool_adapters.effects import Flow
-from http_tool_adapters.executor.approval.decision import edited_arguments
+from http_tool_adapters.executor.approval.decision import read_decision
 from http_tool_adapters.executor.engine import Call
 from http_tool_adapters.request.preview import preview
 from http_tool_adapters.response.artifact import storable
@@ -36,7 +36,7 @@ def approve(call: Call, ask: Ask) -> Flow[Call]:
         "body": request.content.decode(errors="replace"),
     }
     answer = yield from ask(approver.bound(question, call.context))
-    edited = edited_arguments(answer, definition.name)
+    edited = read_decision(answer, definition.name)
     if edited is None:
         return call
     arguments, progress = _with_files(edited, call), call.progress

@@ -11,12 +11,16 @@ import threading
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future
+from operator import attrgetter
 from typing import Any, NoReturn, TypeVar, cast
 
 from http_tool_adapters.data.values import dump
 from http_tool_adapters.effects import Flow, Invoke, Wait, shared_future
+from http_tool_adapters.errors import DefinitionError
 
 T = TypeVar("T")
+# What the use of a private name raises once that has changed.
+NAME_ERRORS = (AttributeError, ImportError, LookupError, TypeError, ValueError)
 # How LangGraph and LlamaIndex pause a run. They are known by name, as neither is imported here.
 _PAUSES = frozenset({"GraphBubbleUp", "WaitingForEvent"})
 
@@ -99,3 +103,26 @@ class Journal:
             pause, under_way = self._pause, list(self._under_way)
         yield from (Wait(future, None) for future in under_way)
         raise cast(Exception, pause)
+
+
+class UnavailableJournal(Journal):
+    """Stands in where a framework's private names have changed. Reads go on, and writes fail."""
+
+    def __init__(self, package: str, cause: Exception) -> None:
+        super().__init__(may_pause=False)
+        self._fault = (
+            f"nothing was sent: writes cannot be recorded with this version of {package} "
+            f"({type(cause).__name__}: {cause}), so resuming could repeat them; upgrade both it "
+            "and http-tool-adapters, or install an earlier version of it"
+        )
+
+    def ask(self, key: str, approver: Callable[[], Any]) -> Flow[Any]:
+        raise DefinitionError(self._fault)
+
+    def write(self, work: Flow[T]) -> Flow[T]:
+        raise DefinitionError(self._fault)
+
+
+def require_names(owner: object, *paths: str) -> None:
+    """Raises `AttributeError` now, and not when a write has already been sent."""
+    attrgetter(*paths)(owner)

@@ -4,61 +4,82 @@ LangGraph matches answers to `interrupt` by their order in the node, which paral
 keep. So the journal notes whose question each pause showed, and lets the approver see only those
 answers. Its entries are pending writes of the node's checkpoint, under task IDs of their own.
 
-The private names of LangGraph that this needs are all here.
+The private names of LangGraph that this needs are all here. Whether a graph is running is told
+by public ones, so that the loss of a private name stops writes and never just the journal.
 """
 
 import dataclasses
+import inspect
 import sys
 import threading
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from importlib import import_module
 from operator import itemgetter
 from typing import Any, cast
 
 from http_tool_adapters.effects import Flow
 from http_tool_adapters.errors import DefinitionError
-from http_tool_adapters.executor.approval.journal import Journal, is_pause
+from http_tool_adapters.executor.approval.journal import (
+    NAME_ERRORS,
+    Journal,
+    UnavailableJournal,
+    is_pause,
+    require_names,
+)
 from http_tool_adapters.executor.approval.writes import is_failure
 
 _SCRATCHPAD, _TASK = "__pregel_scratchpad", "__pregel_task_id"
 _READ, _SEND, _CALL = "__pregel_read", "__pregel_send", "__pregel_call"
-_RESUME, _INTERRUPT, _PUSH = "__resume__", "__interrupt__", "__pregel_push"
-_ERROR, _RUNTIME = "__error__", "__pregel_runtime"
+_RESUME, _INTERRUPT, _ERROR, _PUSH = "__resume__", "__interrupt__", "__error__", "__pregel_push"
 _CHANNEL = "http_tool_adapters"
 _lock = threading.RLock()
 
 
 def run_context() -> Any:
+    """Gives the context that the running graph was invoked with, or None."""
+    return getattr(_runtime(), "context", None)
+
+
+def _runtime() -> Any:
     # If LangGraph has not been imported, no graph is running.
-    runtime = sys.modules.get("langgraph.runtime")
+    module = sys.modules.get("langgraph.runtime")
     try:
-        return runtime and getattr(runtime.get_runtime(), "context", None)
+        return module and module.get_runtime()
     except (RuntimeError, KeyError):
         return None
 
 
 def node_journal() -> Journal | None:
-    """That of the running node, if there is one."""
-    config = _config_variable().get() if "langgraph.runtime" in sys.modules else None
-    settings = (config or {}).get("configurable", {})
-    if _READ not in settings:
+    """Gives the journal of the running node, or None outside a graph."""
+    config = (_config_variable().get() if "langgraph.types" in sys.modules else None) or {}
+    execution = getattr(_runtime(), "execution_info", None)
+    if execution is None and "langgraph_node" not in config.get("metadata", {}):
         return None
-    # Each run of a node has a reader of its own, so its journals live exactly as long as the run.
-    execution = getattr(settings.get(_RUNTIME), "execution_info", None)
-    attempt = getattr(execution, "node_attempt", 1)  # as a RetryPolicy counts them
-    with _lock:
-        journals: dict[int, Journal] = vars(settings[_READ]).setdefault(_CHANNEL, {})
-        if attempt not in journals:
-            journals[attempt] = _new_journal(config, is_retry=attempt > 1)
-    return journals[attempt]
+    try:
+        attempt = _runtime().execution_info.node_attempt  # as a RetryPolicy counts them
+        with _lock:
+            # Each run of a node has its own reader, so its journals live as long as the run.
+            reader = config["configurable"][_READ]
+            journals: dict[int, Journal] = vars(reader).setdefault(_CHANNEL, {})
+            if attempt not in journals:
+                journals[attempt] = _new_journal(config, is_retry=attempt > 1)
+            return journals[attempt]
+    except NAME_ERRORS as error:
+        return UnavailableJournal("langgraph", error)
 
 
 def _new_journal(config: Any, is_retry: bool) -> Journal:
-    try:
-        loop = config["configurable"][_CALL].keywords["schedule_task"].__self__
-    except (KeyError, AttributeError):
-        return _UnsavedJournal(config)
+    # Under other names these would just never match, and a resumed node would look new.
+    constants = import_module("langgraph._internal._constants")
+    expected = {"RESUME": _RESUME, "INTERRUPT": _INTERRUPT, "ERROR": _ERROR, "PUSH": _PUSH}
+    if renamed := [text for name, text in expected.items() if getattr(constants, name) != text]:
+        raise KeyError(*renamed)
+    call = config["configurable"][_CALL]
+    if inspect.isfunction(call):  # a node with a timeout gets it in a wrapper
+        call = inspect.getclosurevars(call).nonlocals["call"]
+    loop = call.keywords["schedule_task"].__self__
     if not loop.checkpointer:
         return _UnsavedJournal(config)
     return _CheckpointJournal(config, loop, is_retry)
@@ -87,6 +108,8 @@ class _CheckpointJournal(Journal):
         settings = config["configurable"]
         self._loop, self._task = loop, settings[_TASK]
         self._scratchpad, self._send = settings[_SCRATCHPAD], settings[_SEND]
+        require_names(loop, "put_writes")
+        require_names(self._scratchpad, "resume", "get_null_resume", "interrupt_counter")
         # A lone tool call can pause only through us, so its answer need not burden checkpoints.
         self._saves_at_once = not _is_sent_tool_call(config)
         self._passed = -1  # the last answer that LangGraph has counted
@@ -198,9 +221,12 @@ class _UnsavedJournal(Journal):
             raise
 
     def _has_parallel_calls(self) -> bool:
-        if not _tool_call_id() or _is_sent_tool_call(self._config):
+        if _is_sent_tool_call(self._config):
             return False
-        messages = self._config["configurable"][_READ](["messages"], False).get("messages")
+        try:
+            messages = self._config["configurable"][_READ](["messages"], False).get("messages")
+        except KeyError:  # the graph's state has none
+            return False
         return bool(messages) and len(getattr(messages[-1], "tool_calls", ())) > 1
 
 

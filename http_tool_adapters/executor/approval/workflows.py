@@ -4,7 +4,8 @@ A workflow runs a step again for every event that matches its waiter. A restored
 answer, and a resolved one matches a repeated answer. So a step has one waiter, each answer's ID is
 checked here, and of the runs that hold the right answer only the first goes on.
 
-The private names of LlamaIndex's workflows that this needs are all here.
+The private names of LlamaIndex's workflows that this needs are all here. Whether a step is running
+is told by a public one, so that the loss of a private name stops writes and never just the journal.
 """
 
 import json
@@ -18,7 +19,13 @@ from weakref import WeakKeyDictionary
 from http_tool_adapters.data.values import clip
 from http_tool_adapters.effects import Flow
 from http_tool_adapters.errors import DefinitionError
-from http_tool_adapters.executor.approval.journal import Journal, digest
+from http_tool_adapters.executor.approval.journal import (
+    NAME_ERRORS,
+    Journal,
+    UnavailableJournal,
+    digest,
+    require_names,
+)
 
 _STORE_KEY = "http_tool_adapters"
 _asking: ContextVar[str | None] = ContextVar("asking", default=None)
@@ -98,13 +105,32 @@ def _step_id(step: Any) -> str:
 
 
 def step_journal() -> Journal | None:
-    """That of the running step, if there is one."""
-    step = _running_step()
-    if step is None:
+    """Gives the journal of the running step, or None outside a workflow."""
+    if "workflows" not in sys.modules:
         return None
-    kept = vars(step.returns)
-    journal: Journal = kept.get(_STORE_KEY) or kept.setdefault(_STORE_KEY, _StepJournal(step))
-    return journal
+    try:
+        step = _running_step()
+        if step is None:
+            raise LookupError("no state of the running step")
+        kept: dict[str, Journal] = vars(step.returns)
+        return kept.get(_STORE_KEY) or kept.setdefault(_STORE_KEY, _StepJournal(step))
+    except NAME_ERRORS as error:
+        return UnavailableJournal("llama-index-workflows", error) if _is_in_step() else None
+
+
+def _is_in_step() -> bool:
+    try:
+        from workflows import Context
+        from workflows.errors import WorkflowRuntimeError
+    except ImportError:  # a module of the application's that has the same name
+        return False
+    if not hasattr(Context, "get_step_context"):  # too old to say in public
+        return _running_step() is not None
+    try:
+        Context.get_step_context()
+    except WorkflowRuntimeError:
+        return False
+    return True
 
 
 class _StepJournal(Journal):
@@ -115,8 +141,11 @@ class _StepJournal(Journal):
 
     def __init__(self, step: Any) -> None:
         super().__init__()
+        require_names(_results(), "WaitingForEvent", "DeleteWaiter")
+        require_names(_idle_waiter(""), "waiter_id", "requirements")
         self._prefix, self._results = f"{_step_id(step)}:", step.returns.return_values
         for waiter in step.state.collected_waiters:
+            require_names(waiter, "resolved_event", "requirements")
             if waiter.waiter_id.startswith(self._prefix):
                 self.outcomes |= json.loads(waiter.waiter_id.removeprefix(self._prefix))
                 _delete_when_done(step, waiter.waiter_id)

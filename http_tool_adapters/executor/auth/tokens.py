@@ -16,6 +16,9 @@ from http_tool_adapters.response.answer import Answer
 _MAX_CLIENTS = 10_000
 _MAX_MARGIN = 30.0
 _TOKEN_TEXT = re.compile(r"[!-~]+")
+# The standard types that need a proof of possession, or give no access. Services make up other
+# names for bearer tokens, such as Apigee's "BearerToken" and Slack's "bot".
+_NOT_BEARER = frozenset({"dpop", "pop", "mac", "n_a"})
 _ERROR_CODES = (
     "invalid_request", "invalid_client", "invalid_grant", "unauthorized_client",
     "unsupported_grant_type", "invalid_scope", "access_denied",
@@ -151,6 +154,11 @@ def read_token(answer: Answer, asked_at: float) -> Token:
         # Only the standard's own codes are repeated: a description may quote the secret.
         code = f", {fields['error']}" if fields.get("error") in _ERROR_CODES else ""
         raise SecretError(f"the OAuth2 token service gave no token (status {answer.status}{code})")
+    if (kind := str(fields.get("token_type")).strip()).lower() in _NOT_BEARER:
+        raise SecretError(
+            f"the OAuth2 token service gave a token of type {kind}, and only Bearer tokens can be "
+            "sent; set the client up for those, or give an httpx.Auth that sends this type"
+        )
     try:
         lifetime = float(fields["expires_in"])
     except (KeyError, TypeError, ValueError, OverflowError):

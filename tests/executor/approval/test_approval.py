@@ -1,4 +1,7 @@
 import time
+from dataclasses import make_dataclass
+from enum import Enum
+from types import SimpleNamespace
 
 import pytest
 from langchain.agents import create_agent
@@ -147,6 +150,57 @@ def test_answers_that_refuse(answered, server, answer, reason):
 def test_any_other_truthy_answer_approves_with_a_warning(answered, answer):
     with pytest.warns(UserWarning, match="counts as approval"):
         assert answered(answer).ok
+
+
+REFUSALS = [
+    *("not approved", "abort", "Aborted", "decline", "nope", "never", "NOT_APPROVED", "0", "👎"),
+    *("I do not approve", "Don\u2019t send it", "please don't", "absolutely not", "Sorry, no."),
+    *("request denied", "disapprove", "veto", "skip", "hold on", "approved: false", "ok, stop"),
+    *('{"approved": false}', '{"action": "cancel"}', "yes... actually no", "nein", b"no"),
+    {"type": "approve", "approved": False},
+    EDIT | {"approved": False},
+    *({key: "decline"} for key in ("action", "decision", "status", "result", "userDecision")),
+    *({key: False} for key in ("approve", "allow", "ok", "isApproved", "confirmed", "question-7")),
+    *({key: True, "by": "ann"} for key in ("rejected", "is_denied", "cancel", "not_approved")),
+    {"decision": None, "by": "ann"},
+    {"behavior": "deny", "message": "too dear"},
+    {"action": "accept", "content": {"confirm": False}},
+    {"review": {"verdict": "rejected"}, "by": "ann"},
+    {"approved": False, "decisions": [True]},
+    SimpleNamespace(action="decline"),
+    make_dataclass("Review", ["approved"], slots=True)(False),
+    Enum("Decision", ["APPROVE", "REJECT"]).REJECT,
+    PermissionError("of course"),
+]
+
+
+@pytest.mark.parametrize("answer", REFUSALS, ids=ascii)
+def test_a_refusal_in_any_common_wording_or_shape(answered, server, answer):
+    for wrapped in wrappings(answer):
+        with pytest.raises(BlockedError, match="not approved"):
+            answered(wrapped)
+    assert server.received == []
+
+
+@pytest.mark.filterwarnings("ignore:.*counts as approval")
+@pytest.mark.parametrize(
+    "answer",
+    [
+        *("ok", "go ahead", "sure, no problem", "why not", "yes, cancel the order", "👍", "1"),
+        *("Approved, but do not tell Bob", "I have no objections", '{"approved": true}'),
+        {"action": "accept", "content": None},
+        {"approved": True, "rejected": False, "comment": "no need to ask", "approver": None},
+        {"type": "approve", "message": "do not ask again", "args": None},
+        {"decision": "approve", "remember": False},
+        {"by": "ann", "notify": False},
+        EDIT | {"edited_action": {"args": {"n": 0}}},
+        Enum("Decision", ["APPROVE", "REJECT"]).APPROVE,
+        object(),
+    ],
+    ids=lambda answer: type(answer).__name__,
+)
+def test_an_approval_is_not_taken_for_a_refusal(answered, answer):
+    assert all(answered(wrapped).ok for wrapped in wrappings(answer))
 
 
 def test_an_edit_is_checked_sent_and_noted(answered, server):

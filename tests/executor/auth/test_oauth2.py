@@ -35,6 +35,21 @@ def test_the_token_request_and_its_reuse(call, tool, issuer, server):
     assert tokens(server) == ["t1", "t1"]
 
 
+@pytest.mark.parametrize("kind", ["DPoP", "dpop", "mac", "PoP", "N_A"])
+def test_a_token_of_another_type_is_not_sent_as_bearer(call, tool, issuer, server, kind):
+    issuer.answer({"access_token": "t", "token_type": kind})
+    with pytest.raises(SecretError, match=f"of type {kind}"):
+        call(tool)
+    assert server.received == []
+
+
+@pytest.mark.parametrize("kind", ["bearer", "BearerToken", "bot", "", None])
+def test_other_names_for_a_bearer_token(tool, issuer, server, kind):
+    issuer.answer({"access_token": "t", "token_type": kind})
+    tool.call()
+    assert tokens(server) == ["t"]
+
+
 def test_the_secret_in_the_body(tool, issuer):
     tool.replace(auth=OAuth2(issuer.url, "id", "s", client_auth="body")).call()
     assert dict(issuer.last.form) == {
