@@ -37,6 +37,14 @@ _PEOPLE_AND_TAGS = frozenset({"user", "author", "owner", "assignee", "labels", "
 _SUMMARIES = frozenset({"total", "count", "next", "cursor", "more", "error", "errors", "message"})
 _LINK = re.compile(r"[a-z][a-z+]{1,10}://|git@")
 _LINK_WORDS = frozenset({"url", "urls", "uri", "uris", "href", "link", "links", "self"})
+# Query fields that change a request's method: WordPress, Salesforce, Google Cloud; then the
+# headers for it, which a server may look for in the query too.
+METHOD_OVERRIDES = (
+    "_method", "_HttpMethod", "$httpMethod", "X-HTTP-Method-Override", "X-HTTP-Method",
+    "X-Method-Override",
+)  # fmt: skip
+# A member that says how another is encoded, and that other: GitHub and GitLab, Jupyter, RabbitMQ.
+ENCODING_MEMBERS = {"encoding": "content", "format": "content", "payload_encoding": "payload"}
 
 
 @lru_cache(maxsize=4096)

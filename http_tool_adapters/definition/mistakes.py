@@ -4,6 +4,10 @@ import re
 from collections.abc import Container, Iterator
 
 from http_tool_adapters.definition.schema.signature import Signature
+from http_tool_adapters.definition.templates.credentials import (
+    MIN_MASKED_LENGTH,
+    names_a_credential,
+)
 
 # As API docs and Postman write a variable: first in the URL, or after / or =.
 # The brace comes before the look-behind, so that a search can skip straight to it.
@@ -19,5 +23,8 @@ def likely_mistakes(
     for key, parameter in signature.parameters.items():
         if key in in_credentials and key.isupper():
             yield f"${{{key}}} is asked of the model; for a variable, write ${{env:{key}}}"
-        if key in in_credentials and parameter.schema.get("default"):
+        default = str(parameter.schema.get("default") or "")
+        # Any cookie may be a credential, but a short word under a plain name is a setting.
+        may_be_secret = default and (len(default) >= MIN_MASKED_LENGTH or names_a_credential(key))
+        if key in in_credentials and may_be_secret:
             yield f"the model reads the default of {key}; if it is a credential, use a reference"

@@ -3,18 +3,13 @@
 from functools import partial
 from typing import Any
 
+from http_tool_adapters.data.conventions import METHOD_OVERRIDES
 from http_tool_adapters.definition.schema.parameters import FIXED_BESIDE_FREE, FREE
 from http_tool_adapters.definition.templates.credentials import mask_literals
 from http_tool_adapters.errors import DefinitionError, SetupError
 from http_tool_adapters.sources.importing import Build, Importer, Loaded, Operation
 from http_tool_adapters.sources.merging import Tool
 
-# Query fields that change a request's method: Rails, Laravel and Salesforce (the first two), Google
-# Cloud, WordPress, OData and Jersey.
-METHOD_OVERRIDES = (
-    "_method", "_HttpMethod", "$httpMethod", "X-HTTP-Method-Override", "X-HTTP-Method",
-    "X-Method-Override",
-)  # fmt: skip
 _FREE_PART = "/${path}?${query}"
 _PATH = {"type": "string", "style": FREE, "description": "What follows the API's address: /items/7"}
 _QUERY = {"type": "object", "style": FREE, "description": 'Query parameters: {"limit": 10}'}

@@ -111,11 +111,11 @@ def flatten(schema: Any, resolve: Resolve) -> Schema:
         return {}
     if "$ref" not in schema and not isinstance(schema.get("allOf"), list):
         return schema
-    merged = merge(*_list_ancestors(schema, resolve))
+    merged = merge(*list_ancestors(schema, resolve))
     return {key: merged[key] for key in merged if key not in ("$ref", "allOf")}
 
 
-def _list_ancestors(schema: Schema, resolve: Resolve) -> Iterator[Schema]:
+def list_ancestors(schema: Schema, resolve: Resolve) -> Iterator[Schema]:
     """Lists all that a schema extends, each once, and then the schema itself."""
 
     def parents(child: Schema) -> Iterator[Any]:

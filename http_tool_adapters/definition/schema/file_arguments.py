@@ -4,18 +4,26 @@ import base64
 import hashlib
 import mimetypes
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from http_tool_adapters.data.conventions import ENCODING_MEMBERS
 from http_tool_adapters.data.schema.json_schema import branches_of, types_of
 from http_tool_adapters.data.values import MAX_DEPTH, clip
 from http_tool_adapters.definition.schema.signature import Signature
+from http_tool_adapters.errors import ArgumentError
 
 _SAYS_BASE64 = re.compile(r"base[ -]?64([ -]?url)?", re.I)
 # Text that is in Base64, or speaks of it, but is not a file's content.
 _SAYS_NO_FILE = re.compile(
     r"\b(digest|hash|checksum|md5|sha-?\d+|signature|cursor|token)\b"
     r"|\b(not|never|no|without)( be)? base[ -]?64|;base64",
+    re.I,
+)
+# Base64 as one choice of several: 'text' or 'base64', "base64" and "utf-8", Encoding: hex or base64
+_OFFERS_BASE64 = re.compile(
+    r"""['"`](?:,|,? or|,? and) [`'"]+base64['"`]|['"`]base64[`'"]+(?:,|,? or|,? and) ['"`]"""
+    r"|^(?:\w+ ){0,2}(?:encoding|format)\b[^.]{0,80}(?:\bor base64\b|\bbase64 or\b)",
     re.I,
 )
 _SENTENCE_END = re.compile(r"\.\s|\n\n")
@@ -55,9 +63,33 @@ def is_base64(schema: Any) -> bool:
     if schema.get("format") == "byte" or _SAYS_BASE64.search(declared):
         return True
     return any(
-        _SAYS_BASE64.search(sentence) and not _SAYS_NO_FILE.search(sentence)
+        _SAYS_BASE64.search(_OFFERS_BASE64.sub("", sentence)) and not _SAYS_NO_FILE.search(sentence)
         for sentence in _SENTENCE_END.split(str(schema.get("description", "")))
     )
+
+
+def find_encoded_members(schemas: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """Each member that offers Base64 as an encoding, with the member that it is the encoding of."""
+    for chooser, holder in ENCODING_MEMBERS.items():
+        schema = schemas.get(chooser)
+        if holder in schemas and isinstance(schema, dict):
+            sentences = _SENTENCE_END.split(str(schema.get("description", "")))
+            if "base64" in schema.get("enum", ()) or any(map(_OFFERS_BASE64.search, sentences)):
+                yield chooser, holder
+
+
+def _match_encoding(members: Mapping[str, Any], schemas: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Makes a file agree with the member that names its encoding, which is Base64 if left out."""
+    for chooser, holder in find_encoded_members(schemas):
+        file = is_base64(schemas[holder]) and as_file(members.get(holder), schemas[holder])
+        if file and members.get(chooser) is None:
+            members = {**members, chooser: "base64"}
+        elif file and str(members[chooser]).lower() != "base64":
+            try:
+                members = {**members, holder: file.content.decode()}
+            except UnicodeDecodeError:
+                raise ArgumentError(f"{chooser}: must be base64, as the file is not text") from None
+    return members
 
 
 def _about_encoding(schema: dict[str, Any]) -> str:
@@ -80,6 +112,7 @@ def map_files(value: Any, schema: Any, convert: Convert, depth: int = 0) -> Any:
         return [map_files(item, schema["items"], convert, depth + 1) for item in value]
     if isinstance(value, Mapping) and schema.keys() & {"properties", "additionalProperties"}:
         known, more = schema.get("properties", {}), schema.get("additionalProperties")
+        value = _match_encoding(value, known)
         return {k: map_files(v, known.get(k, more), convert, depth + 1) for k, v in value.items()}
     return value
 
@@ -88,7 +121,9 @@ def map_argument_files(arguments: Any, signature: Signature, convert: Convert) -
     """Applies `map_files` to each argument, unless all are simple values, as most are."""
     if not isinstance(arguments, Mapping) or all(map(_is_simple, arguments.values())):
         return arguments
-    schemas = {name: p.schema for name in arguments if (p := signature.by_spelling.get(name))}
+    names = (*arguments, *ENCODING_MEMBERS)
+    schemas = {name: p.schema for name in names if (p := signature.by_spelling.get(name))}
+    arguments = _match_encoding(arguments, schemas)
     return {name: map_files(arguments[name], schemas.get(name), convert) for name in arguments}
 
 

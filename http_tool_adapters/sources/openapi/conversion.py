@@ -29,6 +29,7 @@ from http_tool_adapters.sources.prose import prose
 _MAX_DESCRIPTION = 1024  # the most that some providers take
 # OpenAPI says to ignore the first three as parameters; the executor sets the others.
 _NOT_ARGUMENTS = COMPUTED | {"accept", "content-type", "authorization", "accept-encoding", "host"}
+_SESSION = re.compile(r"sess|sid$", re.I)
 _PLACES = ("path", "query", "querystring", "header", "cookie")
 
 
@@ -132,13 +133,13 @@ class Conversion:
             raise DefinitionError(f"the parameter {name} is in an unknown place, {place!r}")
         media, content = next(iter((parameter.get("content") or {}).items()), ("", parameter))
         in_json = is_json(media_type(media))
-        node = self._graph.of(content.get("schema") or TEXT)
+        node = self._graph.of(self._operation.spec.follow(content).get("schema") or TEXT)
         spreads = place.startswith("query")
         encoding = {"style": "json"} if in_json else style_keywords(parameter, node, spreads)
         wanted = Wanted(node, prose(parameter.get("description")), in_json)
         is_required = parameter["required"] is True
-        # A header's default is a version or a format. Elsewhere it may choose what is acted on.
-        default = _usable_default(name, node) if is_required and place == "header" else None
+        is_session = place == "cookie" and _SESSION.search(name)
+        default = _usable_default(name, node) if is_required and not is_session else None
         is_required = is_required and default is None
         return self._argument(name, place, wanted, is_required, default=default, **encoding)
 
@@ -181,7 +182,12 @@ class Conversion:
         for name, (member, encoding) in members.items():
             wanted = Wanted(member, "", in_json)
             is_required = name in content.whole.required and not may_be_absent
-            body[as_literal(name)] = self._argument(name, "body", wanted, is_required, **encoding)
+            # The fields of a form are parameters in Swagger 2.0.
+            is_parameter = self._operation.spec.is_swagger and not in_json
+            default = _usable_default(name, member) if is_required and is_parameter else None
+            body[as_literal(name)] = self._argument(
+                name, "body", wanted, is_required and default is None, default=default, **encoding
+            )
         if content.whole.is_open:
             values = content.whole.more_members or True
             extra = self._graph.of({"type": "object", "additionalProperties": values})
@@ -201,12 +207,15 @@ def _is_argument(parameter: dict[str, Any], supplied: Container[tuple[str, str]]
 
 def _usable_default(name: str, node: SchemaNode) -> Any:
     """The default, if it can be sent. That of a credential is only ever an example."""
-    if node.default is None or node.branches or names_a_credential(name):
+    if node.default is None or node.branches or node.is_file or names_a_credential(name):
         return None
     try:
         default = coerce(plain(node.default), node.keywords, False)
     except ValueError:
         return None
-    text = as_text(default)
-    is_plain = text and text.isprintable() and not isinstance(default, dict | list)
+    items = default if isinstance(default, list) else [default]
+    is_plain = items and all(
+        as_text(item) and as_text(item).isprintable() and not isinstance(item, dict | list)
+        for item in items
+    )
     return default if is_plain and validator_for(node.keywords).is_valid(default) else None

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from http_tool_adapters.data.schema.json_schema import Schema, nullable, schema_of_type, types_of
 from http_tool_adapters.data.values import clip, dump
-from http_tool_adapters.errors import DefinitionError
+from http_tool_adapters.definition.schema.file_arguments import find_encoded_members, is_base64
 from http_tool_adapters.sources.merging import Tool
 from http_tool_adapters.sources.openapi.schema_graph import SchemaGraph, SchemaNode
 
@@ -50,8 +50,9 @@ def build_to_fit(attempt: Callable[[int], tuple[Tool, int]]) -> Tool:
     for room in ROOMS:
         tool, used = attempt(room)
         if used < _SURELY_FITS or _size(tool) < MAX_TOOL_SIZE:
-            return tool
-    raise DefinitionError(f"has too many arguments to describe in {MAX_TOOL_SIZE} characters")
+            break
+    # If even the bare names and types do not fit, they all stay, as any may be needed.
+    return tool
 
 
 def _size(tool: Tool) -> int:
@@ -95,6 +96,9 @@ class _Expansion:
             if not stub.schema.keys() & {"type", "anyOf"}:
                 # Said outright, because an argument with no type is taken for a string.
                 stub.schema["anyOf"] = _ANY_VALUE + ([{"type": "null"}] if stub.in_json else [])
+        for members in (schemas, *(stub.schema.get("properties", {}) for stub in stubs)):
+            for chooser, holder in find_encoded_members(members):
+                _allow_base64(members[holder], chooser)
         for stub in stubs:
             if stub.in_json and stub.node.is_nullable:
                 stub.schema.update(nullable(stub.schema))
@@ -144,3 +148,10 @@ class _Expansion:
             # Never oneOf: branches that have lost their detail would all match.
             detail["anyOf"] = [child(self.graph.of(branch)) for branch in node.branches]
         return detail, children
+
+
+def _allow_base64(schema: Schema, chooser: str) -> None:
+    """Says that the member may hold Base64, which is what lets it take a file."""
+    if not is_base64(schema) and "string" in types_of(schema):
+        said = f"{schema.get('description', '').rstrip('. ')}. Base64 if {chooser} says so."
+        schema["description"] = said.lstrip(". ")

@@ -28,7 +28,8 @@ class Returns:
             if str(status).startswith("2"):
                 response = self._fields.flatten(responses[status])
                 # In Swagger 2.0 the schema and the examples are the response's own.
-                for media in (response.get("content") or {"": response}).values():
+                offered = response.get("content") or {"": response}
+                for media in map(self._fields.flatten, offered.values()):
                     yield from (media.get("schema"), {"example": self._example(media)})
 
     def _example(self, media: Mapping[str, Any]) -> Any:

@@ -8,6 +8,7 @@ from http_tool_adapters.data.schema.json_schema import (
     Resolve,
     Schema,
     flatten,
+    list_ancestors,
     merge,
     schema_of_type,
     types_of,
@@ -21,6 +22,7 @@ from http_tool_adapters.sources.openapi.keywords import (
 from http_tool_adapters.sources.prose import prose
 
 _MAX_UNWRAPPED = 4
+_CONDITIONAL = frozenset({"then", "else", "dependentSchemas"})
 _SCALARS = frozenset({str, int, float, bool})
 
 
@@ -81,6 +83,8 @@ class SchemaGraph:
 
     def _node(self, source: Any) -> SchemaNode:
         flat = flatten(source, self._resolve)
+        if not _CONDITIONAL.isdisjoint(flat):
+            flat = flat | {"properties": self._possible_members(source, flat)}
         schema, branches = self._unwrapped(_with_subtypes(flat, source))
         keywords = sound_keywords(schema)
         properties, required = schema.get("properties"), schema.get("required")
@@ -114,6 +118,28 @@ class SchemaGraph:
             branches=branches,
         )
 
+    def _possible_members(self, source: Schema, flat: Schema) -> dict[str, Any]:
+        """Its own members, and those that it has on a condition, which the service checks."""
+        resolve, pending, seen = self._resolve, [source], set()
+        variants: dict[str, list[Any]] = {}
+        while pending:
+            for part in list_ancestors(pending.pop(), resolve):
+                if id(part) in seen:
+                    continue
+                seen.add(id(part))
+                branches = [
+                    part.get("then"),
+                    part.get("else"),
+                    *_members(part, "dependentSchemas").values(),
+                ]
+                pending += [branch for branch in branches if isinstance(branch, dict)]
+                for name in _members(flatten(part.get("if"), resolve)):
+                    variants.setdefault(name, [])
+                for name, member in _members(part).items():
+                    variants.setdefault(name, []).extend([member] if member is not False else [])
+        own = _members(flat)
+        return own | {name: {"anyOf": variants[name]} for name in variants if name not in own}
+
     def _unwrapped(self, schema: Schema) -> tuple[Schema, list[Any]]:
         """The schema and its real alternatives. Many a oneOf only means nullable, or an enum."""
         for _ in range(_MAX_UNWRAPPED):
@@ -134,6 +160,11 @@ class SchemaGraph:
             else:
                 return own, []
         return schema, []
+
+
+def _members(schema: Schema, keyword: str = "properties") -> dict[str, Any]:
+    given = schema.get(keyword)
+    return given if isinstance(given, dict) else {}
 
 
 def _with_subtypes(schema: Schema, source: Any) -> Schema:

@@ -1,5 +1,6 @@
 """A spec and the documents that its $ref reach: files in its folder, or URLs at its origin."""
 
+import posixpath
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -37,6 +38,7 @@ class Spec:
             )
         self.is_swagger = version.startswith("2")
         self.version = version[:3]  # such as "3.1"
+        self._base = urldefrag(urljoin(self.uri, str(self.root.get("$self") or ""))).url
         self._download, self._signed_in = download, document.signed_in
         self._bytes_left = MAX_BYTES - document.size
         self._documents: dict[str, Fragments | HttpToolError] = dict.fromkeys(
@@ -48,9 +50,9 @@ class Spec:
         """What the node's $ref names."""
         ref = str(node["$ref"])
         if ref not in self._targets:
-            uri, fragment = urldefrag(ref if ref.startswith("#") else urljoin(self.uri, ref))
+            uri, fragment = urldefrag(ref if ref.startswith("#") else urljoin(self._base, ref))
             try:
-                self._targets[ref] = self._document(uri).find(fragment)
+                self._targets[ref] = self._document(self._locate(uri)).find(fragment)
             except LookupError:
                 raise DefinitionError(f"$ref {ref!r} names nothing") from None
             except HttpToolError as error:
@@ -68,6 +70,17 @@ class Spec:
             siblings = {key: value for key, value in node.items() if key != "$ref"}
             node = {**target, **siblings} if isinstance(target, Mapping) else target
         raise DefinitionError("has a $ref that leads back to itself")
+
+    def _locate(self, uri: str) -> str:
+        """Where a document is. Those named from `$self` lie as they do from this one."""
+        if uri == self._base:
+            return self.uri
+        if self._base == self.uri or origin_of(uri) != origin_of(self._base) or not self.uri:
+            return uri
+        if self.origin == origin_of(uri) or not urlsplit(uri).path.startswith("/"):
+            return uri
+        folder = posixpath.dirname(urlsplit(self._base).path) or "/"
+        return urljoin(self.uri, posixpath.relpath(urlsplit(uri).path, folder))
 
     def _document(self, uri: str) -> Fragments:
         if uri not in self._documents:

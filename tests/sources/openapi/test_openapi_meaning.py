@@ -65,7 +65,7 @@ def test_an_anchor_that_is_not_unique_is_named():
     assert "anchor 'a'" in HttpToolkit.from_openapi(root, "http://a.test").skipped["post_x"]
 
 
-def test_only_a_required_header_sends_its_default(convert, server):
+def test_a_required_parameter_sends_its_default(convert, server):
     def required(name, place, schema, default):
         return parameter(name, place, schema | {"default": default}, required=True)
 
@@ -78,9 +78,12 @@ def test_only_a_required_header_sends_its_default(convert, server):
         required("api_key", "header", TEXT, "YOUR_KEY"),
     ]
     tool = convert({"parameters": parameters}, "/{id}")
-    assert set(tool.schema["required"]) == {"id", "scope", "shop", "Unfit", "api_key"}
-    tool.call({"id": "a", "scope": "mine", "shop": "s", "Unfit": 3, "api_key": "k"})
+    assert set(tool.schema["required"]) == {"Unfit", "api_key"}
+    tool.call({"Unfit": 3, "api_key": "k"})
+    assert (server.last.target, server.last.headers["cookie"]) == ("/1?scope=all", "shop=main")
     assert server.last.headers["version"] == "2"
+    tool.call({"id": "a", "scope": "mine", "Unfit": 3, "api_key": "k"})
+    assert server.last.target == "/a?scope=mine"
 
 
 def test_a_required_authorization_header_warns_once(server):
