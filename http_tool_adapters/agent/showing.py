@@ -61,6 +61,7 @@ def show(
         answer.url,
         shown.get("note"),
         answer.elapsed,
+        _failed=answer.failed,
         text=text,
         handle=kept.handle,
         media=_media(answer) if media else None,

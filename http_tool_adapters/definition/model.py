@@ -109,6 +109,10 @@ class Definition:
         return self.graphql.guide if self.graphql else None
 
     @property
+    def takes_selection(self) -> bool:
+        return self.graphql is not None and self.graphql.takes_selection
+
+    @property
     def reads_context(self) -> bool:
         if self.transform is not None:
             return True

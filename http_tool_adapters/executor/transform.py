@@ -40,7 +40,13 @@ def apply_transform(
     allowed = deadline if deadline.allows(_MIN_TIME) else Deadline(_MIN_TIME)
     note = redactor.mask("; ".join(answer.notes)) or None
     result = HttpResult(
-        answer.status, answer.body, answer.headers, answer.url, note, deadline.elapsed()
+        answer.status,
+        answer.body,
+        answer.headers,
+        answer.url,
+        note,
+        deadline.elapsed(),
+        _failed=answer.failed,
     )
     kind: type[HttpToolError] = BlockedError
     fault = None

@@ -60,13 +60,13 @@ def amend_tools(
 
 
 def keep_fixed(tools: Sequence[AnyTool], names: frozenset[str]) -> list[AnyTool]:
-    """The tools that have every one of these fixed names."""
+    """The tools that have every one of these fixed names, and no selection to reach past them."""
     if not names:
         raise DefinitionError("filter(fixed=True): nothing is fixed; pass fixed= to the loader")
     kept = [tool for tool in tools if names <= fixed_names(tool)]
     if tools and not kept:
         warn(f"no tool has every fixed name ({', '.join(sorted(names))}); filter each API alone")
-    return kept
+    return [tool for tool in kept if not tool._definition.takes_selection]
 
 
 def unite(first: Mapping[str, V], second: Mapping[str, V]) -> dict[str, V]:
