@@ -1,11 +1,14 @@
 import json
 import operator
 import random
+import subprocess
+import sys
 
 import pytest
 
 from http_tool_adapters import ArgumentError
 from http_tool_adapters.data.paths.json_path import parse_path
+from tests.support.random_paths import digest_found, random_condition, random_value
 
 ROWS = [
     {"id": 1, "name": "a", "tags": ["x", "y"], "box": {"length": 9, "2024": 1}},
@@ -134,3 +137,34 @@ def test_a_subclass_of_float_is_a_number():
         pass
 
     assert parse_path("$[?(@ > 1 && @ != $[0])]").find([Exact(3), Exact(2), 3, 1], {}) == [2]
+
+
+@pytest.mark.parametrize(
+    ("first", "digest"),
+    [(0, "af69c1c2072bbe35"), (1000, "b4b5ae1660d65021"), (2000, "de79811d63992076")],
+)
+def test_random_filters_find_what_they_always_did(first, digest):
+    assert digest_found(parse_path, range(first, first + 1000)) == digest
+
+
+def test_a_filter_and_its_negation_divide_the_items():
+    chance = random.Random(2)
+    for _ in range(300):
+        items, condition = [random_value(chance, 2) for _ in range(9)], random_condition(chance, 2)
+        kept, left = (
+            parse_path(f"$[?{sign}({condition})]").find(items, {"v": 1}) for sign in ("", "!")
+        )
+        assert sorted(map(id, kept + left)) == sorted(map(id, items))
+
+
+def test_jsonpath_ng_is_loaded_by_the_first_filter_and_its_settings_change_nothing():
+    code = """
+import sys
+from http_tool_adapters.data.paths.json_path import parse_path
+path = parse_path("$[?(@.id > 1)].id")
+assert parse_path("$[*].id").find([{"id": 2}], {}) == [2] and "jsonpath_ng" not in sys.modules
+assert path.find([{"id": 1}, {"id": 2}], {}) == [2]
+sys.modules["jsonpath_ng.jsonpath"].auto_id_field = "id"
+assert path.find([{"id": 1}, {"id": 2}], {}) == [2]
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)

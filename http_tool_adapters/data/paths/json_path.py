@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple
 
-from http_tool_adapters.data.paths.filters import NOTHING, Scope, compile_filter, key_reader
 from http_tool_adapters.data.paths.syntax import (
+    NOTHING,
     Condition,
     Key,
     Segment,
@@ -29,6 +29,15 @@ class NothingFoundError(LookupError):
     """The place or the collection that a path names is not in the document."""
 
 
+class _Scope(NamedTuple):
+    """What one search of a document needs besides the path."""
+
+    root: Any
+    values: Values
+    check: Callable[[], object] | None
+    checked: Callable[[Iterable[Any]], Iterable[Any]]  # wraps each loop that may be long
+
+
 @dataclass(frozen=True, slots=True)
 class JsonPath:
     """A parsed path."""
@@ -46,9 +55,9 @@ class JsonPath:
     def find(self, document: Any, values: Values, check: Callable[[], object] | None = None) -> Any:
         """The value at one place, or a list of matches. Raises NothingFoundError.
 
-        `check` is called after every thousand values visited, and ends the search by raising.
+        `check` is called at least once in a thousand values, and ends the search by raising.
         """
-        scope = Scope(document, values, _checking(check) if check else iter)
+        scope = _Scope(document, values, check, _checking(check) if check else iter)
         found, several = [document], False
         for segment in self.segments:
             if isinstance(segment, Template):
@@ -73,7 +82,7 @@ class JsonPath:
                     return _replaced(document, keys, value)
         return document
 
-    def _matches(self, segment: Several, among: list[Any], scope: Scope) -> list[Any]:
+    def _matches(self, segment: Several, among: list[Any], scope: _Scope) -> list[Any]:
         holders = _descendants(among, scope) if segment.descends else scope.checked(among)
         matches = chain.from_iterable(map(_selector(segment, scope), holders))
         found = list(islice(matches, self.max_matches))
@@ -117,7 +126,7 @@ def _checking(check: Callable[[], object]) -> Callable[[Iterable[Any]], Iterator
 
 
 def _members(holders: Iterable[Any], key: str) -> list[Any]:
-    read = key_reader(Key(key, as_index(key)))
+    read = Key(key, as_index(key)).read
     return [member for member in map(read, holders) if member is not NOTHING]
 
 
@@ -138,27 +147,33 @@ def _cut_text(value: Any, segment: Several) -> list[str]:
     return [value[span]] if is_cut else []
 
 
-def _selector(segment: Several, scope: Scope) -> _Selector:
+def _selector(segment: Several, scope: _Scope) -> _Selector:
     selector, checked = segment.selector, scope.checked
     if selector is None:
         return lambda value: checked(_children(value))
     if isinstance(selector, slice):
         return lambda v: checked(v[selector]) if isinstance(v, list) and selector.step != 0 else ()
     if isinstance(selector, list):
-        readers = [key_reader(key) for key in selector]
-        return lambda value: [found for read in readers if (found := read(value)) is not NOTHING]
+        return lambda value: [
+            found for key in selector if (found := key.read(value)) is not NOTHING
+        ]
     return _filter(selector, segment.descends, scope)
 
 
-def _filter(condition: Condition, descends: bool, scope: Scope) -> _Selector:
-    among_objects = compile_filter(condition, scope)
-    among_others = compile_filter(condition, scope._replace(counts_items=True))
+def _filter(condition: Condition, descends: bool, scope: _Scope) -> _Selector:
+    # Imported late: most programs run no filter, and need not load jsonpath-ng.
+    from http_tool_adapters.data.paths.filters import ItemFilter
+
+    among_objects, among_others = (
+        ItemFilter(condition, scope.root, scope.values, scope.check, counts_items)
+        for counts_items in (False, True)
+    )
 
     def select(value: Any) -> Iterable[Any]:
         # Where there may be objects, `@.length` asks for their member of that name.
         items = _children(value)
         has_objects = descends or any(isinstance(item, dict) for item in scope.checked(items))
-        return filter(among_objects if has_objects else among_others, scope.checked(items))
+        return (among_objects if has_objects else among_others).select(scope.checked(items))
 
     return select
 
@@ -169,7 +184,7 @@ def _children(value: Any) -> Iterable[Any]:
     return value if isinstance(value, list) else ()
 
 
-def _descendants(found: list[Any], scope: Scope) -> Iterator[Any]:
+def _descendants(found: list[Any], scope: _Scope) -> Iterator[Any]:
     """Each object and list in or among the values, in the order of the document."""
     levels = [iter(scope.checked(found))]
     while levels:

@@ -30,12 +30,24 @@ _BAD_FILTER = (
 )
 _MAX_NESTING = 150
 
+# What a place that does not exist holds.
+NOTHING = object()
+
 
 class Key(NamedTuple):
     """A member's name or an item's index; `.0` is either."""
 
     name: str | None
     index_in_list: int | None
+
+    def read(self, holder: Any) -> Any:
+        """The member or the item, or NOTHING."""
+        if isinstance(holder, dict):
+            return holder.get(self.name, NOTHING)
+        index = self.index_in_list
+        if index is not None and isinstance(holder, list) and -len(holder) <= index < len(holder):
+            return holder[index]
+        return NOTHING
 
 
 class Query(NamedTuple):
