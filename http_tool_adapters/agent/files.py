@@ -11,6 +11,7 @@ from pydantic_core import from_json
 from http_tool_adapters.agent.answers import Answers, Kept
 from http_tool_adapters.data.media import media_type
 from http_tool_adapters.data.placeholders import Values
+from http_tool_adapters.data.rounding import parse_argument
 from http_tool_adapters.data.schema.json_schema import types_of
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.schema.file_arguments import (
@@ -75,9 +76,10 @@ def _mapped(arguments: Values, definition: Definition, convert: Convert) -> Valu
             )
             parsed = _parsed(value) if is_nested else value
             converted = map_files(parsed, parameter.schema, convert)
-            mapped[name] = (
-                value if converted == parsed and not isinstance(converted, File) else converted
-            )
+            is_unchanged = converted == parsed and not isinstance(converted, File)
+            if not is_unchanged and parsed is not value:
+                parse_argument(value)  # the text is not passed on, so its numbers are checked here
+            mapped[name] = value if is_unchanged else converted
     return mapped
 
 
