@@ -9,9 +9,9 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from http_tool_adapters.data.paths.filters import NOTHING, key_reader
 from http_tool_adapters.data.paths.json_path import JsonPath
 from http_tool_adapters.data.paths.syntax import (
+    NOTHING,
     Comparison,
     Condition,
     Logic,
@@ -149,9 +149,7 @@ def _check_comparison(comparison: Comparison, rows: list[Any]) -> None:
     for key in keys:
         if key.index_in_list is None and values and all(type(v) is list for v in values):
             raise ArgumentError(f"{name} is inside a list; {_ADVICE['a list']}")
-        values = [
-            v for v in map(key_reader(key), values) if v is not NOTHING and v not in (None, [])
-        ]
+        values = [v for v in map(key.read, values) if v is not NOTHING and v not in (None, [])]
     if values and not (query.ends_in_length or query.is_counted or isinstance(given, Query | None)):
         given = given.literal if isinstance(given, Template) else given
         if fault := _mismatch(values, symbol, given):

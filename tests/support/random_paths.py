@@ -48,7 +48,8 @@ def find_random(parse_path, seed):
     """A path with a filter, and what it finds in a document, or the class of its error."""
     chance = random.Random(seed)
     start = chance.choice(["", "", "", "..", "[*]", ".a", "[1:]", "['a',0]"])
-    path = f"${start}[?{random_condition(chance, 2)}]{chance.choice(['', '', '', '.a', '[*]', '[?@]'])}"
+    path = f"${start}[?{random_condition(chance, 2)}]"
+    path += chance.choice(["", "", "", ".a", "[*]", "[?@]"])
     try:
         parsed = parse_path(path, trusted=chance.random() < 0.9)
         return path, parsed.find(
