@@ -48,6 +48,8 @@ class BlockedError(HttpToolError):
 class NetworkError(HttpToolError):
     """The service could not be reached, or its answer was not usable HTTP."""
 
+    _may_pass = True  # whether a retry could help
+
 
 class DeadlineError(HttpToolError):
     """The call did not finish within its timeout."""

@@ -56,7 +56,8 @@ class Sender(NamedTuple):
                     return events
                 wait = _backoff(tries)
                 is_harmless = not attempt.may_have_arrived or _is_repeatable(request, safe)
-                may_retry = is_harmless and _is_passing(error) and self.deadline.allows(wait)
+                may_pass = isinstance(error, NetworkError) and error._may_pass
+                may_retry = is_harmless and may_pass and self.deadline.allows(wait)
                 if tries > retries or not may_retry:
                     error._may_have_written = not safe and (has_arrived or attempt.may_have_arrived)
                     raise
@@ -88,10 +89,6 @@ class Sender(NamedTuple):
 def _suits_status(request: httpx.Request, safe: bool, status: int) -> bool:
     # A 429 says that nothing was done.
     return status == 429 or (status in _UNAVAILABLE and _is_repeatable(request, safe))
-
-
-def _is_passing(error: Exception) -> bool:
-    return isinstance(error, NetworkError) and "CERTIFICATE" not in str(error)
 
 
 def _is_repeatable(request: httpx.Request, safe: bool) -> bool:

@@ -1,6 +1,7 @@
 """The one place where httpx's errors become ours."""
 
 import re
+import ssl
 from traceback import walk_tb
 
 import httpx
@@ -35,5 +36,13 @@ def translate(error: Exception, attempt: Attempt) -> HttpToolError:
         reason = f"the SOCKS proxy hung up or is not one: {reason}"
     what = "the connection failed" if attempt.may_have_arrived else "could not connect"
     failure = NetworkError(f"{what} ({attempt.redactor.conceal(reason)[:300]})")
+    failure._may_pass = not _is_certificate_error(error)
     failure.__cause__ = None if attempt.redactor else error
     return failure
+
+
+def _is_certificate_error(error: BaseException | None) -> bool:
+    """Whether OpenSSL refused the service's certificate, or the service ours."""
+    while error and not isinstance(error, ssl.SSLError):
+        error = error.__cause__ or error.__context__
+    return "CERTIFICATE" in str(getattr(error, "reason", ""))

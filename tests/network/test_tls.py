@@ -25,6 +25,15 @@ def test_an_own_authority_by_path_id_or_variable(call, serve, authority, monkeyp
     assert call(secure(service)).ok
 
 
+def test_a_refused_certificate_is_not_retried(call, serve, authority, dns):
+    lookups = []
+    dns["localhost"] = lambda: lookups.append(1) or ["127.0.0.1"]
+    url = serve(tls=authority.server_context()).url.replace("127.0.0.1", "localhost")
+    with pytest.raises(NetworkError, match="CERTIFICATE"):
+        call(HttpTool(name="t", url=url, retries=2))
+    assert len(lookups) == 1
+
+
 def test_loose_checks_the_chain_but_not_the_name(call, serve, authority):
     service = serve(tls=authority.server_context("elsewhere.test"))
     assert call(secure(service, loose=True, trusted_certs=[authority.path])).ok
