@@ -8,6 +8,7 @@ import httpx
 
 from http_tool_adapters.agent import catalogue, describing
 from http_tool_adapters.agent.answers import Answers, Kept, SeededHandles, Source
+from http_tool_adapters.agent.guarded_store import GuardedStore
 from http_tool_adapters.agent.operations import Operations, is_safe
 from http_tool_adapters.agent.reading_arguments import reading_of
 from http_tool_adapters.agent.scripts.limits import Limits
@@ -135,7 +136,10 @@ class Service:
         """Binds the operations to a user. With a seed, `call` decides the new handles."""
         context = run_context() if given_context is None else given_context
         user = yield from self.users.identify(context)
-        answers = self.seeded.answers(user, call) if self.seeded else Answers(self.store, user)
+        answers = self.seeded.answers(user, call) if self.seeded else Answers(None, user)
+        if self.store is not None:
+            hidden = yield from self.users.read_context(context)
+            answers = Answers(GuardedStore(self.store, hidden), user)
         return Operations(self.endpoints, self.users, answers, context)
 
     def _show(self, kept: Kept, reading: Reading, media: bool = False) -> Flow[ShownResult]:

@@ -4,7 +4,6 @@ import logging
 import os
 import threading
 import time
-import zlib
 from collections import OrderedDict
 from collections.abc import Sequence
 from functools import partial
@@ -77,12 +76,12 @@ if hasattr(os, "register_at_fork"):
 
 
 def load(store: ByteStore | None, keys: list[str]) -> Flow[Sequence[bytes | None]]:
-    """Gives None for each value that is missing or damaged, or that the store fails to give."""
+    """Gives None for each value that is missing, or that the store fails to give."""
     if store is None or not keys:
         return _of_process.mget(keys)
     try:
         values = yield Invoke(partial(store.mget, keys), Deadline(_TIMEOUT))
-        return [_verify(value or b"") for _, value in zip(keys, values, strict=True)]
+        return [value for _, value in zip(keys, values, strict=True)]
     except Exception as error:
         _log.warning("the store could not be read (%s)", type(error).__name__)
         return [None] * len(keys)
@@ -94,19 +93,8 @@ def save(store: ByteStore | None, pairs: list[tuple[str, bytes]]) -> Flow[bool]:
         if store is None:
             _of_process.mset(pairs)
         else:
-            checked = [(key, value + _checksum(value)) for key, value in pairs]
-            yield Invoke(partial(store.mset, checked), Deadline(_TIMEOUT))
+            yield Invoke(partial(store.mset, pairs), Deadline(_TIMEOUT))
     except Exception as error:
         _log.warning("the store could not be written (%s)", type(error).__name__)
         return False
     return True
-
-
-def _checksum(value: bytes) -> bytes:
-    """A last line, by which a value that a store has cut short or changed is noticed."""
-    return b"\n%08x" % zlib.crc32(value)
-
-
-def _verify(stored: bytes) -> bytes | None:
-    value = stored.rpartition(b"\n")[0]
-    return value if value and stored.endswith(_checksum(value)) else None

@@ -12,6 +12,7 @@ from weakref import WeakKeyDictionary
 from pydantic_core import to_json
 
 from http_tool_adapters.data.placeholders import Placeholder, Template, reference_faults
+from http_tool_adapters.data.values import as_text
 from http_tool_adapters.effects import Deadline, Flow
 from http_tool_adapters.errors import DefinitionError, SecretError
 from http_tool_adapters.executor.approval.journal import digest
@@ -34,6 +35,9 @@ class Users:
     def __init__(self, endpoints: Sequence[Endpoint], user: str | None) -> None:
         self._name = None if user is None else _parse_user(user)
         endpoints = sorted(endpoints, key=lambda endpoint: endpoint.definition.name)
+        references = [r for e in endpoints for r in e.definition.references]
+        references += self._name.placeholders if self._name else ()
+        self._of_context = {r.key: r for r in references if r.kind == "context"}
         if self._name is not None:
             self._lookups = _name_lookups(self._name, endpoints)
             return
@@ -67,6 +71,15 @@ class Users:
                 for part in self._name.parts
             ]
         )
+
+    def read_context(self, context: Any) -> Flow[dict[str, str]]:
+        """Gives the values of the context that the tools refer to, by reference."""
+        values = {}
+        for key, reference in self._of_context.items():
+            with suppress(SecretError):
+                found = yield from resolve(reference, {}, context, Deadline(_TIMEOUT))
+                values[key] = as_text(found)
+        return values
 
     def check(self, endpoint: Endpoint, context: Any) -> None:
         """Refuses a call whose functions could tell users apart by a context that we cannot."""

@@ -7,9 +7,12 @@ from functools import partial
 
 import httpx
 import pytest
+from langgraph.checkpoint.memory import InMemorySaver
 
 from http_tool_adapters import Bearer, HttpExecutor
 from tests.support.agents import Agent, DictStore
+from tests.support.pauses import invoke, node_graph
+from tests.support.servers import Response
 
 IN_VAULT = Bearer("${vault://v/t}")
 
@@ -122,3 +125,52 @@ def test_a_damaged_record_is_unknown_and_never_uploaded(make, server, damage):
     store.update({key: damage(record) for key, record in store.items()})
     assert "unknown" in agent.call("up", upload)["error"]
     assert len(server.received) == 2
+
+
+def linking(request):
+    """Two pages. The link to the second repeats the request's address, and its X-Tenant."""
+    if ("page", "2") in request.query:
+        return Response([2])
+    tenant = httpx.QueryParams({"org": request.headers.get("x-tenant", "")})
+    target = f"{request.target}{'&' if request.query else '?'}page=2&{tenant}"
+    return Response([1], headers={"Link": f'<{target}>; rel="next"', "Content-Location": target})
+
+
+@pytest.mark.parametrize("user", [None, "ann"])
+@pytest.mark.parametrize("tenant", ["zqx", "zqx-tenant-of-ann", "zqx ann@a.test", 770077007700])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"path": "/?tenant=${context:tenant}"},
+        {"path": "/${context:tenant}/rows"},
+        {"path": "/${tenant}/rows", "fixed": {"tenant": "${context:tenant}"}},
+        {"headers": {"X-Tenant": "${context:tenant}"}},
+    ],
+)
+def test_an_echoed_context_value_never_reaches_the_store(make, server, options, tenant, user):
+    server.respond, store = linking, DictStore()
+    agent = Agent(make(**options), store=store, context={"tenant": tenant}, user=user)
+    handle = agent.call()["answer"]
+    link = agent.kit.answer(handle, agent.context).headers["link"]
+    assert agent.read_answer(answer=handle, pages=2)["body"] == [1, 2]
+    assert str(tenant)[:3] in link
+    assert server.last.target.partition("&org")[0].count("page=2") == 1
+    assert str(tenant)[:3] in server.last.target
+    assert str(tenant).partition(" ")[0] not in str(list(store.values()))
+
+
+def test_nor_does_it_by_the_record_of_a_script(make, server):
+    server.respond, store = linking, DictStore()
+    tool = make("/${context:tenant}", method="POST")
+    run_code = Agent(tool, store=store, code="write").kit["run_code"]
+    node = node_graph(lambda _: run_code.call({"code": "call('t')"}) and None, InMemorySaver())
+    invoke(node, {"messages": []}, context={"tenant": "zqx"})
+    assert "page=2" in str(store)
+    assert "zqx" not in str(store)
+
+
+def test_a_service_cannot_have_a_reference_filled_in(make, server):
+    store, context = DictStore(), {"token": "canary-token"}
+    server.answer([1], headers={"Location": "${context:token} ${context:token 0 }"})
+    agent = Agent(make(auth=Bearer("${context:token}")), store=store, context=context)
+    assert "canary" not in agent.read_answer(answer=agent.call()["answer"]).text
