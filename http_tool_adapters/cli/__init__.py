@@ -1,4 +1,4 @@
-"""The `http-tools` command. It uses only the package's public names, and its errors."""
+"""The `http-tools` command."""
 
 from http_tool_adapters.cli.running import main
 

@@ -9,27 +9,26 @@ from pathlib import Path
 from typing import Any
 
 from http_tool_adapters import ArgumentError, HttpResult, HttpTool, HttpToolkit
-from http_tool_adapters.cli.dry_run import print_request
-from http_tool_adapters.cli.json_text import print_json
+from http_tool_adapters.cli.arguments import parse_arguments
+from http_tool_adapters.cli.dry_run import build_mask, print_request
 from http_tool_adapters.cli.messages import UsageError, say
 from http_tool_adapters.cli.progress import progress
-from http_tool_adapters.cli.source import tool_named
-from http_tool_adapters.cli.typed_secrets import mask_for
-from http_tool_adapters.cli.values import arguments_of
+from http_tool_adapters.cli.source import find_tool
+from http_tool_adapters.cli.terminal import print_json
 
 
 def call_tool(kit: HttpToolkit, options: Namespace) -> int:
     # The forms for providers would hide the types that `name=value` goes by.
-    tool = tool_named(kit, options.tool).replace(
+    tool = find_tool(kit, options.tool).replace(
         max_response_chars=None, strict=False, portable=False
     )
-    arguments = arguments_of(options.values, tool.schema)
+    arguments = parse_arguments(options.values, tool.schema)
     try:
         if not options.dry_run:
             return _send(tool, arguments, options)
-        print_request(tool.preview(arguments), mask_for(arguments))
+        print_request(tool.preview(arguments), build_mask(arguments))
     except ArgumentError as error:
-        fault = mask_for(arguments)(str(error))
+        fault = build_mask(arguments)(str(error))
         raise UsageError(f"{fault}; see http-tools show SOURCE {tool.name}") from None
     return 0
 

@@ -6,7 +6,7 @@ import warnings
 from functools import cache
 
 from http_tool_adapters import ArgumentError, DefinitionError, HttpToolError, SecretError
-from http_tool_adapters.cli.terminal import ERASE_LINE, is_terminal, one_line, shortened
+from http_tool_adapters.cli.terminal import ERASE_LINE, is_terminal, one_line, shorten
 
 _MAX_FAULTS = 10
 _MAX_LENGTH = 1000
@@ -30,14 +30,14 @@ class UsageError(HttpToolError):
 
 def say(text: str) -> None:
     start = ERASE_LINE if is_terminal(sys.stderr) else ""  # progress may be on this line
-    line = shortened(one_line(text), _MAX_LENGTH)
+    line = shorten(one_line(text), _MAX_LENGTH)
     print(f"{start}http-tools: {line}", file=sys.stderr, flush=True)
 
 
 def say_error(error: Exception) -> None:
     faults = error.args if isinstance(error, DefinitionError) else [error]
     for fault in faults[:_MAX_FAULTS]:
-        say(f"error: {_with_flags(str(fault))}")
+        say(f"error: {_name_flags(str(fault))}")
     if len(faults) > _MAX_FAULTS:
         say(f"and {len(faults) - _MAX_FAULTS} more errors")
 
@@ -48,14 +48,14 @@ def exit_code(error: Exception) -> int:
     return 2 if isinstance(error, mistakes) else 1
 
 
-def warnings_as_lines() -> None:
+def print_warnings_as_lines() -> None:
     say_once = cache(say)
     warnings.simplefilter("ignore")
     warnings.simplefilter("always", UserWarning)
-    warnings.showwarning = lambda message, *_: say_once(f"warning: {_with_flags(str(message))}")
+    warnings.showwarning = lambda message, *_: say_once(f"warning: {_name_flags(str(message))}")
 
 
-def _with_flags(text: str) -> str:
+def _name_flags(text: str) -> str:
     for argument, flag in _FLAGS.items():
         text = re.sub(argument, flag, text)
     return text

@@ -33,22 +33,22 @@ def parse(argv: Sequence[str]) -> Namespace:
         raise SystemExit
     if command not in COMMANDS:
         wanted = f"start with a command: {', '.join(COMMANDS)}"
-        raise UsageError(wanted + (_nearest(command, COMMANDS) or "; see http-tools --help"))
-    parser = _parser(command)
+        raise UsageError(wanted + (_suggest(command, COMMANDS) or "; see http-tools --help"))
+    parser = _build_parser(command)
     options, extra = parser.parse_known_intermixed_args(argv[1:], Namespace(command=command))
     if flag := next(filter(None, map(_FLAG.match, extra)), None):
         known = re.findall(r"--[a-z-]+", parser.format_help())
-        parser.error(f"there is no option {flag[0]}{_nearest(flag[0], known)}")
+        parser.error(f"there is no option {flag[0]}{_suggest(flag[0], known)}")
     if extra:
         parser.error(f"too many words for {COMMANDS[command].operands}; quote a value with spaces")
     return options
 
 
-def _nearest(word: str, known: Iterable[str]) -> str:
+def _suggest(word: str, known: Iterable[str]) -> str:
     return "".join(f" (did you mean {near}?)" for near in get_close_matches(word, list(known), 1))
 
 
-def _parser(command: str) -> ArgumentParser:
+def _build_parser(command: str) -> ArgumentParser:
     parser = _Parser(
         prog=f"http-tools {command}",
         usage=f"%(prog)s {COMMANDS[command].operands} [options]",

@@ -2,29 +2,28 @@
 
 import io
 import os
+import re
 import sys
 import warnings
 from argparse import Namespace
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
-from http_tool_adapters import HttpToolError, HttpToolkit
+from http_tool_adapters import Bearer, HttpToolError, HttpToolkit
 from http_tool_adapters.cli.calling import call_tool
-from http_tool_adapters.cli.listing import list_tools
-from http_tool_adapters.cli.messages import exit_code, say, say_error, warnings_as_lines
+from http_tool_adapters.cli.messages import (
+    UsageError,
+    exit_code,
+    print_warnings_as_lines,
+    say,
+    say_error,
+)
 from http_tool_adapters.cli.parser import parse
 from http_tool_adapters.cli.progress import progress
-from http_tool_adapters.cli.saving import save_tools
 from http_tool_adapters.cli.serving import serve_tools
-from http_tool_adapters.cli.showing import show_tool
+from http_tool_adapters.cli.showing import list_tools, show_tool
 from http_tool_adapters.cli.source import load
 
-_COMMANDS: dict[str, Callable[[HttpToolkit, Namespace], int]] = {
-    "list": list_tools,
-    "show": show_tool,
-    "call": call_tool,
-    "save": save_tools,
-    "serve": serve_tools,
-}
 # What a shell reports for SIGINT and SIGPIPE.
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
@@ -38,7 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         with warnings.catch_warnings():
-            warnings_as_lines()
+            print_warnings_as_lines()
             code = _run(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
     except KeyboardInterrupt:
@@ -73,3 +72,31 @@ def _run(argv: Sequence[str]) -> int:
     with progress("reading the tools"):
         kit = load(options)
     return _COMMANDS[options.command](kit, options)
+
+
+def _save_tools(kit: HttpToolkit, options: Namespace) -> int:
+    path = Path(options.file)
+    if path.exists() and Path(options.source).exists() and path.samefile(options.source):
+        raise UsageError("FILE is SOURCE itself, which would be lost; name another file")
+    if path.exists() and not path.is_file():
+        raise UsageError("FILE is a folder or a device; name a file, such as tools.yaml")
+    if options.bearer and "${" not in options.bearer:
+        # One variable for the file, where the library would name one for each tool.
+        variable = "_".join([*re.findall(r"[A-Z][A-Z0-9]*", path.stem.upper()), "TOKEN"])
+        kit = kit.replace(auth=Bearer(f"${{env:{variable}}}"))
+        say(f"warning: the token is left out; set the environment variable {variable}")
+    try:
+        kit.save(path)
+    except OSError as error:
+        raise UsageError(f"{path}: cannot be written ({error.strerror}); name another") from None
+    say(f"saved {len(kit)} {'tool' if len(kit) == 1 else 'tools'} to {path}")
+    return 0
+
+
+_COMMANDS: dict[str, Callable[[HttpToolkit, Namespace], int]] = {
+    "list": list_tools,
+    "show": show_tool,
+    "call": call_tool,
+    "save": _save_tools,
+    "serve": serve_tools,
+}

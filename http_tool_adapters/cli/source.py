@@ -19,29 +19,25 @@ _MAX_SKIPPED = 5
 
 def load(options: Namespace) -> HttpToolkit:
     source, kind = _identify(options.source, options.kind)
-    given = {
+    given: dict[str, Any] = {
+        "base_url": options.base_url,
+        "origin": options.origin,
+        "environment": options.environment,
+        "credentials": dict(options.credential),
         "auth": options.bearer and Bearer(options.bearer),
         "headers": dict(options.header),
         "fixed": dict(options.fixed),
         "timeout": options.timeout,
-    }
-    shared: dict[str, Any] = {key: value for key, value in given.items() if value not in (None, {})}
-    choice: dict[str, Any] = {
-        "include": options.include or None,
-        "exclude": options.exclude or None,
+        "include": options.include,
+        "exclude": options.exclude,
         "read_only": options.read_only,
     }
-    special = {
-        "base_url": options.base_url,
-        "credentials": dict(options.credential) or None,
-        "environment": options.environment,
-        "origin": options.origin,
-    }
+    given = {key: value for key, value in given.items() if value not in (None, {}, [])}
     if kind == "tools" and options.base_url:
         raise UsageError("--base-url is for a spec; in a tool file, change each tool's url")
     if kind == "tools" and options.credential:
         raise UsageError("--credential is for a spec; with a tool file, use --bearer or --header")
-    read = partial(HttpToolkit.load, source, kind=kind, **special, **choice, **shared)
+    read = partial(HttpToolkit.load, source, kind=kind, **given)
     try:
         kit = read()
     except NoServerError as error:
@@ -55,12 +51,13 @@ def load(options: Namespace) -> HttpToolkit:
     if options.command not in ("show", "call") or not kit:
         _mention_skipped(kit.skipped)
     if not kit:
-        remedy = "loosen --include, --exclude or --read-only" if any(choice.values()) else ""
-        raise UsageError(f"there are no tools; {remedy or 'check SOURCE'}")
+        is_narrowed = options.include or options.exclude or options.read_only
+        remedy = "loosen --include, --exclude or --read-only" if is_narrowed else "check SOURCE"
+        raise UsageError(f"there are no tools; {remedy}")
     return kit
 
 
-def tool_named(kit: HttpToolkit, name: str) -> HttpTool:
+def find_tool(kit: HttpToolkit, name: str) -> HttpTool:
     if "=" in name:
         raise UsageError("the tool's name must come before name=value; see http-tools list SOURCE")
     try:
@@ -86,7 +83,7 @@ def _identify(source: str, kind: str | None) -> tuple[Source, str | None]:
         return source, kind
     with naming_source(source):
         document = read_file(path)
-    kind = kind_of(document.data) or "tools"  # whose reader says best what is wrong
+    kind = kind_of(document.data)
     return source if kind == "tools" else document, kind
 
 
