@@ -146,8 +146,10 @@ def why_no_file(answer: Answer) -> str | None:
         return f"that is an error (status {answer.status}), not a file"
     # After an image, the next is another image; after a text, it is more of the same.
     goes_on = answer.pages == 1 and answer.text is not None and next_link(answer.headers)
-    if answer.status == HTTPStatus.PARTIAL_CONTENT or answer.next_page is not None or goes_on:
-        return "that is only a part of what the service has, not a whole file"
+    extent = answer.extent
+    is_cut = extent.rest == "some" and (extent.bookmark or extent.reason)
+    if answer.status == HTTPStatus.PARTIAL_CONTENT or is_cut or goes_on:
+        return "that is only a part of what the service has: cut short, it is not a whole file"
     if answer.content is None:
         return (
             "that was masked, shaped or cut short, so it is not the file as received; "

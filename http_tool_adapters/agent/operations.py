@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from http_tool_adapters.agent.answers import Answers, Kept, Source
 from http_tool_adapters.agent.catalogue import look_up
 from http_tool_adapters.agent.files import with_files
-from http_tool_adapters.agent.pages import ended, joined, joining_path, with_pages
-from http_tool_adapters.agent.parts import with_extent
+from http_tool_adapters.agent.pages import append_pages, rows_path, with_pages
 from http_tool_adapters.agent.signatures import signature_of
 from http_tool_adapters.agent.users import Users
 from http_tool_adapters.data.placeholders import Values
 from http_tool_adapters.data.values import plain
-from http_tool_adapters.definition.shaping import Bookmark
-from http_tool_adapters.effects import Flow
+from http_tool_adapters.definition.paging import AUTOMATIC
+from http_tool_adapters.effects import Flow, compute
 from http_tool_adapters.errors import RECOVERABLE, ArgumentError
 from http_tool_adapters.executor.approval.journal import Journal
 from http_tool_adapters.executor.endpoint import Endpoint, find_journal
@@ -58,13 +58,12 @@ class Operations(NamedTuple):
             raise ArgumentError(
                 "pages: only a call that changes nothing reads on; nothing was sent"
             )
-        paged = with_pages(endpoint, pages, Bookmark() if safe else None)
+        paged = with_pages(endpoint, pages)
         try:
-            call, answer = yield from paged.run(arguments, self.context, find=find)
+            return (yield from paged.run(arguments, self.context, find=find))
         except ArgumentError as error:
             signature = signature_of(definition, _MAX_SIGNATURE)
             raise ArgumentError(f"{error}. Signature: {signature}") from None
-        return call, with_extent(answer)
 
     def call(self, endpoint: Endpoint, arguments: Values, pages: int | None) -> Flow[Kept]:
         call, answer = yield from self.fetch(endpoint, arguments, pages)
@@ -77,7 +76,7 @@ class Operations(NamedTuple):
         }
         # A credential that came as an argument must not be stored.
         can_go_on = call.safe and not definition.credential_keys & call.values.keys()
-        again = _storable(arguments) if can_go_on and answer.next_page is not None else None
+        again = _storable(arguments) if can_go_on and answer.extent.bookmark else None
         source = Source(definition.name, call.safe, again, unused)
         return (yield from self.answers.keep(answer, source))
 
@@ -86,25 +85,26 @@ class Operations(NamedTuple):
         answer, source, _ = kept
         if not source.safe:
             raise ArgumentError("pages: that call changed something, so it cannot be read on")
-        if pages <= answer.pages or answer.next_page is None:
+        extent, bookmark = answer.extent, answer.extent.bookmark
+        if pages <= answer.pages or bookmark is None:
             return kept
         endpoint = self.endpoint(source.operation)
-        has_rows = joining_path(answer, endpoint.definition.paging) is not None
-        if source.arguments is None or answer.next_page is True or not has_rows:
+        has_lost_rows = bookmark.tally.rows and rows_path(answer) is None
+        if source.arguments is None or bookmark.step.mark is None or has_lost_rows:
+            if extent.rest == "none":
+                return kept
             raise ArgumentError(
                 f"pages: this answer cannot be read on; call {source.operation} with pages={pages}"
             )
         self.users.check(endpoint, self.context)
-        paged = with_pages(endpoint, pages - answer.pages, Bookmark(answer.next_page, answer.pages))
-        failed = f"Page {answer.pages + 1} failed"
+        paged = with_pages(endpoint, pages - answer.pages, extent)
         try:
-            _, more = yield from paged.run(source.arguments, self.context)
+            call, more = yield from paged.run(source.arguments, self.context)
         except RECOVERABLE as error:
-            return kept._replace(answer=answer.noting(f"{failed} ({error})"))
-        whole = joined(answer, more, endpoint.definition.paging)
-        if whole is None and more.status != 204:
-            return kept._replace(answer=answer.noting(f"{failed} (status {more.status}, no rows)"))
-        return (yield from self.answers.keep(with_extent(whole or ended(answer)), source))
+            extent = extent._replace(reason=f"page {answer.pages + 1} failed ({error})")
+            return kept._replace(answer=answer._replace(extent=extent))
+        append = partial(append_pages, answer, more, call.definition.paging or AUTOMATIC)
+        return (yield from self.answers.keep((yield from compute(append, answer.is_large)), source))
 
 
 def is_safe(endpoint: Endpoint, arguments: Values) -> bool:

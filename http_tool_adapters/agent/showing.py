@@ -9,8 +9,7 @@ from pydantic_core import from_json
 
 from http_tool_adapters.agent.answers import Kept
 from http_tool_adapters.agent.files import why_no_file
-from http_tool_adapters.agent.pages import MAX_PAGES
-from http_tool_adapters.agent.parts import TOTAL_HEADER, has_flag_for_more
+from http_tool_adapters.agent.pages import describe_gaps, describe_rest
 from http_tool_adapters.agent.shown_result import Media, ShownResult
 from http_tool_adapters.data.media import BINARY, media_type
 from http_tool_adapters.data.values import clip
@@ -21,6 +20,7 @@ from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.main_list import find_lists
 from http_tool_adapters.response.numbers import with_plain_floats
 from http_tool_adapters.response.shaping import reported_errors
+from http_tool_adapters.response.signs import is_total_header
 
 _TELLING_HEADERS = ("location", "retry-after", "content-range", "allow")
 # What a HEAD or an OPTIONS request asks for.
@@ -85,13 +85,12 @@ def _text(kept: Kept, reading: Reading, max_chars: int, wanted_headers: tuple[st
     if reading != Reading():
         # Some services report a failure with status 200, and a reading must not hide it.
         notes += [clip(note, _MAX_ERROR) for _, note in reported_errors(body)]
-    more_pages = _more_pages(kept)
-    if answer.status == HTTPStatus.PARTIAL_CONTENT and not more_pages:
+    more_pages = describe_rest(answer, source.safe)
+    notes += describe_gaps(answer)
+    if answer.status == HTTPStatus.PARTIAL_CONTENT and answer.pages == 1:
         notes.append("This is only a part of what the service has")
     if answer.pages > 1 and len(find_lists(body)) > 1:
         notes.append("Only the main list is joined; what is beside it is of one page")
-    elif answer.pages > 1 and not more_pages and has_flag_for_more(answer):
-        notes.append("No further page was found; what is beside the rows is of an earlier one")
     unused = {k: v for k, v in (source.unused or {}).items() if getattr(reading, k) is not None}
     # Once the pages have been followed to their end, the rows fetched are all the rows.
     if unused and (more_pages or answer.pages == 1):
@@ -113,17 +112,6 @@ def _text(kept: Kept, reading: Reading, max_chars: int, wanted_headers: tuple[st
     )
 
 
-def _more_pages(kept: Kept) -> str | None:
-    answer, source, _ = kept
-    if answer.next_page is not None and source.safe and answer.pages < MAX_PAGES:
-        # Only by asking for a numbered page does one learn that it is empty.
-        exist = "may exist" if type(answer.next_page) is int else "exist"
-        return f"More pages {exist}: add pages={min(max(10, 2 * answer.pages), MAX_PAGES)}"
-    if answer.next_page is not None or answer.is_part:
-        return "More pages exist: use the operation's paging arguments"
-    return None
-
-
 def _headers(answer: Answer, wanted: tuple[str, ...]) -> dict[str, Any]:
     asked_for = {name: answer.headers[name] for name in wanted if name in answer.headers}
     known = {name.lower() for name in asked_for}
@@ -132,7 +120,7 @@ def _headers(answer: Answer, wanted: tuple[str, ...]) -> dict[str, Any]:
     return asked_for | {
         name.title(): value
         for name, value in answer.headers.items()
-        if name not in known and (name in telling or TOTAL_HEADER.fullmatch(name))
+        if name not in known and (name in telling or is_total_header(name))
     }
 
 

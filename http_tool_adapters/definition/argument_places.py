@@ -12,9 +12,9 @@ from http_tool_adapters.data.placeholders import (
 )
 from http_tool_adapters.definition.schema.parameters import Parameter, build_parameters
 from http_tool_adapters.definition.templates.body_template import Body, encoding_of, parse_body
-from http_tool_adapters.definition.templates.header_templates import parse_headers
+from http_tool_adapters.definition.templates.header_templates import Headers, parse_headers
 from http_tool_adapters.definition.templates.json_text import Container, Node
-from http_tool_adapters.definition.templates.pairs import Pair, pairs_from_mapping
+from http_tool_adapters.definition.templates.pairs import Pair, query_pairs
 from http_tool_adapters.definition.templates.url_template import UrlTemplate, parse_url
 from http_tool_adapters.errors import DefinitionError
 
@@ -49,13 +49,23 @@ class Places(NamedTuple):
         parameters = {p.key: p for p in listed if not p.is_built_in}
         url, headers = parse_url(options.get("url", "")), parse_headers(options.get("headers", {}))
         body = parse_body(options, encoding_of(options)) if "body" in options else None
+        return cls.from_parts(parameters, url, query_pairs(options.get("query", {})), headers, body)
+
+    @classmethod
+    def from_parts(
+        cls,
+        parameters: Mapping[str, Parameter],
+        url: UrlTemplate,
+        query: Iterable[Pair],
+        headers: Headers,
+        body: Body | None,
+    ) -> Self:
         fields = [
             Field("path", Template.of([parameter.alias or parameter.key]), Template.of([found]))
             for found in url.path.placeholders
             if (parameter := parameters.get(found.key))
         ]
-        fields += _read_pairs("query", url.query, unquote_plus)
-        fields += _read_pairs("query", pairs_from_mapping(options.get("query", {}), str), str)
+        fields += _read_pairs("query", (*url.query, *query), unquote_plus)
         fields += [Field("header", Template.of([h.name]), h.value) for h in headers.fields]
         fields += _read_pairs("cookie", headers.cookies, str)
         if body:

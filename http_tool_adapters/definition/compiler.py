@@ -21,13 +21,13 @@ from http_tool_adapters.definition.graphql.option import offer_selection, parse_
 from http_tool_adapters.definition.mistakes import likely_mistakes
 from http_tool_adapters.definition.model import Authentication, Definition, Tls
 from http_tool_adapters.definition.options import DEFAULTS, check_options
+from http_tool_adapters.definition.paging import parse_paging
 from http_tool_adapters.definition.poll_option import parse_polling
 from http_tool_adapters.definition.schema.parameters import Parameter, build_parameters
 from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.definition.shaping import (
     Shaping,
     parse_fields,
-    parse_paging,
     parse_response_path,
 )
 from http_tool_adapters.definition.templates.body_template import encoding_of, parse_body
@@ -125,7 +125,8 @@ class _Compiler:
             paging = self.parse("paginate", partial(parse_paging, signature=signature))
         shaping = self._shaping()
         polling = self.parse("poll", parse_polling)
-        max_events = self.parse("stream", partial(parse_max_events, has_pages=bool(paging)))
+        has_pages = paging is not None and not paging.auto
+        max_events = self.parse("stream", partial(parse_max_events, has_pages=has_pages))
         if url and signature:
             self.faults += self._url_faults(url, method, signature, tls)
         if self.faults or url is None or signature is None:

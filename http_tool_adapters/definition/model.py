@@ -12,11 +12,12 @@ from http_tool_adapters.definition.fixed import Fixed
 from http_tool_adapters.definition.graphql.operation import Operation
 from http_tool_adapters.definition.guide import Guide
 from http_tool_adapters.definition.options import Transform
+from http_tool_adapters.definition.paging import Paging
 from http_tool_adapters.definition.poll_option import Polling
 from http_tool_adapters.definition.schema.file_arguments import encode_file, map_argument_files
 from http_tool_adapters.definition.schema.parameters import Parameter
 from http_tool_adapters.definition.schema.signature import Signature
-from http_tool_adapters.definition.shaping import Paging, Shaping
+from http_tool_adapters.definition.shaping import Shaping
 from http_tool_adapters.definition.templates.body_template import Body
 from http_tool_adapters.definition.templates.header_templates import Headers
 from http_tool_adapters.definition.templates.pairs import Pair
@@ -133,6 +134,7 @@ class Definition:
             self.graphql.check(values)
         if self.fixed:
             values.update(self.fixed.early)
-        if self.paging and (counter := self.paging.counter):
+        if self.paging and self.paging.counts and not self.paging.guess:
+            [counter] = self.paging.argument
             values.setdefault(counter, self.signature.coerce_value(counter, self.paging.first))
         return values

@@ -73,10 +73,14 @@ class TlsOptions(TypedDict, total=False):
 class PaginateOptions(TypedDict, total=False):
     """The keys of `paginate`."""
 
+    auto: bool
+    optional: bool
     items: str
     max_pages: Annotated[int, _within(1)]
     next: str
     cursor: str
+    header: str
+    more: str
     param: str
     page: str
     offset: str
@@ -142,7 +146,7 @@ class CallOptions(TypedDict, total=False):
     html_to_markdown: bool
     max_response_chars: Annotated[int, _within(MIN_BUDGET)] | None
     retries: Annotated[int, _within(0)]
-    paginate: PaginateOptions | None
+    paginate: PaginateOptions | bool | None
     poll: PollOptions | bool | None
     stream: StreamOptions | bool | None
     transform: Transform | None
@@ -292,7 +296,7 @@ def _check_mapping(shape: Any, given: dict[str, Any]) -> Any:
 
 
 _MAY_BE_EMPTY = ("username", "password", "scopes")
-_SWITCHES = ("poll", "stream")
+_SWITCHES = ("paginate", "poll", "stream")
 _NESTED: dict[str, Callable[[dict[str, Any]], Any]] = {
     "auth": _check_auth,
     "graphql": _check_graphql,

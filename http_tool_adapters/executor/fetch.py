@@ -17,8 +17,7 @@ from http_tool_adapters.errors import RECOVERABLE, DeadlineError, DefinitionErro
 from http_tool_adapters.executor.auth.references import resolve_references
 from http_tool_adapters.executor.auth.unauthorized import missing_credentials
 from http_tool_adapters.executor.engine import Call, Engine
-from http_tool_adapters.executor.paging.gathering import join_pages
-from http_tool_adapters.executor.paging.next_page import Page, turned_to
+from http_tool_adapters.executor.paging import read_pages, turn_page
 from http_tool_adapters.executor.polling import wait_for_job
 from http_tool_adapters.executor.redirects import explain_failure, follow, shown_url
 from http_tool_adapters.executor.retries import Sender
@@ -43,7 +42,7 @@ def fetch(call: Call, deadline: Deadline) -> Flow[Answer]:
     if definition.polling:
         hop, answer, has_pages = yield from wait_for_job(sender, definition.polling, hop, answer)
     if definition.paging and has_pages:
-        answer = yield from join_pages(sender, definition.paging, Page(hop, answer))
+        answer = yield from read_pages(sender, definition.paging, hop, answer)
     redactor = sender.redactor
     mask = partial(masked_answer, answer, redactor.secrets)
     answer = yield from compute(mask, answer.is_large and bool(redactor))
@@ -83,8 +82,8 @@ def _first(call: Call, deadline: Deadline, limit: int) -> Flow[tuple[Sender, Res
     if call.progress:
         call.progress.redactor = sender.redactor
     hop, paging = first_hop(plan), definition.paging
-    if paging and paging.bookmark and paging.bookmark.mark is not None:
-        hop = turned_to(paging, hop, paging.bookmark.mark)
+    if paging and paging.bookmark:
+        hop = turn_page(paging, hop, paging.bookmark.step.mark)
     try:
         return sender, *(yield from follow(sender, hop))
     except RECOVERABLE as error:

@@ -53,7 +53,7 @@ def wait_for_job(
         return hop, answer, True
     hop, answer, is_running = yield from _poll(sender, polling, Job(hop, answer))
     paging = hop.plan.definition.paging
-    if paging and paging.argument and not is_running:
+    if paging and paging.argument and not paging.guess and not is_running:
         # That argument is part of the request that submits the job.
         return hop, answer.noting("no further pages of the job's result were read"), False
     return hop, answer, not is_running

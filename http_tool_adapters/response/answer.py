@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import httpx
 
 from http_tool_adapters.data.values import dump
+from http_tool_adapters.response.extent import Extent
 from http_tool_adapters.response.numbers import dump_exactly
 
 # In bytes. A smaller answer is dealt with in about the time that starting a thread takes.
@@ -46,8 +47,7 @@ class Answer(NamedTuple):
     elapsed: float = 0.0
     picked_by: tuple[Pick, ...] = ()  # the paths that led from the whole body to this one
     pages: int = 1
-    next_page: Any = None  # its mark, if there is one; True if that cannot be kept
-    is_part: bool = False  # whether the service says that it has more, with or without a mark
+    extent: Extent = Extent()
     received: tuple[bytes, Any, str | None] | None = None  # and the body and text read from them
     format: str = ""  # "xml", "csv", "tsv" or "jsonl", if it came as that
     parsed: dict[Any, Any] | None = None  # a cache that copies share, so a text is parsed once

@@ -4,6 +4,8 @@ import re
 
 import httpx
 
+from http_tool_adapters.data.conventions import EMPTY_LINK
+
 # A quoted value is one token, so nothing inside it is taken for a link or a parameter.
 _TOKEN = re.compile(
     r"<(?P<target>[^<>]*+)>"
@@ -21,7 +23,8 @@ def link_to(headers: httpx.Headers, *relations: str) -> str | None:
         for target, parameters in _links(field):
             given = parameters.get("rel", "").lower().split()
             # With an anchor, the link is about something else.
-            if any(relation in given for relation in relations) and not parameters.get("anchor"):
+            is_void = parameters.get("anchor") or EMPTY_LINK in parameters.items()
+            if any(relation in given for relation in relations) and not is_void:
                 return target
     return None
 

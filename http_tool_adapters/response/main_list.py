@@ -73,14 +73,17 @@ def is_map(value: Any) -> bool:
     return 4 * alike >= 3 * (len(records) - 1)
 
 
-def walk_parts(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, Any]]:
+def walk_parts(value: Any, keys: Keys = (), depth: int = 0) -> Iterator[tuple[Keys, Any]]:
     """Yield the lists, maps of records and scalars that are reached through plain objects."""
     if not isinstance(value, dict) or is_map(value):
         yield keys, value
-    elif len(keys) < _MAX_DEPTH:
-        for key, child in islice(value.items(), _MAX_MEMBERS >> len(keys)):
-            if isinstance(key, str):  # a body that a program made may have other keys
-                yield from walk_parts(child, (*keys, key))
+    elif depth < _MAX_DEPTH:
+        # A body that a program made may have keys that are no strings.
+        names = [key for key in islice(value, _MAX_MEMBERS >> depth) if isinstance(key, str)]
+        # Mere wrappers, of which SOAP has many, do not count toward the depth.
+        is_wrapper = len(keys) < 2 * _MAX_DEPTH and sum(key[:1] != "@" for key in names) == 1
+        for key in names:
+            yield from walk_parts(value[key], (*keys, key), depth + (not is_wrapper))
 
 
 def estimate_size(value: Any, depth: int = 0) -> float:

@@ -8,6 +8,7 @@ from pydantic_core import from_json
 from http_tool_adapters.data.values import dump
 from http_tool_adapters.response.answer import Answer, Pick, Response
 from http_tool_adapters.response.decoding import decode_response
+from http_tool_adapters.response.extent import Extent
 from http_tool_adapters.response.formats.json_parser import parse_json
 from http_tool_adapters.response.numbers import with_plain_floats
 
@@ -28,8 +29,7 @@ def to_record(answer: Answer, extra: Any = None) -> bytes:
         "notes": answer.notes,
         "pages": answer.pages,
         "failed": answer.failed,
-        "next_page": answer.next_page,
-        "is_part": answer.is_part,
+        "extent": answer.extent,
         "picked_by": answer.picked_by,
         "kind": kind,
         "format": answer.format,
@@ -83,9 +83,15 @@ def from_record(record: bytes) -> Answer:
         picked_by=tuple(Pick(*pick) for pick in head["picked_by"]),
         pages=head["pages"],
         failed=head.get("failed", False),
-        next_page=head["next_page"],
-        is_part=head["is_part"],
+        extent=_read_extent(head),
     )
+
+
+def _read_extent(head: dict[str, Any]) -> Extent:
+    if "extent" in head:
+        return Extent.from_json(head["extent"])
+    # An earlier version wrote the record, and a store or a checkpoint has outlived it.
+    return Extent("some" if head["is_part"] or head["next_page"] is not None else "none")
 
 
 def _head(record: bytes) -> Any:

@@ -11,7 +11,7 @@ from http_tool_adapters.data.names import (
 )
 from http_tool_adapters.data.placeholders import all_text, placeholders_in
 from http_tool_adapters.definition.options import did_you_mean
-from http_tool_adapters.definition.schema.parameters import paging_arguments
+from http_tool_adapters.definition.paging import share_paging
 from http_tool_adapters.errors import DefinitionError, warn
 from http_tool_adapters.sources.choice import Choice, labels_of
 from http_tool_adapters.sources.merging import (
@@ -102,8 +102,7 @@ def change_tool(tool: AnyTool, options: Mapping[str, Any]) -> AnyTool:
             changes[key] = [name for name in given if name in known]
     if isinstance(options.get("paginate"), Mapping):
         spellings = known | tool._definition.signature.by_spelling.keys()
-        if not spellings.issuperset(paging_arguments(options)):
-            del changes["paginate"]
+        changes["paginate"] = share_paging(options["paginate"], spellings) or own.get("paginate")
     if "fixed" in options:
         part = applicable_fixed({**own, **changes}, options["fixed"])
         changes["fixed"] = None if options["fixed"] is None else part or {}

@@ -6,7 +6,8 @@ from urllib.parse import unquote
 
 from http_tool_adapters.data.placeholders import all_text, placeholders_in, reference_faults
 from http_tool_adapters.definition.options import check_options
-from http_tool_adapters.definition.schema.parameters import build_parameters, paging_arguments
+from http_tool_adapters.definition.paging import share_paging
+from http_tool_adapters.definition.schema.parameters import build_parameters
 from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.definition.templates.header_templates import (
     check_headers,
@@ -91,8 +92,8 @@ class GivenOptions:
         options, known = dict(self.options), {*converted.get("parameters", ()), *self.arguments}
         if "parameters" in options:
             options["parameters"] = {k: v for k, v in options["parameters"].items() if k in known}
-        if not known.issuperset(paging_arguments(options)):
-            del options["paginate"]
+        if "paginate" in options:
+            options["paginate"] = share_paging(options["paginate"], known)
         return options
 
 

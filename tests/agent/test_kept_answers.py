@@ -276,7 +276,7 @@ def test_joining_leaves_alone_a_row_that_holds_the_cursor(make, server):
     tool = make("/?after=${after}", parameters={"after": {"default": "0"}}, paginate=paginate)
     reply, rows = Agent(tool).call(pages=9), [{"id": n} for n in range(1, 6)]
     assert tool.call().body["data"] == reply["body"]["data"] == rows
-    assert "No further page was found" in reply["note"]
+    assert (reply["body"]["has_more"], reply.get("note")) == (False, None)
 
 
 def test_a_faulty_reading_does_not_hide_a_failure_sent_with_200(make, server):

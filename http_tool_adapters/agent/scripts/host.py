@@ -7,7 +7,7 @@ from http import HTTPStatus
 from typing import Any
 
 from http_tool_adapters.agent.operations import Operations, is_safe
-from http_tool_adapters.agent.pages import MAX_PAGES
+from http_tool_adapters.agent.pages import MAX_PAGES, can_read_on, describe_gaps
 from http_tool_adapters.agent.reading_arguments import checked_pages
 from http_tool_adapters.agent.scripts.crossing import RoundedNumbers
 from http_tool_adapters.agent.scripts.limits import Limits
@@ -173,14 +173,15 @@ class Host:
 
 def _warnings(subject: str, answer: Answer, notes: Sequence[str]) -> list[str]:
     """A script gets only a body, which cannot show that it is a part."""
-    warnings = [f"{subject}: {note}" for note in notes]
-    if answer.status == HTTPStatus.PARTIAL_CONTENT:
+    warnings = [f"{subject}: {note}" for note in (*notes, *describe_gaps(answer))]
+    if answer.status == HTTPStatus.PARTIAL_CONTENT and answer.pages == 1:
         warnings.insert(0, f"{subject} gave only a part (206)")
-    if answer.next_page is not None and answer.pages < MAX_PAGES:
-        return [f"{subject} has unread pages; call(..., pages={MAX_PAGES}) reads them", *warnings]
-    if answer.next_page is not None or answer.is_part:
-        return [f"{subject} has more rows than one call gave; use its paging arguments", *warnings]
-    return warnings
+    if answer.extent.rest == "none":
+        return warnings
+    has = "has" if answer.extent.rest == "some" else "may have"
+    if can_read_on(answer):
+        return [f"{subject} {has} unread pages; call(..., pages={MAX_PAGES}) reads them", *warnings]
+    return [f"{subject} {has} more rows than one call gave; use its paging arguments", *warnings]
 
 
 def _notes_of(answer: Answer) -> tuple[str, ...]:

@@ -111,7 +111,7 @@ def build_parameters(
 
 
 def paging_arguments(options: Mapping[str, Any]) -> list[str]:
-    paginate = options.get("paginate", {})
+    paginate = given if isinstance(given := options.get("paginate"), Mapping) else {}
     return [paginate[option] for option in ("param", "page", "offset") if option in paginate]
 
 

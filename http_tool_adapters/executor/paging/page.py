@@ -1,0 +1,95 @@
+"""One page, and the request that leads from it to the next."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import httpx
+
+from http_tool_adapters.data.conventions import squash
+from http_tool_adapters.data.values import Keys, as_text, replace_at, value_at
+from http_tool_adapters.definition.paging import Paging, Tally, path_to
+from http_tool_adapters.errors import BlockedError
+from http_tool_adapters.request.hop import Hop, first_hop, follow_link
+from http_tool_adapters.request.plan import build_plan
+from http_tool_adapters.request.url import decode_field, query_fields, replace_query
+from http_tool_adapters.response.answer import Answer
+from http_tool_adapters.response.joining import find_rows, keys_of
+from http_tool_adapters.response.main_list import find_lists, find_main_rows
+from http_tool_adapters.response.masking import Redactor
+from http_tool_adapters.response.signs import Signs
+
+
+class Page(NamedTuple):
+    """A page as data. It is not masked, since its next link may need a key."""
+
+    hop: Hop
+    answer: Answer
+    rows: list[Any] | None
+    signs: Signs
+
+
+def open_page(
+    paging: Paging, hop: Hop, answer: Answer, tally: Tally, is_listing: bool
+) -> tuple[Paging, Page]:
+    """Find a page's rows and signs. Until rows have come, a guess at their place may change."""
+    body = answer.body if answer.is_json and answer.ok else None
+    if paging.finds_items and not tally.rows:
+        keys = _choose_list(body, hop)
+        paging = paging if keys is None else replace(paging, items=path_to(keys))
+    lists = [keys_of(paging.items)] if paging.items else find_lists(body)
+    signs = Signs.of(body, lists, answer.headers, is_listing)
+    return paging, Page(hop, answer, find_rows(answer, paging.items), signs)
+
+
+def _choose_list(body: Any, hop: Hop) -> Keys | None:
+    """Of several lists, take the one that the address names, else the longest."""
+    if (keys := find_main_rows(body)) is not None:
+        return keys
+    named = set(map(squash, hop.url.path.split("/")[-2:]))
+    return max(
+        find_lists(body),
+        key=lambda keys: (squash(keys[-1]) in named, len(value_at(body, keys))),
+        default=None,
+    )
+
+
+def turn_page(paging: Paging, hop: Hop, mark: Any) -> Hop:
+    """Return the request for the page that a mark names."""
+    plan = hop.plan
+    if paging.turn:
+        values = paging.turn(plan.values, mark)
+    elif paging.argument:
+        key, *inside = paging.argument
+        value = replace_at(plan.values.get(key), tuple(inside), mark)
+        values = {**plan.values, key: plan.definition.signature.coerce_value(key, value)}
+    elif (turned := follow_link(hop, str(mark))).origin == hop.origin:
+        return turned
+    else:
+        raise BlockedError("it is at another origin")
+    return first_hop(build_plan(plan.definition, values, plan.from_model))
+
+
+def sent_mark(paging: Paging, hop: Hop) -> Any:
+    """Return the mark that a request carried, if any."""
+    if not paging.argument:
+        return None if paging.turn else hop.url
+    value: Any = hop.plan.values
+    for key in paging.argument:
+        value = value.get(key) if isinstance(value, dict) else None
+    # A member of a free query may have been written into the path instead.
+    is_member = value is None and len(paging.argument) > 1
+    return hop.url.params.get(paging.argument[-1]) if is_member else value
+
+
+def mark_text(mark: Any) -> str:
+    return str(mark) if isinstance(mark, httpx.URL) else as_text(mark)
+
+
+def storable_mark(redactor: Redactor, hop: Hop, mark: Any) -> Any:
+    """Return the mark without the tool's credentials, or None if it cannot do without them."""
+    if isinstance(mark, httpx.URL):
+        # Following a link puts these back.
+        own = set(map(decode_field, hop.plan.protected_query))
+        fields = [field for field in query_fields(mark) if decode_field(field) not in own]
+        mark = str(replace_query(mark, fields))
+    return mark if redactor.mask_address(as_text(mark)) == as_text(mark) else None

@@ -1,0 +1,263 @@
+"""Reads pages until the end or a limit. No row is lost or repeated without a word."""
+
+from functools import partial
+from http import HTTPStatus
+
+import httpx
+
+from http_tool_adapters.data.conventions import (
+    OFFSET_ARGUMENTS,
+    PAGE_ARGUMENTS,
+    PAGE_NUMBERS,
+    squash,
+)
+from http_tool_adapters.definition.paging import Paging, Step, Tally
+from http_tool_adapters.effects import Flow, compute
+from http_tool_adapters.errors import RECOVERABLE
+from http_tool_adapters.executor.paging.page import Page, mark_text, open_page, sent_mark, turn_page
+from http_tool_adapters.executor.paging.repeats import Memory, describe_envelope
+from http_tool_adapters.executor.paging.steps import END, find_step
+from http_tool_adapters.executor.redirects import follow
+from http_tool_adapters.executor.retries import Sender
+from http_tool_adapters.request.hop import Hop
+from http_tool_adapters.response.answer import Answer
+from http_tool_adapters.response.budget import measure
+from http_tool_adapters.response.decoding import decode_response
+from http_tool_adapters.response.formats import as_data
+from http_tool_adapters.response.joining import keys_of, place_rows
+from http_tool_adapters.response.masking import masked_answer
+from http_tool_adapters.response.shaping import excerpt, reported_errors, shaped
+from http_tool_adapters.response.signs import as_number, is_sign
+
+# Kept free for the status and a note, when judging whether the budget is full.
+_FRAME = 200
+_MAX_EMPTY_NUMBERED = 2
+_REFUSALS = (400, 404, 422)
+
+
+class Reader:
+    """The state of one call's reading. `step` is always what follows the last page taken."""
+
+    def __init__(self, sender: Sender, paging: Paging, tally: Tally, step: Step = END) -> None:
+        self.sender, self.paging, self.tally, self.step = sender, paging, tally, step
+        self.pages: list[Answer] = []
+        self.last: Page | None = None
+        self.limit_reached = ""  # why it stopped, if nothing went wrong
+        self.is_cut = self.has_errors = False  # is_cut: the model sees part of the last page
+        self.memory = Memory(tally)
+        self._marks: set[str] = set()
+        self._size = self._empty_pages = 0
+        plan_budget = sender.call.definition.shaping.budget
+        # A step's output is never cut, so the budget is no reason for it to stop.
+        self._budget = plan_budget if sender.call.from_model else None
+        self._room = self._budget - min(_FRAME, self._budget // 4) if self._budget else 0
+
+    def read(self, page: Page) -> Flow[None]:
+        """Take this page, and those that follow it."""
+        while True:
+            before, taken = self.step, len(self.pages)
+            self.step = yield from compute(partial(self._take, page), page.answer.is_large)
+            if len(self.pages) > taken:
+                yield from self._spend_budget(page)
+            if self._room < 0 and taken:
+                # Going on from the next page would skip the rows of this one that are not shown.
+                self.step, self.is_cut = before._replace(rest="some"), True
+                self.limit_reached = f"page {self.tally.pages} does not fit, so more remains"
+                return
+            if self.step.mark is None or self.step.reason or self._is_at_limit():
+                return
+            try:
+                page = yield from self._fetch(page)
+            except RECOVERABLE as error:
+                self.step = self._fail(str(error))
+                return
+
+    def _fetch(self, previous: Page) -> Flow[Page]:
+        hop = turn_page(self.paging, previous.hop, self.step.mark)
+        response, hop = yield from follow(self.sender, hop)
+
+        def decode() -> Page:
+            answer = decode_response(response, hop.url.path, hop.plan.definition.shaping.format)
+            like = self.pages[0] if self.pages else None
+            return self.open(hop, as_data(answer, like) if self.paging.is_kept else answer)
+
+        return (yield from compute(decode, response.is_large))
+
+    def open(self, hop: Hop, answer: Answer) -> Page:
+        self.paging, page = open_page(self.paging, hop, answer, self.tally, is_listing=True)
+        return page
+
+    def _take(self, page: Page) -> Step:
+        """Add the page unless it failed or is known, and return what follows."""
+        paging, step, tally = self.paging, self.step, self.tally
+        rows, answer = page.rows or [], page.answer
+        if tally.pages:
+            if not rows and (fault := self._find_fault(page)):
+                is_refusal = step.is_check and answer.status in _REFUSALS
+                return END if is_refusal else self._fail(fault)
+            if step.is_probe and step.mark == 2 and page.signs.number(PAGE_NUMBERS) == 3:
+                return step._replace(mark=1)  # its answers count from 1, but its argument from 0
+            is_guessed = paging.guess is not None and paging.style != "link"
+            seen = self.memory.compare(rows, may_overlap=is_guessed)
+            if seen.is_known and (stop := self._after_repeat(page, seen.same_as)):
+                return stop
+            rows, answer = seen.fresh, self._note_errors(page).noting(*seen.notes)
+            if paging.items and rows is not page.rows:
+                body = place_rows(answer.body, paging.items, rows)
+                answer = answer._replace(body=body, text=None, is_json=True, status=_as_ok(answer))
+        self.pages.append(answer)
+        self.last, self._size = page, self._size + answer.size
+        self._empty_pages = 0 if page.rows else self._empty_pages + 1
+        self.tally = tally._replace(
+            pages=tally.pages + 1,
+            rows=tally.rows + len(rows),
+            largest=max(tally.largest, len(rows)),
+            envelope=describe_envelope(answer.body) if tally.envelope is None else tally.envelope,
+        )
+        following = self._check_mark(page, find_step(paging, page, self.tally))
+        if following.mark is not None:
+            self.memory.add(page.rows or [], each=paging.auto)
+        return following
+
+    def _check_mark(self, page: Page, step: Step) -> Step:
+        """Stop a step that would lead nowhere new."""
+        paging, number = self.paging, self.tally.pages
+        if paging.style == "row" and number == 2 and not page.rows and self.step.rest == "some":
+            # The argument may be a filter, which no identifier passes.
+            return Step("unknown", reason="page 2 was empty, though page 1 said that there is more")
+        sent = self.step.mark if number > 1 else sent_mark(paging, page.hop)
+        self._marks.add(mark_text(sent))
+        if step.mark is None:
+            return step
+        if self._empty_pages == _MAX_EMPTY_NUMBERED and paging.guess and _is_numbered(paging, step):
+            return step._replace(
+                rest="unknown", reason=f"pages {number - 1} and {number} were empty"
+            )
+        if mark_text(step.mark) not in self._marks:
+            return step
+        is_promised = paging.auto and page.signs.flag()
+        if not page.rows and not is_promised:
+            # A feed that has given nothing yet is not taken for an empty list.
+            is_waiting = not self.tally.rows and not paging.auto and not paging.is_kept
+            self.limit_reached = f"more remains after page {number}" if is_waiting else ""
+            return step if is_waiting and not paging.counts else END
+        if page.rows and paging.guess and mark_text(step.mark) == mark_text(sent):
+            # That marks the end, or else the cursor is a scroll, which stays the same.
+            return step if is_promised else Step("unknown", step.mark, is_check=True)
+        loop = f"page {number} leads back to a page already read"
+        return Step("unknown", reason=f"{loop}, so more may remain")
+
+    def _after_repeat(self, page: Page, same_as: int | None) -> Step | None:
+        """Decide on a page of known rows. None means that it is taken all the same."""
+        paging, step, number = self.paging, self.step, self.tally.pages + 1
+        if step.is_probe and step.mark == 1:
+            return step._replace(mark=2, is_probe=False)  # it counts from 1
+        if step.is_check:
+            return END
+        if not paging.guess and paging.counts and same_as == number - 1:
+            return END  # asked for a page past the end, some services repeat the last
+        is_stated = not paging.guess or paging.style == "link"
+        is_last = is_stated and same_as and find_step(paging, page, self.tally).mark is None
+        if is_last and not (paging.auto and page.rows and isinstance(page.rows[0], dict)):
+            return None  # a last page of plain values may well look like an earlier one
+        repeat = f"repeated page {same_as}" if same_as else "had only rows already read"
+        return Step(step.rest, reason=f"page {number} {repeat} and was left out; more may remain")
+
+    def _find_fault(self, page: Page) -> str:
+        """Say why a page without rows is a failure, if it is not just empty."""
+        answer, items = page.answer, self.paging.items
+        if answer.status == HTTPStatus.NO_CONTENT or (answer.status == 416 and self.paging.counts):
+            return ""
+        if answer.ok and answer.is_json and self._is_empty(page):
+            return ""
+        lack = (
+            f", but no list at {items.source}" if answer.ok and items and page.rows is None else ""
+        )
+        body = masked_answer(answer, self.sender.redactor.secrets).body
+        return f"status {answer.status}{lack}" + (f": {excerpt(body)}" if _may_quote(page) else "")
+
+    def _is_empty(self, page: Page) -> bool:
+        """Some services fail with status 200, so the page must look like the first in all else."""
+        body, first = page.answer.body, self.tally.envelope or {}
+        if page.rows is not None and not self.paging.auto:
+            return True
+        envelope = describe_envelope(body)
+        if reported_errors(body) or any(d and d != first.get(k) for k, d in envelope.items()):
+            return False
+        if page.rows is not None:
+            return True
+        value = body
+        for key in keys_of(self.paging.items) if self.paging.items else ("",):
+            if not isinstance(value, dict):
+                break
+            if key not in value:
+                return all(
+                    key in first or body[key] is None or is_sign(squash(key)) for key in envelope
+                )
+            value = value[key]
+        return value is None
+
+    def _fail(self, fault: str) -> Step:
+        step = self.step._replace(rest="some" if self.step.rest == "some" else "unknown")
+        return step._replace(
+            reason=f"{say_rest(step)}, but page {self.tally.pages + 1} failed ({fault})"
+        )
+
+    def _note_errors(self, page: Page) -> Answer:
+        """Only the first page's `errors` stay in the body, so those of others go into notes."""
+        answer = page.answer
+        if not reported_errors(answer.body):
+            return answer
+        self.has_errors = True
+        errors = reported_errors(masked_answer(answer, self.sender.redactor.secrets).body)
+        texts = [text for _, text in errors] if _may_quote(page) else []
+        return answer.noting(*(f"on page {self.tally.pages + 1}, {text}" for text in texts))
+
+    def _is_at_limit(self) -> bool:
+        rest = say_rest(self.step)
+        if self._room < 0:
+            advice = ", so ask for less" if self.sender.call.safe else ""
+            self.limit_reached = f"one page does not fit{advice}; {rest} after it"
+        elif len(self.pages) == self.paging.max_pages or self._size >= self.sender.limit:
+            self.limit_reached = f"{rest} after page {self.tally.pages}"
+        return bool(self.limit_reached)
+
+    def _spend_budget(self, page: Page) -> Flow[None]:
+        """Count how much of the budget the page takes once it is shaped."""
+        if self._budget is None or not (page.rows or len(self.pages) == 1):
+            return
+        plan, answer = page.hop.plan, self.pages[-1]
+        shape = partial(
+            shaped, answer, plan.definition.shaping, plan.values, self.sender.deadline.left
+        )
+        try:
+            body = (yield from compute(shape, answer.is_large)).body
+        except RECOVERABLE:  # shaping the joined answer will say why
+            self._room -= self._budget
+            return
+        adds_only_rows = body is answer.body and len(self.pages) > 1
+        self._room -= measure(page.rows if adds_only_rows else body, self._budget)
+
+
+def say_rest(step: Step) -> str:
+    return "more remains" if step.rest == "some" else "more may remain"
+
+
+def _as_ok(answer: Answer) -> int:
+    """A page that was taken for empty is a success, whichever way the service said so."""
+    return answer.status if answer.ok else HTTPStatus.OK.value
+
+
+def _is_numbered(paging: Paging, step: Step) -> bool:
+    """Whether the mark only counts up, as it may do for ever past the end."""
+    if not isinstance(step.mark, httpx.URL):
+        return paging.counts or as_number(step.mark) is not None
+    fields = ((squash(name), as_number(value)) for name, value in step.mark.params.items())
+    return any(
+        n is not None and (name in PAGE_ARGUMENTS or name in OFFSET_ARGUMENTS) for name, n in fields
+    )
+
+
+def _may_quote(page: Page) -> bool:
+    """A note must not show what a transform would have removed."""
+    return page.hop.plan.definition.transform is None

@@ -1,0 +1,80 @@
+"""Joins pages into one answer."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from http_tool_adapters.data.paths.json_path import JsonPath, NothingFoundError
+from http_tool_adapters.data.values import Keys, replace_at, value_at
+from http_tool_adapters.definition.paging import Paging
+from http_tool_adapters.response.answer import Answer
+from http_tool_adapters.response.formats import unify_lists
+from http_tool_adapters.response.signs import Signs
+
+
+def join_pages(pages: Sequence[Answer], path: JsonPath, paging: Paging, last: Answer) -> Answer:
+    """Return the first page with the rows and notes of all, and the cursor and flag of `last`."""
+    first, ordered = pages[0], pages[::-1] if paging.backward else pages
+    rows = [row for page in ordered for row in find_rows(page, path) or ()]
+    body = _update_signs(first.body, last.body, keys_of(path), paging)
+    # Only now, since the cursor may be a field of a row.
+    body = place_rows(body, path, rows)
+    return first._replace(
+        body=unify_lists(body) if first.format == "xml" else body,
+        text=None,
+        notes=tuple(dict.fromkeys(note for page in pages for note in page.notes)),
+        size=sum(page.size for page in pages),
+        pages=sum(page.pages for page in pages),
+        has_odd_numbers=any(page.has_odd_numbers for page in pages),
+    )
+
+
+def find_rows(page: Answer, path: JsonPath | None) -> list[Any] | None:
+    found = find_value(page.body, path) if page.ok and page.is_json else None
+    if page.format == "xml" and found and not isinstance(found, list) and path and path.segments:
+        return [found]  # XML cannot show that one element is a list
+    return found if isinstance(found, list) else None
+
+
+def place_rows(body: Any, path: JsonPath, rows: list[Any]) -> Any:
+    """Return a copy with these rows, though a page without any may have no place for them."""
+    placed = path.replaced(body, rows, {})
+    return replace_at(body, keys_of(path), rows) if placed is body else placed
+
+
+def find_value(body: Any, path: JsonPath | None, values: Any = None) -> Any:
+    with suppress(NothingFoundError):
+        return path.find(body, values or {}) if path else None
+    return None
+
+
+def keys_of(path: JsonPath) -> Keys:
+    return tuple(key.literal for key in path.keys or ())
+
+
+def _update_signs(body: Any, last: Any, rows: Keys, paging: Paging) -> Any:
+    """The first page's cursor and flag would send a model to pages that it already has."""
+    places: dict[Keys, None] = {}
+    for page in (body, last):
+        signs = Signs.of(page, [rows], None, is_listing=True)
+        stale = [flag for flag, _ in signs.flags(vague=paging.auto)]
+        stale += [*signs.pointers(), *signs.link_lists()] if paging.auto else []
+        places |= {member.keys: None for member in stale if not member.in_next}
+    if paging.guess and paging.pointer:
+        places[keys_of(paging.pointer)] = None
+    for keys in places:
+        try:
+            body = replace_at(body, keys, value_at(last, keys))
+        except (LookupError, TypeError):
+            body = _remove(body, keys)
+    for path in (None if paging.guess else paging.pointer, paging.more):
+        body = path.replaced(body, find_value(last, path), {}) if path else body
+    return body
+
+
+def _remove(value: Any, keys: Keys) -> Any:
+    if not isinstance(value, dict) or keys[0] not in value:
+        return value
+    if len(keys) > 1:
+        return value | {keys[0]: _remove(value[keys[0]], keys[1:])}
+    return {key: member for key, member in value.items() if key != keys[0]}
