@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar, cast
 from http_tool_adapters.errors import DeadlineError, DefinitionError
 
 T = TypeVar("T")
+_LONGEST_WAIT = 24 * 86400  # seconds; Windows counts a wait's milliseconds in 31 bits
 
 
 class Effect(Protocol):
@@ -73,7 +74,7 @@ class Deadline:
         left = self.seconds - self.elapsed()
         if left <= 0:
             raise self.error()
-        return left
+        return left if left < _LONGEST_WAIT else _LONGEST_WAIT
 
     def error(self) -> DeadlineError:
         return DeadlineError(f"no complete answer within the timeout of {self.seconds:g} seconds")

@@ -2,6 +2,8 @@
 
 import argparse
 import asyncio
+import io
+import sys
 from typing import Any
 
 from http_tool_adapters import AgentTool, HttpToolkit
@@ -76,6 +78,8 @@ def models(openai_model: str | None) -> tuple[Any, Any]:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, a pipe's encoding is not UTF-8
+        sys.stdout.reconfigure(errors="replace")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--openai", metavar="MODEL", help="use this model, with OPENAI_API_KEY")
     langchain_model, llamaindex_model = models(parser.parse_args().openai)

@@ -1,6 +1,7 @@
 """Finds a host's addresses, and connects to whichever accepts first, as in RFC 8305."""
 
 import asyncio
+import errno
 import os
 import selectors
 import socket
@@ -36,10 +37,15 @@ def connect(addresses: list[str], port: int, deadline: Deadline) -> Flow[socket.
                     return sock
             except OSError as error:
                 # asyncio's own text names the address, which may be a resolved reference.
-                failure = f"[Errno {error.errno}] {os.strerror(error.errno or 0)}"
+                failure = f"[Errno {error.errno}] {_describe_errno(error.errno or 0)}"
     finally:
         race.close()
     raise ConnectionError(failure)
+
+
+def _describe_errno(code: int) -> str:
+    """`strerror` does not know the codes of Windows' sockets, which start at 10,000."""
+    return errno.errorcode.get(code, "") if code >= 10_000 else os.strerror(code)
 
 
 class _Race:
