@@ -16,6 +16,7 @@ from http_tool_adapters.agent.scripts import sandbox, workers
 from tests.support.agents import Agent
 from tests.support.hostile import LIMITS
 from tests.support.pauses import calling, invoke, node_graph
+from tests.support.servers import Response, silence
 
 LONG = "0.123456789012345678"
 JSON = {"Content-Type": "application/json"}
@@ -177,3 +178,24 @@ sent
     sent = [json.loads(request.body)["v"] for request in server.received]
     assert json.loads(state["messages"][-1].text)["body"] == sent
     assert sent[0][0] < sent[1][0] < sent[2][0]
+
+
+def test_how_each_write_ended_survives_a_pause_whatever_its_error_says(make, put, server):
+    def withhold(result, context):
+        raise KeyError
+
+    server.answer_in_turn(Response(), silence, Response())
+    tools = [make(name="lost", method="PUT", transform=withhold), put.replace(timeout=0.2)]
+    kit = HttpToolkit(tools).replace(executor=HttpExecutor(approve=interrupt))
+    graph = node_graph(ToolNode(kit.for_agent(code="write").to_langchain()), InMemorySaver())
+    code = "call_each('lost', [{}])\ncall_each('put', [{'v': 1}, {'do not repeat': 1}, {'v': 2}])"
+    state = invoke(graph, calling([("run_code", {"code": code})]))
+    while "__interrupt__" in state:
+        state = invoke(graph, Command(resume=True))
+    note = json.loads(state["messages"][-1].text)["note"]
+    for end in ("lost arrived, but", "put unanswered", "put not sent", "put done 200"):
+        assert f"1 {end}" in note
+
+
+def test_a_time_limit_longer_than_the_system_can_wait(make):
+    assert Agent(make(), code="read", code_limits={"seconds": 1e12}).run("1")["body"] == 1

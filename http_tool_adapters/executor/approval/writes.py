@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from http_tool_adapters.effects import Flow
-from http_tool_adapters.errors import RECOVERABLE, HttpToolError
+from http_tool_adapters.errors import RECOVERABLE, ArgumentError, BlockedError, HttpToolError
 from http_tool_adapters.executor.approval.asking import Ask
 from http_tool_adapters.executor.approval.journal import Journal
 from http_tool_adapters.executor.engine import Call, Progress
@@ -12,6 +12,7 @@ from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.records import from_record, status_of, to_record
 
 _ERRORS = {kind.__name__: kind for kind in RECOVERABLE}
+_UNSENT, _UNKNOWN, _ANSWERED = "unsent", "unknown", "answered"  # what came of a failed request
 
 
 def write_once(
@@ -48,18 +49,26 @@ def outcome_text(outcome: Answer | HttpToolError) -> str:
     """Text, because a workflow's state must be JSON."""
     if isinstance(outcome, Answer):
         return to_record(outcome).decode("latin-1")
-    return f"{type(outcome).__name__}:{outcome}"
+    fate = (
+        _ANSWERED if outcome._was_answered else _UNKNOWN if outcome._may_have_written else _UNSENT
+    )
+    return f"{type(outcome).__name__} {fate}:{outcome}"
 
 
 def replay(outcome: str) -> Answer:
     if outcome.startswith("{"):
         return from_record(outcome.encode("latin-1"))
-    kind, _, message = outcome.partition(":")
-    raise _ERRORS[kind](message)
+    head, _, message = outcome.partition(":")
+    kind, _, fate = head.partition(" ")
+    error = _ERRORS[kind](message)
+    # An older record has no fate, so only a refusal is known to be unsent.
+    is_unsent = fate == _UNSENT if fate else isinstance(error, ArgumentError | BlockedError)
+    error._may_have_written, error._was_answered = not is_unsent, fate == _ANSWERED
+    raise error
 
 
 def is_failure(outcome: str) -> bool:
     """Whether it is an error, or an answer with an error's status."""
     if outcome.startswith("{"):
         return status_of(outcome.encode("latin-1")) >= 400
-    return outcome.partition(":")[0] in _ERRORS
+    return outcome.partition(":")[0].partition(" ")[0] in _ERRORS
