@@ -200,10 +200,9 @@ def _end_by(answer: Answer) -> str:
 
 
 def _end_of(error: HttpToolError) -> str:
-    """By its text, which is all that a record keeps of an error."""
-    if "do not repeat" in str(error):
+    if error._was_answered:
         return "arrived, but its answer is lost"
-    if "may have arrived" in str(error):
+    if error._may_have_written:
         return "unanswered, so it may have arrived"
     return "refused" if isinstance(error, BlockedError) else "not sent"
 
