@@ -1,12 +1,11 @@
 """What is done to a record on its way to a store of the developer's, and undone on its way back.
 
 A service may repeat a value from the context in a header or in the address of its next page. In a
-record's first line, which holds those, the value is replaced by its reference. A last line holds a
-checksum, so that a record that was cut short or changed is noticed.
+record's first line, which holds those, the value is replaced by its reference. A last line holds
+its length, so that a record that has lost bytes is noticed.
 """
 
 import re
-import zlib
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import quote, quote_plus
@@ -37,11 +36,11 @@ class GuardedStore(NamedTuple):
             pattern = "|".join(map(_echo_pattern, sorted(stand_ins, key=len, reverse=True)))
             head = re.sub(pattern, lambda echo: stand_ins[echo[0]], head.decode()).encode()
             record = head + newline + body
-        return record + _checksum(record)
+        return record + _last_line(record)
 
     def _unpack(self, key: str, stored: bytes) -> bytes | None:
         record = stored.rpartition(b"\n")[0]
-        if not record or not stored.endswith(_checksum(record)):
+        if not record or not stored.endswith(_last_line(record)):
             return None
         head, newline, body = record.partition(b"\n")
         for stand_in, text in self._spellings(key).items():
@@ -69,5 +68,5 @@ def _echo_pattern(text: str) -> str:
     return rf'(?:{_IN_ADDRESS}|(?<=")){text}(?![0-9])' if text.isdecimal() else re.escape(text)
 
 
-def _checksum(record: bytes) -> bytes:
-    return b"\n%08x" % zlib.crc32(record)
+def _last_line(record: bytes) -> bytes:
+    return b"\n%d bytes" % len(record)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote_plus
 
@@ -41,7 +41,6 @@ _READY = re.compile(
     re.ASCII,
 )
 _MAX_READY = 8000
-_HAS_PARTS = hasattr(httpx.URL(), "_uri_reference")  # if not, only speed is lost
 # Not `%` or `;`, behind which a server could still find a `..`.
 _RESERVED_IN_PATH = "/:@!$&'()*+,="
 _DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -196,12 +195,26 @@ def parse_address(address: Address, template: UrlTemplate) -> httpx.URL:
 def _parse(text: str) -> httpx.URL:
     """httpx's parser is the slowest step in making a request, and most URLs need little of it."""
     ready = _READY.fullmatch(text)
-    if ready is None or len(text) > _MAX_READY or not _HAS_PARTS:
+    if ready is None or len(text) > _MAX_READY or not _can_set_parts():
         return httpx.URL(text)
-    url = httpx.URL(_parse_origin(ready["origin"]))
+    return _set_parts(_parse_origin(ready["origin"]), ready["path"], ready["query"])
+
+
+def _set_parts(origin: httpx.URL, path: str, query: str | None) -> httpx.URL:
+    url = httpx.URL(origin)
     # A private name: a property test compares the outcome with httpx's own.
-    url._uri_reference = url._uri_reference._replace(path=ready["path"], query=ready["query"])
+    url._uri_reference = url._uri_reference._replace(path=path, query=query)
     return url
+
+
+@cache
+def _can_set_parts() -> bool:
+    """Tells whether the private name still works. If not, only speed is lost."""
+    try:
+        url = _set_parts(httpx.URL("http://a"), "/b", "c")
+    except (AttributeError, TypeError, ValueError):
+        return False
+    return (str(url), url.raw_path) == ("http://a/b?c", b"/b?c")
 
 
 _parse_origin = lru_cache(maxsize=256)(httpx.URL)

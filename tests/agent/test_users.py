@@ -110,7 +110,7 @@ def test_a_vault_function_is_the_same_in_another_process(server, tmp_path):
         lambda record: record[:-1000],
         lambda record: record[:-1],
         lambda record: record[: record.index(b"\n") + 1],
-        lambda record: record.replace(b"\0\0", b"\0\1", 1),
+        lambda record: record.replace(b"\0\0", b"", 1),
         lambda record: record + b"\0",
         lambda record: record.decode("latin-1"),
     ],

@@ -1,12 +1,16 @@
 """What `network/` needs of httpx and httpcore, and what it offers to the executor."""
 
+from types import FunctionType
+
 import httpcore
 import httpx
 import pytest
+from httpcore._async.connection_pool import PoolByteStream
 
 from http_tool_adapters import DeadlineError, DefinitionError, HttpExecutor
 from http_tool_adapters.effects import Deadline, adrive, drive
 from http_tool_adapters.network import VERIFIED, Attempt, Collector, Network
+from http_tool_adapters.request import url
 from http_tool_adapters.request.url import Origin
 from http_tool_adapters.response.masking import Redactor
 from tests.support import ways
@@ -46,6 +50,48 @@ def test_nothing_is_sent_without_the_socket_helpers(call, make, server, monkeypa
     with pytest.raises(DefinitionError, match=r"has no .*(is_socket_readable|SyncStream)"):
         call(make(executor=HttpExecutor()))
     assert server.received == []
+
+
+def rename(monkeypatch, kinds, name):
+    """Has the classes' own methods use an attribute under another name, as a new release might."""
+
+    def renamed(code):
+        return code.replace(co_names=tuple(f"{n}_2" if n == name else n for n in code.co_names))
+
+    members = [getattr(m, "fget", m) for kind in kinds for m in vars(kind).values()]
+    users = [m for m in members if isinstance(m, FunctionType) and name in m.__code__.co_names]
+    assert users
+    for function in users:
+        monkeypatch.setattr(function, "__code__", renamed(function.__code__))
+    for kind in kinds:
+        if name in vars(kind):
+            monkeypatch.setattr(kind, f"{name}_2", vars(kind)[name], raising=False)
+            monkeypatch.delattr(kind, name)
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"),
+    [
+        (httpcore.AsyncHTTPConnection, "_request_lock"),
+        (httpcore.AsyncHTTP11Connection, "_state_lock"),
+        (httpcore.AsyncConnectionPool, "_close_connections"),
+        (httpx.URL, "_uri_reference"),
+    ],
+)
+async def test_only_speed_is_lost_with_these_names(make, server, kind, name):
+    caches = url._can_set_parts, url._parse_origin
+    with pytest.MonkeyPatch.context() as patch:
+        rename(patch, [kind, PoolByteStream], name)
+        for cache in caches:
+            cache.cache_clear()
+        try:
+            async with HttpExecutor() as executor:
+                tool = make("/a/${n}?q=1", executor=executor)
+                assert [(await tool.acall({"n": n})).ok for n in "12"] == [True, True]
+        finally:
+            for cache in caches:
+                cache.cache_clear()
+    assert [request.target for request in server.received] == ["/a/1?q=1", "/a/2?q=1"]
 
 
 class FirstBytes(Collector):
