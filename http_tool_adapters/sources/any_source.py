@@ -8,6 +8,10 @@ from http_tool_adapters.sources.documents import Downloader, Source, is_url, rea
 from http_tool_adapters.sources.kinds import KINDS, kind_of, name_unsupported
 
 _OWN_ARGUMENTS = dict.fromkeys(name for kind in KINDS.values() for name in kind.arguments)
+_NOT_FROM_A_URL = "a tool file can name your secrets, so it is never read from a URL"
+_UNKNOWN = (
+    "is no OpenAPI description, Postman collection, HAR recording, GraphQL schema or tool file"
+)
 _ADDRESS_HINT = (
     '; for a GraphQL endpoint pass kind="graphql", and for an API with no description '
     'kind="base_url"'
@@ -35,7 +39,7 @@ def choose_loader(
     if foreign := [name for name in given if name in _OWN_ARGUMENTS and name not in own]:
         raise DefinitionError(*(f"{name}= is not for {title}" for name in foreign))
     if kind == "tools" and is_url(source):
-        raise DefinitionError("a tool file can name your secrets, so it is never read from a URL")
+        raise DefinitionError(_NOT_FROM_A_URL)
     if kind == "graphql" and not is_address(source):
         if "base_url" not in given:
             raise NoServerError("a GraphQL schema names no endpoint; pass base_url=")
@@ -57,11 +61,12 @@ def _detect(source: Source, download: Downloader) -> tuple[Source, str]:
     except DefinitionError as error:
         raise DefinitionError(f"{error}{hint}") from None
     kind = kind_of(document.data)
-    if kind == "tools" and not document.origin:
+    if kind == "tools" and document.origin:
+        raise DefinitionError(f"looks like a tool file; {_NOT_FROM_A_URL}{hint}")
+    if kind == "tools":
         raise DefinitionError(
             'is a tool file, which can name your secrets; if you trust it, pass kind="tools"'
         )
     if kind is None:
-        unknown = "is no OpenAPI description, Postman collection, HAR recording or GraphQL schema"
-        raise DefinitionError(name_unsupported(document.data) or unknown + hint)
-    return source if kind == "tools" else document, kind
+        raise DefinitionError(name_unsupported(document.data) or _UNKNOWN + hint)
+    return document, kind

@@ -53,7 +53,7 @@ def kind_of(data: Any) -> str | None:
     keys = {str(key).lower() for key in data}
     if data.keys() & {"openapi", "swagger"}:
         return "openapi"
-    if keys & {"tools", "sources", "url", "backend"}:
+    if keys & {"tools", "sources", "defaults", "url", "backend"}:
         return "tools"
     if "item" in data or {"requests", "order"} <= keys or _has(data, "info", "_postman_id"):
         return "postman"
