@@ -45,7 +45,8 @@ def introduce_apis(definitions: Sequence[Definition]) -> str:
     for definition in definitions:
         tags[name_api(definition)].update(definition.options.get("tags", ()))
     apis = Counter(map(name_api, definitions)).most_common(_MAX_APIS)
-    room, parts = _MAX_ABOUT // max(len(apis), 1), []
+    room = _MAX_ABOUT // max(len(apis), 1)
+    parts: list[str] = []
     for api, count in apis:
         name = clip(api, max(room // 2, 30)) or ("other APIs" if apis[1:] else "the API")
         topics = _join_within([tag for tag, _ in tags[api].most_common(6)], room - len(name) - 20)
@@ -114,7 +115,7 @@ def search_each(finder: Finder, text: str) -> tuple[list[Found], list[str]]:
 
 
 def _split_queries(finder: Finder, text: str) -> list[str]:
-    queries = []
+    queries: list[str] = []
     for piece in _SEPARATOR.split(text):
         # Names may also have just spaces between them. Plain words are a sentence, though.
         names = piece.split()

@@ -47,14 +47,16 @@ class Embedder:
     def __init__(self, model: Embeddings) -> None:
         self._embed_texts: Callable[[list[str]], Sequence[Vector]]
         self._embed_query: Callable[[str], Vector]
+        if isinstance(model, type):
+            raise DefinitionError(f"embeddings: give an object, as in {model.__name__}(...)")
         if isinstance(model, _LangChainEmbeddings):
             self._embed_texts, self._embed_query = model.embed_documents, model.embed_query
         elif isinstance(model, _LlamaIndexEmbedding):
             self._embed_texts = model.get_text_embedding_batch
             self._embed_query = model.get_query_embedding
-        else:
+        elif callable(model) and not inspect.iscoroutinefunction(model):
             self._embed_texts, self._embed_query = model, partial(_embed_one, model)
-        if (not callable(model) and self._embed_texts is model) or _is_unusable(model):
+        else:
             raise DefinitionError(
                 "embeddings: must be a LangChain Embeddings object, a LlamaIndex BaseEmbedding "
                 "object, or a function (not async) from a list of texts to their vectors"
@@ -114,10 +116,6 @@ def _text_of(entry: Entry) -> str:
     """Short, since more text blurs a small model. A prefix does not change it."""
     name = entry.operation_id or entry.name
     return f"{' '.join(words(name)) or name}. {' '.join(entry.prose[:_MAX_PROSE].split())}"
-
-
-def _is_unusable(model: object) -> bool:
-    return isinstance(model, type) or inspect.iscoroutinefunction(model)
 
 
 def _embed_one(embed: Callable[[list[str]], Sequence[Vector]], text: str) -> Vector:

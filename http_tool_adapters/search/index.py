@@ -52,7 +52,7 @@ class WordIndex:
                 scored.append(nested)
                 texts.append(_texts(nested, set()))
         self._scores = word_scores(texts, _WEIGHTS)
-        self._priors = [
+        self._priors: list[float] = [
             max(len(text["path"]), 1) ** -_DEPTH_PENALTY * _DEPRECATED**entry.is_deprecated
             for entry, text in zip(scored, texts, strict=True)
         ]
