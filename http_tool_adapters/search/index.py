@@ -25,7 +25,8 @@ _WEIGHTS = {
 _METHOD_BOOST = 1.5
 # A dozen paths below /customers match whatever it does, and it is the likeliest to be meant.
 _DEPTH_PENALTY = 0.3
-_NUMBER_BOOST = 1.15
+# For a tool that lists, when a list is asked for, and for one that reads one thing, when that is.
+_NUMBER_BOOSTS = {False: 1.3, True: 1.15}
 _DEPRECATED = 0.8
 
 
@@ -66,9 +67,10 @@ class WordIndex:
 
     def prior(self, position: int, query: Query) -> float:
         """How likely a tool is to be meant, whatever its words."""
-        has_method = not query.methods.isdisjoint(self._methods[position])
-        has_number = query.wants_one == self._takes_one[position]
-        return self._priors[position] * _METHOD_BOOST**has_method * _NUMBER_BOOST**has_number
+        prior, takes_one = self._priors[position], self._takes_one[position]
+        if not query.methods.isdisjoint(self._methods[position]):
+            prior *= _METHOD_BOOST
+        return prior * _NUMBER_BOOSTS[takes_one] if query.wants_one == takes_one else prior
 
     def match(self, query: Query) -> WordMatches:
         sums: dict[int, float] = defaultdict(float)

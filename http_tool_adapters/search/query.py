@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from http_tool_adapters.search.bm25 import stem_words
 from http_tool_adapters.search.wording import (
+    COMMON_VERBS,
     FILLER,
-    VERBS,
     add_implied_words,
     methods_of_sentence,
     methods_of_verb,
@@ -78,7 +78,7 @@ def parse_query(text: str, vocabulary: Vocabulary) -> Query:
     unknown = (bool(w) and not any(stem in vocabulary.stems for stem in w) for w in words.values())
     # A later clause starts with its verb, if it has one.
     later = (method for clause in clauses[1:] if clause for method in methods_of_verb(clause[0]))
-    subjects = [words[w] for w in said if w not in FILLER and w not in VERBS & openings]
+    subjects = [words[w] for w in said if w not in FILLER and w not in COMMON_VERBS & openings]
     return Query(
         words=list(words.values()),
         subjects=subjects or list(filter(None, words.values())),

@@ -83,8 +83,12 @@ IDENTIFIERS = frozenset({"id", "uid", "uuid", "guid", "sid", "uri", "identifier"
 SEARCHING = frozenset({"search", "find", "lookup"})
 SELF = frozenset({"me", "self", "myself", "whoami"})
 _METHODS = {word: methods.split() for methods, text in _INTENTS.items() for word in text.split()}
-VERBS = frozenset(_METHODS)
 _GROUPS = [frozenset(group.split()) for group in _SYNONYMS]
+# Every API reads, creates, updates and deletes, so such a verb alone finds nothing.
+COMMON_VERBS = frozenset().union(
+    *(group for group in _GROUPS if group & {"get", "list", "create", "update", "delete", "start"}),
+    ["find", "look", "set"],
+)
 
 
 def terms(text: str) -> list[str]:

@@ -1,6 +1,6 @@
 """Writes out the schemas of one tool within a number of characters.
 
-Every argument starts as a stub: its type and a little prose. Stubs are then expanded breadth first
+Every argument starts as a stub: its type, a short enum and a little prose. Stubs are then expanded breadth first
 while room remains, so what is lost is always the deepest detail. A stub accepts whatever its full
 schema would, so a deep value is still sent whole.
 """
@@ -21,6 +21,7 @@ MAX_TOOL_SIZE = 20_000
 ROOMS = (16_000, 12_000, 8_000, 4_000, 0)
 _SURELY_FITS = 2_000
 _MAX_DEPTH = 10
+_MAX_STUB_CHOICES = 300
 _PROSE_BY_DEPTH = (500, 160, 100, *[60] * (_MAX_DEPTH - 2))
 _ANY_VALUE: list[Schema] = [
     *({"type": name} for name in ("string", "number", "boolean", "object")),
@@ -114,6 +115,10 @@ class _Expansion:
             schema |= schema_of_type(self._common_types(node))
         if "array" in types_of(schema):
             schema["items"] = {}
+        # A model cannot guess an argument's choices, so they come before any prose or depth.
+        choices = node.keywords.get("enum")
+        if choices and not enclosing and len(dump(choices)) <= _MAX_STUB_CHOICES:
+            schema["enum"] = choices
         limit = self.prose_by_depth[len(enclosing)]
         text = f"{clip(description or node.description, limit)} {node.remarks}".strip()
         if text and limit >= 20:
