@@ -25,7 +25,7 @@ _SEPARATOR = re.compile(r"[,;\n]")
 # The characters in which a signature gives details, and those in which it gives optional names.
 _EXACT_ROOM, _BEST_ROOM, _SECOND_ROOM, _OTHER_ROOM = (600, 900), (320, 600), (0, 170), (0, 90)
 _MAX_ABOUT = 170
-_MAX_APIS = 8
+_MAX_APIS = 6
 _NO_MATCH = "no match"
 _TRY_AGAIN = "Try other words; an empty query lists the groups"
 _FILE = f"A file is {FILE_FORMS}"

@@ -18,13 +18,12 @@ from http_tool_adapters.effects import Flow
 from http_tool_adapters.response.result import HttpResult
 
 _FIND = "Start here: search {apis}. Gives signatures: ? is optional, untyped is text."
-_DESCRIBE = (
-    "An operation's full description and schema. Only needed if its signature is not enough."
-)
+_QUERY = "Every action that the task needs, with commas between; or names or paths."
+_DESCRIBE = "An operation's whole schema. Only needed for what its signature leaves out (…)."
+_DESCRIBE_TYPES = " Also takes a type's name, or Type.field."
 _CALL = (
-    "Call an operation. Gives status, body (an overview if long) and answer, a handle for "
-    "read_answer. pages, select, search, group, sort, start, limit and fields work as there: "
-    "give them at once to save turns."
+    "Call an operation. Gives its body (an overview if long) and a handle, answer. "
+    "Takes read_answer's options: give them at once to save turns."
 )
 _CALL_SAFE = "As call_operation, for reads only. Prefer it: it needs no approval."
 _READ = (
@@ -33,13 +32,12 @@ _READ = (
 )
 _RUN = (
     "Run Python for loops, joins and {uses}. Gives the last expression, else what is printed. "
-    "call(name, arguments={{}}, pages=None) gives an operation's whole body, with up to that many "
-    "pages joined, and raises unless 2xx. call_each(name, list_of_arguments) gives "
-    "[{{status, body}} or {{error}}], in parallel. read_answer(handle) gives a kept body. "
-    "A binary body is bytes, and a file argument takes them. "
+    "call(name, arguments={{}}, pages=None) gives the whole body, and raises unless 2xx. "
+    "call_each(name, list_of_arguments) gives [{{status, body}} or {{error}}], in parallel. "
+    "read_answer(handle) gives a kept body. Binary bodies and files are bytes. "
     "No await, disk, network or saved state. Imports: {modules}."
 )
-_NAME = parameter("name", "string", "From find_operations.", required=True)
+_NAME = Parameter("name", "name", {"type": "string"}, required=True)
 
 
 def listed_tools(service: Service) -> list[AgentTool]:
@@ -65,34 +63,26 @@ def _call(service: Service, name: str, arguments: Values, context: Any) -> Flow[
 
 def search_tools(service: Service, safe_calls: bool) -> list[AgentTool]:
     definitions = [endpoint.definition for endpoint in service.endpoints.values()]
-    query = parameter(
-        "query",
-        "string",
-        "An action in a few words, or several with commas between.",
-        required=True,
-    )
-    arguments = parameter("arguments", "string", "The operation's arguments, as a JSON object.")
+    query = parameter("query", "string", _QUERY, required=True)
+    arguments = parameter("arguments", "string", "As a JSON object.")
+    calling = [_NAME, arguments, *reading_arguments.BARE]
+    describe = _DESCRIBE + _DESCRIBE_TYPES * any(definition.guide for definition in definitions)
     find = _FIND.format(apis=introduce_apis(definitions))
     tools = [
         _own(service, service.find_operations, find, [query]),
-        _own(service, service.describe_operation, _DESCRIBE, [_NAME]),
+        _own(service, service.describe_operation, describe, [_NAME]),
         _own(
             service,
             service.call_operation,
             _CALL,
-            [_NAME, arguments, *reading_arguments.BARE],
+            calling,
             safe=all(definition.is_always_safe for definition in definitions),
             is_write=service.is_write,
         ),
     ]
     if safe_calls:
-        same = map(_undescribed, [_NAME, arguments, *reading_arguments.BARE])
-        tools.append(_own(service, service.call_safe_operation, _CALL_SAFE, list(same)))
+        tools.append(_own(service, service.call_safe_operation, _CALL_SAFE, calling))
     return tools
-
-
-def _undescribed(given: Parameter) -> Parameter:
-    return given._replace(schema={k: v for k, v in given.schema.items() if k != "description"})
 
 
 def reading_tools(service: Service) -> list[AgentTool]:

@@ -1,8 +1,8 @@
 """Writes out the schemas of one tool within a number of characters.
 
-Every argument starts as a stub: its type, a short enum and a little prose. Stubs are then expanded breadth first
-while room remains, so what is lost is always the deepest detail. A stub accepts whatever its full
-schema would, so a deep value is still sent whole.
+Every argument starts as a stub: its type, its choices if they are few, and a little prose. Stubs
+are then expanded breadth first while room remains, so what is lost is always the deepest detail.
+A stub accepts whatever its full schema would, so a deep value is still sent whole.
 """
 
 import json
