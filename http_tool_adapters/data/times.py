@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from functools import partial
+from typing import Any
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _PART = rf"([0-9]{{1,4}}|(?:{'|'.join(_MONTHS)})[a-z]{{0,6}})(?:st|nd|rd|th)?"
@@ -16,6 +17,8 @@ _CLOCK = re.compile(
     re.I,
 )
 _ISO = re.compile("[0-9]{4}-[0-9]{2}-[0-9]{2}")
+_YEAR_FIRST = re.compile("[0-9]{4}[-./][0-9]{2}[-./][0-9]{2}")
+_ZONE = re.compile(r"(?<=:[0-9]{2})(?:\.[0-9]+)? ?(Z|[-+][0-9:]{2,5})$")
 _YEAR = re.compile("(?:19|2[01])[0-9]{2}")
 
 
@@ -23,6 +26,15 @@ def is_date(text: str) -> bool:
     """Whether a text starts with what looks like a date, and not like a version."""
     date = _DATE.match(text)
     return bool(_ISO.match(text) or (date and (date[2] in "/ " or _YEAR.search(date[0]))))
+
+
+def compare_as_text(given: str, values: list[Any], is_ordering: bool) -> bool:
+    """Whether comparing these dates with the given one as text is the same as by their moments."""
+    dates = [given, *(value for value in values if type(value) is str and is_date(value))]
+    zones = {zone[1] if (zone := _ZONE.search(date)) else "" for date in dates}
+    if len(zones - {""}) > 1:
+        return False
+    return not is_ordering or all(map(_YEAR_FIRST.match, dates))
 
 
 def read_times(dates: Collection[str]) -> dict[str, float] | None:

@@ -43,7 +43,12 @@ class Reader(NamedTuple):
     has_both: bool = False  # whether the answer can be read both as lines and as rows
 
     def view(self) -> View:
-        value, characters = apply_select(self.root, self.reading.select, self.check_time)
+        value, characters, notes = apply_select(self.root, self.reading.select, self.check_time)
+        return _with_notes(
+            self._view_of(value, characters), *(Note(n, brief="Filter inexact") for n in notes)
+        )
+
+    def _view_of(self, value: Any, characters: range | None) -> View:
         if isinstance(value, str):
             return self._text(value, characters)
         if isinstance(value, list):

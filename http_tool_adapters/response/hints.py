@@ -21,7 +21,8 @@ from http_tool_adapters.data.paths.syntax import (
     as_index,
 )
 from http_tool_adapters.data.placeholders import Template, Values
-from http_tool_adapters.data.values import Keys, clip, dump, json_type
+from http_tool_adapters.data.times import compare_as_text, is_date
+from http_tool_adapters.data.values import Keys, as_text, clip, counted, dump, json_type
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.response.places import may_have, names_in, nearest, sample
 
@@ -94,13 +95,15 @@ class Search(NamedTuple):
             is_last = source.endswith(name) and source[0] != "["
             _check_name((name,), rows, source.removesuffix(name) if is_last else "")
 
-    def check_filters(self) -> None:
+    def check_filters(self) -> list[str]:
+        """Returns notes on comparisons that suit only some rows, or that may mislead."""
+        notes: list[str] = []
         for depth, segment in self._segments():
             if isinstance(segment, Several):
                 comparisons = list(_comparisons(segment.selector))
-                rows = _objects(self._unfiltered(depth + 1)) if comparisons else []
-                for comparison in comparisons:
-                    _check_comparison(comparison, rows)
+                rows = self._unfiltered(depth + 1) if comparisons else []
+                notes += filter(None, (_check_comparison(each, rows) for each in comparisons))
+        return list(dict.fromkeys(notes))
 
     def _segments(self) -> Iterable[tuple[int, Segment]]:
         """Below `..` anything may be missing anywhere, so such a path is not checked."""
@@ -138,37 +141,50 @@ def _comparisons(condition: object) -> Iterator[Comparison]:
         yield condition
 
 
-def _check_comparison(comparison: Comparison, rows: list[Any]) -> None:
+def _check_comparison(comparison: Comparison, rows: list[Any]) -> str | None:
     query, symbol, given = comparison
     keys = query.keys[:-1] if query.ends_in_length else query.keys
     # A dotted number may be an index, which no row has to reach.
     sure = takewhile(lambda key: key.name is None or key.index_in_list is None, keys)
     names = tuple(key.name for key in sure if key.name is not None)
-    _check_name(names, rows)
-    values, name = rows, clip(".".join(names), 80)
+    values = _objects(rows) if query.keys else [row for row in rows if row is not None]
+    _check_name(names, values)
+    name = clip(".".join(names), 80) or "@"
     for key in keys:
         if key.index_in_list is None and values and all(type(v) is list for v in values):
             raise ArgumentError(f"{name} is inside a list; {_ADVICE['a list']}")
         values = [v for v in map(key.read, values) if v is not NOTHING and v not in (None, [])]
-    if values and not (query.ends_in_length or query.is_counted or isinstance(given, Query | None)):
-        given = given.literal if isinstance(given, Template) else given
-        if fault := _mismatch(values, symbol, given):
-            raise ArgumentError(f"{name or '@'} {fault}")
+    if not values or query.ends_in_length or query.is_counted or isinstance(given, Query | None):
+        return None
+    given = given.literal if isinstance(given, Template) else given
+    is_ordering = symbol[0] in "<>"
+    if fault := _find_mismatch(values, is_ordering, given):
+        raise ArgumentError(f"{name} {fault}")
+    # Other kinds are simply unequal, unless they are the same but for their quotes.
+    wanted, text = _kind(given), as_text(given)
+    others = [v for v in values if _kind(v) != wanted and (is_ordering or as_text(v) == text)]
+    if others:
+        return (
+            f"{counted(len(others), 'row')} could not be compared with {wanted}: "
+            f"{name} is {_kind(others[0])} there, such as {clip(dump(others[0]), 40)}"
+        )
+    if wanted == "text" and is_date(given) and not compare_as_text(given, values, is_ordering):
+        return f"The times in {name} were compared as text, not by their moment; sort by it instead"
+    return None
 
 
-def _mismatch(values: list[Any], symbol: str, given: Any) -> str | None:
+def _find_mismatch(values: list[Any], is_ordering: bool, given: Any) -> str | None:
     """Why the comparison says nothing true about these values."""
     wanted, held = _kind(given), _kind(values[0])
-    orders_numerals = symbol[0] in "<>" and all(
-        type(v) is str and NUMBER.fullmatch(v) for v in values
-    )
-    # As text, only numbers of one width are in order.
-    if orders_numerals and (wanted != "text" or len(set(map(len, [given, *values]))) > 1):
-        return "is a number written as text, which a filter cannot order; sort by it instead"
-    if any(_kind(value) == wanted for value in values):
-        return None
+    has_wanted = any(_kind(value) == wanted for value in values)
+    if is_ordering and (wanted == "text" or not has_wanted):
+        numerals = [v for v in values if type(v) is str and NUMBER.fullmatch(v)]
+        # As text, only numbers of one width are in order.
+        is_in_order = wanted == "text" and len(set(map(len, [given, *numerals]))) == 1
+        if 2 * len(numerals) > len(values) - values.count("") and not is_in_order:
+            return "is a number written as text, which a filter cannot order; sort by it instead"
     advice = _ADVICE.get(held) or f"write a value like {clip(dump(values[0]), 40)}"
-    return f"is {held}, not {wanted}; {advice}"
+    return None if has_wanted else f"is {held}, not {wanted}; {advice}"
 
 
 def _kind(value: Any) -> str:

@@ -65,8 +65,7 @@ def _apply_path(
             found = answer._replace(body=picked, picked_by=(*answer.picked_by, pick))
             search = Search(path, answer.body, values, check)
             try:
-                if option == "select":
-                    search.check_filters()
+                found = found.noting(*search.check_filters()) if option == "select" else found
                 if picked == []:
                     search.check_names()
             except ArgumentError as fault:

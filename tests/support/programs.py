@@ -14,15 +14,17 @@ from typing import Any
 _PATIENCE = 60  # seconds
 
 
-def program(name: str) -> str:
-    """From PATH, or else conda-forge's package of that name, installed in this environment."""
+def program(name: str, package: str = "") -> str:
+    """From PATH, or else installed in this environment from conda-forge."""
     prefix = Path(sys.prefix) / "conda" / name
     if found := shutil.which(name) or shutil.which(prefix / "bin" / name):
         return found
     if not shutil.which("micromamba"):
         raise SystemExit(f"This needs {name} on PATH, or micromamba to install it")
     create = ["micromamba", "create", "--yes", "--quiet", "--prefix", prefix]
-    subprocess.run([*create, "--override-channels", "--channel", "conda-forge", name], check=True)
+    subprocess.run(
+        [*create, "--override-channels", "--channel", "conda-forge", package or name], check=True
+    )
     return str(prefix / "bin" / name)
 
 

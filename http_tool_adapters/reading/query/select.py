@@ -21,6 +21,7 @@ class Selection(NamedTuple):
 
     value: Any
     characters: range | None = None
+    notes: tuple[str, ...] = ()
 
 
 def is_range(select: str) -> bool:
@@ -35,9 +36,17 @@ def apply_select(body: Any, select: str | None, check_time: CheckTime) -> Select
             if isinstance(text, str):
                 span = slice(*(int(bound) if bound else None for bound in bounds.groups()))
                 return Selection(text, range(len(text))[span])
-        return Selection(_find(body, select, check_time))
+        value = _find(body, select, check_time)
     except NothingFoundError:
         raise _nothing_at(body, select) from None
+    search = Search(parse_model_path(select), body, {}, check_time)
+    try:
+        notes = search.check_filters()
+        if value == []:
+            search.check_names()
+    except ArgumentError as fault:
+        raise ArgumentError(f"select: {fault}") from None
+    return Selection(value, None, tuple(notes))
 
 
 def _nothing_at(body: Any, select: str) -> ArgumentError:
@@ -52,7 +61,7 @@ def _nothing_at(body: Any, select: str) -> ArgumentError:
 
 def select_file(body: Any, select: str | None, check_time: CheckTime = None) -> Any:
     """The value at a path, to be sent on. A string that is marked as base64 gives its bytes."""
-    value, characters = apply_select(body, select, check_time)
+    value, characters, _ = apply_select(body, select, check_time)
     if characters is None:
         return value.data if isinstance(value, Decoded) else value
     if isinstance(value, Decoded) and value.binary:
@@ -70,14 +79,6 @@ def _find(body: Any, select: str, check_time: CheckTime) -> Any:
         return body if path in ("", "$") else parse_model_path(path).find(body, {}, check_time)
 
     value = at(select)
-    if isinstance(value, list):
-        search = Search(parse_model_path(select or "$"), body, {}, check_time)
-        try:
-            search.check_filters()
-            if not value:
-                search.check_names()
-        except ArgumentError as fault:
-            raise ArgumentError(f"select: {fault}") from None
     # A filter gives a list even where it matches one thing.
     text = value[0] if isinstance(value, list) and len(value) == 1 else value
     last = _LAST_NAME.search(select)

@@ -14,6 +14,7 @@ from http_tool_adapters.response.formats.tables import distinct_names, is_too_la
 _DELIMITERS = ",;\t|"
 _NAMED_DELIMITER = re.compile(r'"?sep=(.)"?\r?\n', re.I)  # Excel's first line
 _FIGURE = re.compile(r"\s*[-+]?[0-9][0-9.,:/TZ +-]*")
+_TOTAL = re.compile(r"\s*(grand )?(totals?|sum):?\s*", re.I)
 _SAMPLE_ROWS, _SAMPLE_LENGTH = 50, 100_000
 _MAX_TITLE_ROWS = 20
 _MAX_QUOTED = 200
@@ -42,7 +43,7 @@ def parse_csv(text: str, is_tsv: bool) -> tuple[list[dict[str, str]], list[str]]
         del names[max(named_width, max(map(_width, rows), default=0)) :]
     if is_too_large(names, rows):
         raise ValueError("its column names are too long to repeat in so many rows")
-    notes = _describe_header(titles, header, bool(rows))
+    notes = _describe_doubts(titles, header, rows)
     if uneven := sum(n for size, n in widths.items() if size < named_width):
         notes.append(f"{counted(uneven, 'row')} with fewer cells than the header")
     if len(names) > len(header):
@@ -79,8 +80,9 @@ def _regularity(sample: str, delimiter: str) -> tuple[int, int]:
     width = max(widths.keys() - {1}, key=lambda size: (widths[size], size), default=1)
     split = [row for row in rows if len(row) > 1]
     # In a single column, values may hold a comma. Then the first to be split is no header.
-    is_one_column = not split or (len(rows[0]) == 1 and _has_figure(split[0]))
-    if is_one_column or widths[1] > len(split) + _MAX_TITLE_ROWS // 2:
+    if not split or widths[1] > len(split) + _MAX_TITLE_ROWS // 2:
+        return 0, -width
+    if len(rows[0]) == 1 and (len(split) < 2 or _has_figure(split[0][:1])):
         return 0, -width
     return widths[width], width
 
@@ -88,24 +90,36 @@ def _regularity(sample: str, delimiter: str) -> tuple[int, int]:
 def _find_header(rows: list[Row]) -> int:
     """The first row, unless it is a title: one that fills few cells, above a row of names."""
     filled = [sum(1 for cell in row if cell.strip()) for row in rows]
-    width = Counter(map(len, reversed(rows))).most_common(1)[0][0]
     for index, row in enumerate(rows[:_MAX_TITLE_ROWS]):
-        is_sparse = 2 * filled[index] <= max(filled) and _width(row) <= 2 and row[0].strip()
-        if not (is_sparse and (len(row) < width or filled[index] == 1 or max(filled) > 4)):
+        is_short = _width(row) < max(filled) and bool(row[0].strip())
+        is_sparse = filled[index] == 1 or 2 * filled[index] < max(filled)
+        if not (is_short and (is_sparse or _has_figure(row[1:]))):
             return 0 if _has_figure(row[:1]) else index
     return 0
 
 
-def _describe_header(titles: list[Row], header: Row, has_rows: bool) -> list[str]:
+def _describe_doubts(titles: list[Row], header: Row, rows: list[Row]) -> list[str]:
     notes = []
     if titles:
         left_out = f"{counted(len(titles), 'title line')} above the header left out"
         notes.append(left_out + _quote(titles))
-    if not has_rows:
+    if not rows:
         notes.append("no rows below the header" + _quote([header]))
     elif _has_figure(header):
         notes.append("the first row was taken as the header, though it may be data")
+    elif len(rows) > 2 and _is_units(rows[0], rows[1:_SAMPLE_ROWS]):
+        notes.append("the first row was kept as a row, though it may be units or a second header")
+    if len(rows) > 1 and _TOTAL.fullmatch(next(filter(str.strip, rows[-1]))):
+        notes.append("the last row was kept as a row, though it may be the total of the others")
     return notes
+
+
+def _is_units(row: Row, others: list[Row]) -> bool:
+    """Whether a row has no figures, in columns where all the others do."""
+    if _has_figure(row):
+        return False
+    figures = sum(all(map(_FIGURE.fullmatch, cells)) for cells in zip(*others, strict=False))
+    return figures > 1 or (figures == 1 and not row[0] and all(other[0] for other in others))
 
 
 def _quote(rows: list[Row]) -> str:

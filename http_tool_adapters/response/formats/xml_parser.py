@@ -10,7 +10,7 @@ from xml.parsers import expat
 from http_tool_adapters.data.conventions import XML_ROW_NAMES, is_identifier, is_summary, words
 
 # An element may become a list and an object, and JSON values are at most 200 levels deep.
-MAX_XML_DEPTH = 64
+MAX_XML_DEPTH = 100
 _MAX_ENVELOPES = 6
 
 
