@@ -129,6 +129,52 @@ class HttpToolkit(Generic[T]):
         return _import(read, source, given, Choice(include, exclude, read_only), base_url)
 
     @staticmethod
+    def from_postman(
+        source: Source,
+        *,
+        environment: str | os.PathLike[str] | Mapping[str, Any] | None = None,
+        variables: Mapping[str, Any] | None = None,
+        origin: str | None = None,
+        base_url: str | None = None,
+        include: Sequence[str] | None = None,
+        exclude: Sequence[str] | None = None,
+        read_only: bool = False,
+        **options: Unpack[LoaderOptions],
+    ) -> "HttpToolkit[HttpTool]":
+        """One tool for each request of a Postman collection 2.0 or 2.1.
+
+        `{{name}}` comes from `variables`, whose values may be references, else from the exported
+        `environment`, else from the collection; without a value it is an argument. All tools go to
+        one origin: `origin` chooses among several, and `base_url` moves it.
+        """
+        from http_tool_adapters.sources.postman.importer import import_postman
+
+        read = partial(import_postman, environment=environment, variables=variables)
+        return _import(read, source, options, Choice(include, exclude, read_only), base_url, origin)
+
+    @staticmethod
+    def from_har(
+        source: Source,
+        *,
+        origin: str | None = None,
+        base_url: str | None = None,
+        examples: bool = False,
+        include: Sequence[str] | None = None,
+        exclude: Sequence[str] | None = None,
+        read_only: bool = False,
+        **options: Unpack[LoaderOptions],
+    ) -> "HttpToolkit[HttpTool]":
+        """One tool for each method and path shape among the API calls of a browser's recording.
+
+        Only names and types are kept, and with `examples` a value for each. Cookies and tokens
+        never are. `origin` chooses among several origins, and `base_url` moves the chosen one.
+        """
+        from http_tool_adapters.sources.har.importer import import_har
+
+        read = partial(import_har, examples=examples)
+        return _import(read, source, options, Choice(include, exclude, read_only), base_url, origin)
+
+    @staticmethod
     def from_base_url(
         url: str,
         *,

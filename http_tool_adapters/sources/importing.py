@@ -25,6 +25,8 @@ from http_tool_adapters.sources.given_options import GivenOptions
 from http_tool_adapters.sources.kinds import check_kind
 from http_tool_adapters.sources.merging import Tool, check_fixed
 
+# What reading an operation raises where a part of it is missing or of the wrong type.
+FORMAT_ERRORS = (TypeError, AttributeError, LookupError, ValueError, RecursionError)
 _MAX_TITLE = 80
 _MAX_EXAMPLES = 3
 
@@ -114,7 +116,7 @@ class Importer:
                     raise DefinitionError(*own) from None
                 skipped[name] = str(DefinitionError(*faults))
                 no_server = error if isinstance(error, NoServerError) else no_server
-            except (TypeError, AttributeError, LookupError, ValueError, RecursionError) as error:
+            except FORMAT_ERRORS as error:
                 skipped[name] = f"is not valid in its format ({type(error).__name__}: {error})"
         if no_server and not tools:
             raise no_server

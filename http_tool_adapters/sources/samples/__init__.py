@@ -1,0 +1,1 @@
+"""What collections and recordings share: they hold sample requests, and describe nothing."""

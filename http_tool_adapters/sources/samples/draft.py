@@ -1,0 +1,81 @@
+"""The options of one tool, collected while its sample request is read."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from http_tool_adapters.data.names import argument_key
+from http_tool_adapters.data.placeholders import Placeholder
+from http_tool_adapters.data.schema.json_schema import Schema
+from http_tool_adapters.data.values import clip
+from http_tool_adapters.definition.model import SAFE_METHODS
+from http_tool_adapters.definition.templates.header_templates import COMPUTED, TOKEN
+from http_tool_adapters.definition.wire_names import ReservedNames
+from http_tool_adapters.errors import DefinitionError
+from http_tool_adapters.sources.base_url import METHOD_OVERRIDES
+from http_tool_adapters.sources.given_options import AUTHORIZATION, Place, place_of
+from http_tool_adapters.sources.importing import Importer
+
+# The executor sets these, or they would steer the request away from its address.
+MANAGED_HEADERS = COMPUTED | {"accept-encoding", "connection", "host", "proxy-authorization"}
+FILE: Schema = {"type": "string", "format": "binary"}
+_OVERRIDES = ReservedNames(METHOD_OVERRIDES)
+_MAX_DESCRIPTION = 1024  # the most that some providers take
+
+
+class Draft:
+    """A tool's options so far. All text in them but the description is template source."""
+
+    def __init__(self, importer: Importer, method: str) -> None:
+        self.query: dict[str, Any] = {}
+        self.headers: dict[str, str] = {}
+        self.parameters: dict[str, Schema] = {}
+        self.required: dict[str, None] = {}
+        self.options: dict[str, Any] = {"method": method}
+        self._taken = set(importer.reserved)
+
+    def add_argument(
+        self, name: str, place: str, schema: Schema, required: bool = False
+    ) -> Placeholder:
+        """`place` goes before the name if another argument has that one."""
+        key = argument_key(name, place, self._taken)
+        is_renamed = key != name and name not in self._taken
+        self._taken.add(key)
+        self.parameters[key] = {"alias": name} | schema if is_renamed else dict(schema)
+        if required:
+            self.required[key] = None
+        return Placeholder(key, "argument")
+
+    def finish(self, url: str, summary: str, label: str) -> dict[str, Any]:
+        """`label` is the method and path, with which every imported description ends."""
+        label = clip(label, _MAX_DESCRIPTION // 4)
+        description = f"{clip(summary, _MAX_DESCRIPTION - len(label) - 1)}\n{label}".lstrip()
+        return {key: value for key, value in self.options.items() if value is not None} | {
+            "url": url,
+            "description": description.encode(errors="replace").decode(),
+            "parameters": self.parameters,
+            "required": list(self.required),
+            **({"query": self.query} if self.query else {}),
+            **({"headers": self.headers} if self.headers else {}),
+        }
+
+
+def read_method(written: Any) -> str:
+    method = str(written or "GET").strip().upper()
+    if not TOKEN.fullmatch(method) or "$" in method:
+        raise DefinitionError(f"its method, {clip(method, 40)!r}, is not an HTTP method")
+    return method
+
+
+def is_safe_request(method: str, names: Iterable[str]) -> bool:
+    """`names` are those of its headers and query, one of which may stand for another method."""
+    return method in SAFE_METHODS and not any(map(_OVERRIDES.field, names))
+
+
+def supplied_places(importer: Importer) -> set[Place]:
+    """The headers and query parameters that the developer's options fill in."""
+    places = importer.supplied | set(map(place_of, importer.options.get("api_keys", ())))
+    if "auth" in importer.options:
+        places.add(AUTHORIZATION)
+    if any(where == "cookie" for where, _ in places):
+        places.add(("header", "cookie"))
+    return places
