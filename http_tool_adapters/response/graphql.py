@@ -3,45 +3,68 @@
 from collections.abc import Iterator
 from typing import Any
 
-from http_tool_adapters.data.values import as_text, clip
-from http_tool_adapters.definition.graphql.operation import Connection, Keys, Query
+from http_tool_adapters.data.values import Keys, as_text, clip, dump
+from http_tool_adapters.definition.graphql.operation import Connection, Query, outer_connections
 from http_tool_adapters.response.answer import Answer
 
-_MAX_ERRORS, _MAX_MESSAGE = 5, 300
+_MAX_ERRORS, _MAX_MESSAGE, _MAX_CURSOR = 5, 300, 2000
 
 
-def unwrap_answer(answer: Answer, query: Query, may_quote: bool = True) -> Answer:
-    """Takes a masked answer, since a note cuts what it quotes."""
+def unwrap_answer(answer: Answer, query: Query, may_quote: bool, was_paged: bool) -> Answer:
+    """Takes a masked answer, since a note cuts what it quotes.
+
+    With `was_paged`, its extent already says what remains of its one outer connection.
+    """
     whole = answer.body if answer.is_json and isinstance(answer.body, dict) else {}
-    if not whole.keys() & {"data", "errors"}:
-        return (
-            answer._replace(failed=True).noting("this is no GraphQL answer")
-            if answer.ok
-            else answer
-        )
     data, errors = whole.get("data"), whole.get("errors")
-    value = data.get(query.root) if query.root and isinstance(data, dict) else data
-    answer = answer._replace(body=value, text=None)
+    if not errors and not isinstance(data, dict):
+        return _fail(answer, "this is no GraphQL answer") if answer.ok else answer
+    members = data if isinstance(data, dict) else {}
+    answer = answer._replace(body=members.get(query.root) if query.root else data, text=None)
     if errors:
         quoted = f": {summarize_errors(errors)}" if may_quote else ""
-        is_hollow = (
-            not query.root and isinstance(data, dict) and all(v is None for v in data.values())
-        )
-        if value is None or is_hollow:
-            return answer._replace(body={"errors": errors}, failed=True).noting(
-                f"it failed{quoted}"
-            )
+        if all(value is None for value in members.values()):
+            return _fail(answer._replace(body={"errors": errors}), f"it failed{quoted}")
+        answer = answer._replace(extent=answer.extent._replace(has_errors=True))
         answer = answer.noting(f"the answer also has errors, so parts may be missing{quoted}")
-    elif data is None:
-        return answer._replace(body=whole, failed=True).noting("the answer has no data")
     for path in query.error_lists:
-        lists = (found for found in values_at(value, path) if isinstance(found, list))
+        lists = (found for found in _values_at(answer.body, path) if isinstance(found, list))
         if reported := [error for found in lists for error in found]:
             quoted = f" ({summarize_errors(reported)})" if may_quote else ""
-            answer = answer._replace(failed=True).noting(
-                f"the mutation reported {path[-1]}{quoted}; part of it may have taken effect"
-            )
-    return answer
+            note = f"the mutation reported {path[-1]}{quoted}; part of it may have taken effect"
+            answer = _fail(answer, note)
+    return _note_connections(answer, query, was_paged)
+
+
+def _fail(answer: Answer, note: str) -> Answer:
+    return answer._replace(failed=True).noting(note)
+
+
+def _note_connections(answer: Answer, query: Query, was_paged: bool) -> Answer:
+    """Says where the rows are, and which connections have more."""
+    extent, outer = answer.extent, outer_connections(query.connections)
+    if extent.rows_at is not None:
+        extent = extent._replace(rows_at=extent.rows_at[len(query.result_at) :])
+    elif len(outer) == 1:
+        extent = extent._replace(rows_at=(*outer[0].path, outer[0].lists[0]))
+    unread = [
+        each
+        for each in query.connections
+        if each.is_in_list or not was_paged
+        if any(flag is True for flag in _values_at(answer.body, (*each.path, *each.flag)))
+    ]
+    if outer_connections(tuple(unread)):
+        extent = extent._replace(rest="some")
+    return answer._replace(extent=extent).noting(*(_say_more(answer.body, c) for c in unread))
+
+
+def _say_more(body: Any, connection: Connection) -> str:
+    name, direction = ".".join(connection.path) or "it", connection.direction
+    if connection.is_in_list:
+        return f"{name} has more in some rows"
+    cursor = connection.cursor and next(_values_at(body, connection.path + connection.cursor), None)
+    advice = f" ({direction.start}: {clip(dump(cursor), _MAX_CURSOR)})" if cursor else ""
+    return f"{name} has more{advice}"
 
 
 def summarize_errors(errors: Any) -> str:
@@ -60,17 +83,12 @@ def summarize_errors(errors: Any) -> str:
     return " | ".join([*listed, f"{more} more"] if more else listed)
 
 
-def has_more(value: Any, connection: Connection) -> bool:
-    """Whether the connection has more rows, in any of the rows that it may be inside."""
-    return True in values_at(value, (*connection.path, *connection.flag))
-
-
-def values_at(value: Any, path: Keys) -> Iterator[Any]:
+def _values_at(value: Any, path: Keys) -> Iterator[Any]:
     """Lists on the way are looked through."""
     if not path:
         yield value
     elif isinstance(value, list):
         for item in value:
-            yield from values_at(item, path)
+            yield from _values_at(item, path)
     elif isinstance(value, dict) and path[0] in value:
-        yield from values_at(value[path[0]], path[1:])
+        yield from _values_at(value[path[0]], path[1:])

@@ -6,7 +6,8 @@ from typing import Any
 
 from http_tool_adapters.data.paths.json_path import JsonPath, NothingFoundError
 from http_tool_adapters.data.values import Keys, replace_at, value_at
-from http_tool_adapters.definition.paging import Paging
+from http_tool_adapters.definition.graphql.operation import BACKWARD, FORWARD
+from http_tool_adapters.definition.paging import Paging, path_to
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.formats import unify_lists
 from http_tool_adapters.response.signs import Signs
@@ -18,7 +19,7 @@ def join_pages(pages: Sequence[Answer], path: JsonPath, paging: Paging, last: An
     rows = [row for page in ordered for row in find_rows(page, path) or ()]
     body = _update_signs(first.body, last.body, keys_of(path), paging)
     # Only now, since the cursor may be a field of a row.
-    body = place_rows(body, path, rows)
+    body = _join_connection(place_rows(body, path, rows), pages, last, keys_of(path), paging)
     return first._replace(
         body=unify_lists(body) if first.format == "xml" else body,
         text=None,
@@ -27,6 +28,23 @@ def join_pages(pages: Sequence[Answer], path: JsonPath, paging: Paging, last: An
         pages=sum(page.pages for page in pages),
         has_odd_numbers=any(page.has_odd_numbers for page in pages),
     )
+
+
+def _join_connection(
+    body: Any, pages: Sequence[Answer], last: Answer, rows: Keys, paging: Paging
+) -> Any:
+    """A Relay connection has its rows twice, and its `pageInfo` tells of both ends."""
+    if rows[-1:] not in (("nodes",), ("edges",)):
+        return body
+    ordered, twin = pages[::-1] if paging.backward else pages, (*rows[:-1], "edges")
+    if twin != rows and find_rows(pages[0], path_to(twin)) is not None:
+        edges = [edge for page in ordered for edge in find_rows(page, path_to(twin)) or ()]
+        body = replace_at(body, twin, edges)
+    direction = BACKWARD if paging.backward else FORWARD
+    for name in (direction.flag, direction.cursor):
+        path = path_to((*rows[:-1], "pageInfo", name))
+        body = path.replaced(body, find_value(last.body, path), {})
+    return body
 
 
 def find_rows(page: Answer, path: JsonPath | None) -> list[Any] | None:

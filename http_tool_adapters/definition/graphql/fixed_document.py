@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from http_tool_adapters.data.placeholders import Values
+from http_tool_adapters.data.values import Keys
 from http_tool_adapters.definition.graphql.operation import (
     CURSOR,
     Connection,
-    Keys,
     Query,
     outer_connections,
 )

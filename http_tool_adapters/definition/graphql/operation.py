@@ -4,13 +4,12 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple, Protocol
 
 from http_tool_adapters.data.placeholders import Values
+from http_tool_adapters.data.values import Keys
 from http_tool_adapters.definition.guide import Guide
 
 SELECTION = "selection"
 # The key, among a call's values, of a later page's cursor. No argument can have it.
 CURSOR = "graphql:cursor"
-
-Keys = tuple[str, ...]
 
 
 class Direction(NamedTuple):
@@ -44,6 +43,10 @@ class Query(NamedTuple):
     root: str | None  # the member of `data` that is the result; None for all of it
     connections: tuple[Connection, ...] = ()
     error_lists: tuple[Keys, ...] = ()
+
+    @property
+    def result_at(self) -> Keys:
+        return ("data", self.root) if self.root else ("data",)
 
 
 class Operation(Protocol):

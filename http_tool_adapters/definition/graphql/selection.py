@@ -15,12 +15,12 @@ from graphql.language import FieldNode, InlineFragmentNode, SelectionSetNode, Vi
 from http_tool_adapters.data.names import words
 from http_tool_adapters.data.values import clip
 from http_tool_adapters.definition.graphql.default_selection import error_selection, is_error_list
+from http_tool_adapters.data.values import Keys
 from http_tool_adapters.definition.graphql.operation import (
     BACKWARD,
     FORWARD,
     Connection,
     Direction,
-    Keys,
 )
 from http_tool_adapters.definition.graphql.schema import (
     default_of,

@@ -24,6 +24,7 @@ from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.budget import measure
 from http_tool_adapters.response.decoding import decode_response
 from http_tool_adapters.response.formats import as_data
+from http_tool_adapters.response.graphql import unwrap_answer
 from http_tool_adapters.response.joining import keys_of, place_rows
 from http_tool_adapters.response.masking import masked_answer
 from http_tool_adapters.response.shaping import excerpt, reported_errors, shaped
@@ -227,6 +228,8 @@ class Reader:
         if self._budget is None or not (page.rows or len(self.pages) == 1):
             return
         plan, answer = page.hop.plan, self.pages[-1]
+        if plan.graphql:
+            answer = unwrap_answer(answer, plan.graphql, may_quote=False, was_paged=True)
         shape = partial(
             shaped, answer, plan.definition.shaping, plan.values, self.sender.deadline.left
         )
