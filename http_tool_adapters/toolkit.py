@@ -175,6 +175,32 @@ class HttpToolkit(Generic[T]):
         return _import(read, source, options, Choice(include, exclude, read_only), base_url, origin)
 
     @staticmethod
+    def from_graphql(  # type: ignore[misc]  # selections is an option of every tool too
+        url: str,
+        *,
+        schema: Source | None = None,
+        operations: str | os.PathLike[str] | None = None,
+        selections: bool | None = None,
+        max_depth: int = 10,
+        include: Sequence[str] | None = None,
+        exclude: Sequence[str] | None = None,
+        read_only: bool = False,
+        **options: Unpack[LoaderOptions],
+    ) -> "HttpToolkit[HttpTool]":
+        """One tool for each field of the query and mutation types, or for each of `operations`.
+
+        `schema` is SDL or introspection JSON, as a path, text or a dict; without it, `url` is
+        introspected. `operations` is a .graphql file or a folder of them, and needs no schema.
+        `selections=False` takes the `selection` argument away; `max_depth` limits it.
+        """
+        require_extra("graphql", "graphql")
+        from http_tool_adapters.sources.graphql.importer import import_graphql
+
+        read = partial(import_graphql, schema=schema, operations=operations, max_depth=max_depth)
+        options["selections"] = selections
+        return _import(read, url, options, Choice(include, exclude, read_only), url)
+
+    @staticmethod
     def from_base_url(
         url: str,
         *,

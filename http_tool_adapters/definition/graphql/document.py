@@ -16,8 +16,8 @@ from graphql.language import (
 )
 
 from http_tool_adapters.data.conventions import names_errors
-from http_tool_adapters.definition.graphql.fixed_document import Outline, Paged
 from http_tool_adapters.data.values import Keys
+from http_tool_adapters.definition.graphql.fixed_document import Outline, Paged
 from http_tool_adapters.definition.graphql.operation import BACKWARD, FORWARD, Connection
 from http_tool_adapters.definition.graphql.schema import parse_document
 from http_tool_adapters.errors import DefinitionError

@@ -13,9 +13,8 @@ from graphql import GraphQLError, GraphQLField, GraphQLNamedType, GraphQLSchema,
 from graphql.language import FieldNode, InlineFragmentNode, SelectionSetNode, Visitor
 
 from http_tool_adapters.data.names import words
-from http_tool_adapters.data.values import clip
+from http_tool_adapters.data.values import Keys, clip
 from http_tool_adapters.definition.graphql.default_selection import error_selection, is_error_list
-from http_tool_adapters.data.values import Keys
 from http_tool_adapters.definition.graphql.operation import (
     BACKWARD,
     FORWARD,

@@ -35,11 +35,10 @@ def import_graphql(
     importer: Importer,
     schema: Source | None,
     operations: str | os.PathLike[str] | None,
-    selections: bool | None,
     max_depth: int,
 ) -> Loaded:
     """The importer's `base_url` is the endpoint."""
-    common = {"url": importer.base_url, "selections": selections}
+    common = {"url": importer.base_url}
     limits = {} if max_depth == DEFAULT_MAX_DEPTH else {"max_depth": max_depth}
     if faults := check_options({**common, "graphql": limits}, required=["url"])[1]:
         raise DefinitionError(*(fault.removeprefix("graphql: ") for fault in faults))
