@@ -14,7 +14,14 @@ from typing import Any, NamedTuple
 import httpx
 from pydantic_core import from_json
 
-from http_tool_adapters.errors import ArgumentError, DefinitionError, SecretError, located
+from http_tool_adapters.errors import (
+    ArgumentError,
+    BlockedError,
+    DefinitionError,
+    NetworkError,
+    SecretError,
+    located,
+)
 from http_tool_adapters.request.url import Origin
 from http_tool_adapters.response.answer import Response
 from http_tool_adapters.sources.kinds import Sdl, kind_of
@@ -123,7 +130,8 @@ def read_document(source: Source, download: Downloader) -> Document:
     url, public = str(source), None
     if not download.credentials or origin_of(url) != origin_of(download.address or ""):
         return fetch_document(url, download)
-    with suppress(_WithheldError):
+    # A redirect to a sign-in service may also end at the address guard, or go round in circles.
+    with suppress(_WithheldError, BlockedError, NetworkError):
         public = fetch_document(url, download)
         # Some servers list only the operations that the caller may use.
         if kind_of(public.data) != "openapi" or public.data.get("paths"):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypedDict
 
 from http_tool_adapters.data.names import respell
 from http_tool_adapters.data.placeholders import all_text, placeholders_in
-from http_tool_adapters.definition.options import OPTION_NAMES, unknown_keys
+from http_tool_adapters.definition.options import OPTION_NAMES, CallOptions, unknown_keys
 from http_tool_adapters.definition.templates.credentials import (
     is_secret_reference,
     names_a_credential,
@@ -46,9 +46,12 @@ class _Keys(TypedDict, total=False):
     operations: str | None
     selections: bool | None
     max_depth: int
+    description: str | None
 
 
-_KNOWN = (*_Keys.__annotations__, *OPTION_NAMES)
+# The other options describe one endpoint, so a file's defaults for them are only for its own tools.
+_SHARED = (*CallOptions.__annotations__, "auth", "api_keys", "headers")
+_KNOWN = (*_Keys.__annotations__, *_SHARED)
 
 
 class ListedSource(NamedTuple):
@@ -69,7 +72,8 @@ class ListedSource(NamedTuple):
 
     def load(self, load: Load, defaults: Mapping[str, Any], options: Mapping[str, Any]) -> Loaded:
         """`options` win over its own arguments and amendments, and those over `defaults`."""
-        merged = merge_options(defaults, self.arguments, options)
+        shared = {key: defaults[key] for key in _SHARED if key in defaults}
+        merged = merge_options(shared, self.arguments, options)
         # A name that is fixed for all the file's tools need not be an argument of this source.
         fixed = merged.pop("fixed", None)
         own = {"fixed": self.arguments["fixed"]} if "fixed" in self.arguments else {}
