@@ -66,7 +66,7 @@ class Service:
             return HttpResult(200, shown)
         if endpoint and body:
             shown = body | {"arguments": describing.list_arguments(endpoint.definition)}
-        operations = yield from self._operations(context)
+        operations = yield from self._operations(context, given)
         answer = Answer(200, httpx.Headers(), shown, None, is_json=True)
         kept = yield from operations.answers.keep(answer, Source("describe_operation", True))
         if endpoint:

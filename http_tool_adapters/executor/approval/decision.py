@@ -27,8 +27,8 @@ _REFUSAL = re.compile(
     r"|wait|hold|later|pending|quit|[👎❌🚫⛔🛑✗✘]"
 )
 # These refuse only as the first word: "n", but not "set n to 0".
-_SHORT_REFUSAL = re.compile(r"n|0|off|none|null")
-_APPROVAL = re.compile(r"y|yes|yeah|yep|true|lgtm|(approve|accept|confirm|allow)(e?d)?")
+_SHORT_REFUSAL = re.compile(r"n|0|off|none|null|timeout|timed|error|fail(ed|ure)?")
+_APPROVAL = re.compile(r"y|yes|yeah|yep|true|lgtm|go|proceed|(approve|accept|confirm|allow)(e?d)?")
 _HARMLESS_NEGATION = re.compile(
     r"\b(why not|(no|not an?) (problem|objection|concern|issue|worrie|reason not)s?"
     r"|(dont|do not) (mind|object))\b"

@@ -163,6 +163,7 @@ REFUSALS = [
     *({key: False} for key in ("approve", "allow", "ok", "isApproved", "confirmed", "question-7")),
     *({key: True, "by": "ann"} for key in ("rejected", "is_denied", "cancel", "not_approved")),
     {"decision": None, "by": "ann"},
+    {"status": "timeout"},
     {"behavior": "deny", "message": "too dear"},
     {"action": "accept", "content": {"confirm": False}},
     {"review": {"verdict": "rejected"}, "by": "ann"},
@@ -187,6 +188,7 @@ def test_a_refusal_in_any_common_wording_or_shape(answered, server, answer):
     "answer",
     [
         *("ok", "go ahead", "sure, no problem", "why not", "yes, cancel the order", "👍", "1"),
+        *("go ahead and cancel it", {"approved": True, "timeout": 30}),
         *("Approved, but do not tell Bob", "I have no objections", '{"approved": true}'),
         {"action": "accept", "content": None},
         {"approved": True, "rejected": False, "comment": "no need to ask", "approver": None},
