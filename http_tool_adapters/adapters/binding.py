@@ -49,7 +49,7 @@ class Binding:
         return Message(result.for_model(), result)
 
     def read(self, /, **arguments: Any) -> Any:
-        """What the model would read, as a dict."""
+        """Runs the tool, and gives what the model would read as a dict."""
         return json.loads(drive(self.run(arguments)).content)
 
     async def aread(self, /, **arguments: Any) -> Any:

@@ -112,13 +112,13 @@ def runnable(
 
 
 def _step(step: Callable[[Any], str], previous: Any) -> str:
-    return step(_unwrapped(previous))
+    return step(_unwrap_message(previous))
 
 
 async def _astep(astep: Callable[[Any], Awaitable[str]], previous: Any) -> str:
-    return await astep(_unwrapped(previous))
+    return await astep(_unwrap_message(previous))
 
 
-def _unwrapped(previous: Any) -> Any:
-    """A chat model's message stands for its text."""
+def _unwrap_message(previous: Any) -> Any:
+    """Gives the text of a chat model's message, and any other value as it is."""
     return str(previous.text) if isinstance(previous, BaseMessage) else previous

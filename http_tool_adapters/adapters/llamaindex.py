@@ -105,14 +105,14 @@ class HttpFunctionTool(FunctionTool):
         return self.call(*args, **kwargs)
 
     def call(self, /, *args: Any, **kwargs: Any) -> ToolOutput:
-        arguments = self._named(args, kwargs)
+        arguments = self._name_arguments(args, kwargs)
         return self._output(drive(self._binding.run(arguments)), arguments)
 
     async def acall(self, /, *args: Any, **kwargs: Any) -> ToolOutput:
-        arguments = self._named(args, kwargs)
+        arguments = self._name_arguments(args, kwargs)
         return self._output(await adrive(self._binding.run(arguments)), arguments)
 
-    def _named(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any]:
+    def _name_arguments(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any]:
         names = list(self._binding.tool.schema["properties"]) if args else []
         if len(args) > len(names):
             raise TypeError(f"{self.metadata.name} takes at most {len(names)} arguments")

@@ -27,7 +27,7 @@ def mcp_server(tools: Iterable[AgentTool], context: Any) -> Server[Any]:
     by_name = {tool.name: tool for tool in tools}
 
     async def list_tools(request: ServerRequestContext[Any], _: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[_described(tool) for tool in by_name.values()])
+        return types.ListToolsResult(tools=[_describe_tool(tool) for tool in by_name.values()])
 
     async def call_tool(
         request: ServerRequestContext[Any], call: types.CallToolRequestParams
@@ -65,7 +65,7 @@ async def _context_of(request: ServerRequestContext[Any], context: Any) -> Any:
     return await Invoke(partial(context, request), deadline=None).arun()
 
 
-def _described(tool: AgentTool) -> types.Tool:
+def _describe_tool(tool: AgentTool) -> types.Tool:
     hints = types.ToolAnnotations(read_only_hint=tool.safe, destructive_hint=not tool.safe)
     return types.Tool(
         name=tool.name, description=tool.description, input_schema=tool.schema, annotations=hints

@@ -19,7 +19,7 @@ _RETURNS = 'Returns {"status": ..., "body": ...}, or {"error": ...}.'
 
 
 def python_functions(binding: Binding) -> tuple[Callable[..., Any], Callable[..., Any]]:
-    """The sync function and the async one."""
+    """Gives the tool as a sync function and as an async one."""
     tool, schema = binding.tool, binding.tool.schema
     names = _python_names(list(schema["properties"]))
 
@@ -55,7 +55,7 @@ def _arguments(
 
 
 def _python_names(arguments: Sequence[str]) -> dict[str, str]:
-    """The arguments' names, by a spelling that Python allows."""
+    """Maps a spelling that Python allows to each argument's name."""
     names: dict[str, str] = {}
     for name in arguments:
         spelling = _identifier(name)

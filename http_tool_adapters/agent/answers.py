@@ -1,6 +1,5 @@
 """Keeps each answer under a handle, for the user whose call made it."""
 
-import hashlib
 import secrets
 import threading
 import time
@@ -47,11 +46,8 @@ class Kept(NamedTuple):
     handle: str | None
 
 
-def random_handle() -> str:
-    return _spell_handle(secrets.token_bytes(_HANDLE_LENGTH))
-
-
-def _spell_handle(chance: bytes) -> str:
+def _make_handle(chance: bytes | None = None) -> str:
+    chance = chance or secrets.token_bytes(_HANDLE_LENGTH)
     return "".join(_ALPHABET[byte % len(_ALPHABET)] for byte in chance[:_HANDLE_LENGTH])
 
 
@@ -72,7 +68,7 @@ class SeededHandles:
             self._made[alike] += 1
             count = self._made[alike]
         # Not of the user, whose token is often another one when a recording is replayed.
-        return _spell_handle(hashlib.sha256(digest(self._seed, call, count).encode()).digest())
+        return _make_handle(bytes.fromhex(digest(self._seed, call, count)))
 
 
 class Answers(NamedTuple):
@@ -80,10 +76,10 @@ class Answers(NamedTuple):
 
     store: ByteStore | None
     user: str
-    new_handle: Callable[[], str] = random_handle
+    new_handle: Callable[[], str] = _make_handle
 
     def key(self, name: str) -> str:
-        """Another user's handle gives another key, and so finds nothing."""
+        """Gives the store's key for a name. It differs by user, so others find nothing."""
         return f"http_tool_adapters_{digest(self.user, name)}"
 
     def keep(self, answer: Answer, source: Source) -> Flow[Kept]:

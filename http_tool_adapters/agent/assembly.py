@@ -60,7 +60,7 @@ def assemble(
     seeded = None if seed is None else SeededHandles(seed)
     service = Service(endpoints, finder, users, store, max_chars, media, code, limits, seeded)
     if searchable is False or (searchable is None and len(endpoints) <= _MAX_LISTED_TOOLS):
-        listing = replace(service, endpoints={k: _portable(v) for k, v in endpoints.items()})
+        listing = replace(service, endpoints={k: _make_portable(v) for k, v in endpoints.items()})
         tools, own = listed_tools(listing), reading_tools(listing)
         clashes = [tool.name for tool in own if tool.name in endpoints]
         if searchable is False and clashes:
@@ -72,7 +72,7 @@ def assemble(
     return service, search_tools(service, safe_calls) + reading_tools(service)
 
 
-def _portable(endpoint: Endpoint) -> Endpoint:
+def _make_portable(endpoint: Endpoint) -> Endpoint:
     options = {**endpoint.definition.options, "portable": True}
     return endpoint._replace(definition=compile_definition(options))
 

@@ -127,7 +127,7 @@ class Service:
         return as_result(answer, replace(shaping, budget=self.max_chars), safe=False)
 
     def is_write(self, given: Values) -> bool:
-        """Whether these arguments of `call_operation` name an operation that is not safe."""
+        """Tells whether these arguments of `call_operation` name an operation that is not safe."""
         name = given.get("name")
         endpoint = self.endpoints.get(name) if isinstance(name, str) else None
         return endpoint is None or not endpoint.definition.is_always_safe
@@ -148,7 +148,7 @@ class Service:
         return show(kept, reading, self.max_chars, headers, media)
 
     def _show_new(self, kept: Kept, reading: Reading) -> Flow[ShownResult]:
-        """A faulty reading must not cost the answer, nor make a write look as if it had failed."""
+        """Shows a new answer. A faulty reading neither loses it nor makes a write look failed."""
         try:
             return (yield from self._show(kept, reading, self.media))
         except (ArgumentError, DeadlineError) as error:

@@ -66,7 +66,7 @@ class MemoryStore:
             del self._expiry[key]
 
     def unlock(self) -> None:
-        """After a fork, since a thread of the parent may have held the lock."""
+        """Replaces the lock after a fork, since a thread of the parent may have held it."""
         self._lock = threading.Lock()
 
 

@@ -11,7 +11,7 @@ from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.templates.credentials import mask_literals
 from http_tool_adapters.effects import Flow, Invoke
 from http_tool_adapters.errors import HttpToolError
-from http_tool_adapters.executor.approval.asking import shown_arguments
+from http_tool_adapters.executor.approval.asking import show_arguments
 from http_tool_adapters.executor.approval.journal import is_pause
 from http_tool_adapters.executor.audit_masking import EventMask
 from http_tool_adapters.executor.engine import Call, Callback, Progress
@@ -61,7 +61,7 @@ def _build_event(
     url = mask_literals(definition.redacted_options["url"], definition.literals)
     arguments: Mapping[Any, Any] = given if isinstance(given, Mapping) else {}
     if call := progress.call:
-        arguments = shown_arguments(call)
+        arguments = show_arguments(call)
         with suppress(HttpToolError):  # the arguments make no request
             request = preview(definition, call.values, call.from_model)
             method, url = request.method, str(request.url)

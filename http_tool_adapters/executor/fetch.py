@@ -15,7 +15,7 @@ from http_tool_adapters.definition.compiler import compile_definition
 from http_tool_adapters.effects import Deadline, Flow, Invoke, compute, drive
 from http_tool_adapters.errors import RECOVERABLE, DeadlineError, DefinitionError
 from http_tool_adapters.executor.auth.references import resolve_references
-from http_tool_adapters.executor.auth.unauthorized import missing_credentials
+from http_tool_adapters.executor.auth.signing import missing_credentials
 from http_tool_adapters.executor.engine import Call, Engine
 from http_tool_adapters.executor.paging import read_pages, turn_page
 from http_tool_adapters.executor.polling import wait_for_job

@@ -23,14 +23,14 @@ Ask = Callable[[Callable[[], Any]], Flow[Any]]
 
 
 def approve(call: Call, ask: Ask) -> Flow[Call]:
-    """The call to send, which the approver may have edited."""
+    """Asks the approver, and gives the call to send, which may have been edited."""
     approver, definition = call.engine.approver, call.definition
     if approver is None:
         return call
-    request = preview(definition, _values(call, _summary_as_content), call.from_model)
+    request = preview(definition, _replace_files(call, _summarize_as_content), call.from_model)
     question = {
         "tool": definition.name,
-        "arguments": storable(shown_arguments(call)),
+        "arguments": storable(show_arguments(call)),
         "method": request.method,
         "url": str(request.url),
         "body": request.content.decode(errors="replace"),
@@ -39,22 +39,22 @@ def approve(call: Call, ask: Ask) -> Flow[Call]:
     edited = read_decision(answer, definition.name)
     if edited is None:
         return call
-    arguments, progress = _with_files(edited, call), call.progress
+    arguments, progress = _restore_files(edited, call), call.progress
     call = Call.of(call.engine, definition, arguments, call.context, call.from_model)
     if progress:
         call = progress.attach(call)
-    sent = clip(dump(shown_arguments(call)), 500)
+    sent = clip(dump(show_arguments(call)), 500)
     return call._replace(notes=(f"the approver edited the arguments, and these were sent: {sent}",))
 
 
-def shown_arguments(call: Call) -> dict[str, Any]:
-    """The checked arguments by name, with a summary of each file that came as bytes."""
-    parameters, values = call.definition.signature.parameters, _values(call, _summary)
+def show_arguments(call: Call) -> dict[str, Any]:
+    """Gives the checked arguments by name, with a summary of each file that came as bytes."""
+    parameters, values = call.definition.signature.parameters, _replace_files(call, _summarize)
     return dict(plain({parameters[key].name: values[key] for key in values if key in parameters}))
 
 
-def _with_files(edited: Mapping[str, Any], call: Call) -> Any:
-    """The edited arguments, with the call's files back in place of their summaries."""
+def _restore_files(edited: Mapping[str, Any], call: Call) -> Any:
+    """Puts the call's files back in place of their summaries in the edited arguments."""
     files: dict[str, File] = {}
 
     def collect(value: Any, schema: dict[str, Any]) -> Any:
@@ -62,20 +62,20 @@ def _with_files(edited: Mapping[str, Any], call: Call) -> Any:
             files[file.summary()["sha256"]] = file
         return value
 
-    def restored(value: Any, _: object) -> Any:
+    def restore(value: Any, _: object) -> Any:
         return files.get(str(value.get("sha256")), value) if isinstance(value, dict) else value
 
     map_argument_files(call.arguments, call.definition.signature, collect)
-    return map_argument_files(edited, call.definition.signature, restored)
+    return map_argument_files(edited, call.definition.signature, restore)
 
 
-def _summary(value: Any, schema: dict[str, Any]) -> Any:
+def _summarize(value: Any, schema: dict[str, Any]) -> Any:
     file = as_file(value, schema)
     return value if file is None else file.summary()
 
 
-def _values(call: Call, show: Convert) -> Values:
-    """The call's values, with something else shown in place of each file that came as bytes."""
+def _replace_files(call: Call, show: Convert) -> Values:
+    """Gives the call's values, with what `show` makes of each file that came as bytes."""
     signature = call.definition.signature
     shown = map_argument_files(call.arguments, signature, show)
     return dict(call.values) | {
@@ -85,7 +85,7 @@ def _values(call: Call, show: Convert) -> Values:
     }
 
 
-def _summary_as_content(value: Any, schema: dict[str, Any]) -> Any:
+def _summarize_as_content(value: Any, schema: dict[str, Any]) -> Any:
     if (file := as_file(value, schema)) is None:
         return value
     text = "[file: {filename} {type}, {size} bytes, SHA-256 {sha256}]".format(**file.summary())

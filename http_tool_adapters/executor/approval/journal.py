@@ -46,7 +46,7 @@ class Journal:
         self._under_way: set[Future[None]] = set()
 
     def record(self, key: str, outcome: Callable[[], str]) -> None:
-        """The outcome is written out only if it is saved."""
+        """Records a write. `outcome` is called only if the record is saved."""
         self._unsaved[key] = outcome
 
     def _invoke(self, key: str, approver: Callable[[], Any]) -> Flow[Any]:
@@ -57,7 +57,7 @@ class Journal:
         yield from ()
 
     def key(self, *call: object) -> str:
-        """The same in every run of the node. Calls that are alike are numbered."""
+        """Names a call alike in every run of the node. Equal calls are numbered."""
         alike = digest(*call)
         with self._lock:
             self._seen[alike] += 1
@@ -73,14 +73,14 @@ class Journal:
             except Exception as error:
                 if not is_pause(error):
                     raise
-                yield from self._in_turn(self._save_pause(key, error), error)
+                yield from self._run_unless_paused(self._save_pause(key, error), error)
         return (yield from self._raise_pause())
 
     def write(self, work: Flow[T]) -> Flow[T]:
         """Runs a flow that sends a write and records it, unless the node has paused."""
-        return self._in_turn(work, None)
+        return self._run_unless_paused(work, None)
 
-    def _in_turn(self, work: Flow[T], pause: Exception | None) -> Flow[T]:
+    def _run_unless_paused(self, work: Flow[T], pause: Exception | None) -> Flow[T]:
         done = shared_future()
         with self._lock:
             earlier, is_running = list(self._under_way), self._pause is None

@@ -96,7 +96,7 @@ def _tool_call_id() -> str | None:
 
 
 def _is_sent_tool_call(config: Any) -> bool:
-    """Whether the node is one tool call that came by a Send, as in `create_agent`."""
+    """Tells whether the node is one tool call that came by a Send, as in `create_agent`."""
     return bool(_tool_call_id()) and _PUSH in config["metadata"].get("langgraph_triggers", ())
 
 
@@ -136,7 +136,7 @@ class _CheckpointJournal(Journal):
             self._take_answer(pauses[-1]["key"], pauses[-1]["place"])
 
     def _take_answer(self, key: str, place: int) -> None:
-        """At once, since another call may pause the node before this one's turn."""
+        """Claims the new answer for its call, before another call can pause the node again."""
         answers = self._scratchpad.resume
         if len(answers) == place and (given := self._scratchpad.get_null_resume(True)) is not None:
             answers.append(given)
@@ -152,7 +152,7 @@ class _CheckpointJournal(Journal):
         list(self._places(key))
 
     def _places(self, key: str) -> Iterator[int]:
-        """Where the key's answers are. LangGraph's count passes them, for the node's own sake."""
+        """Yields the places of a call's answers, and moves the node's own `interrupt` past them."""
         for place in sorted(place for place, owner in self._owners.items() if owner == key):
             with self._lock:
                 while self._passed < place:
@@ -177,7 +177,7 @@ class _CheckpointJournal(Journal):
             variable.set(config)
 
     def _send_all_but_answers(self, writes: list[tuple[str, Any]]) -> None:
-        """`interrupt` would save only the answers up to the one that it read."""
+        """Drops the list of answers, which `interrupt` cuts off after the one that it read."""
         self._send([write for write in writes if write[0] != _RESUME])
 
     def record(self, key: str, outcome: Callable[[], str]) -> None:
@@ -206,7 +206,7 @@ def _values(interrupts: Iterable[Any]) -> list[Any]:
 
 
 class _UnsavedJournal(Journal):
-    """Without a checkpointer nothing is remembered, so only a lone call may pause."""
+    """The journal of a graph with no checkpointer, in which only a lone call may pause."""
 
     def __init__(self, config: Any) -> None:
         super().__init__()

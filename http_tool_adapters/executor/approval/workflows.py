@@ -69,7 +69,7 @@ async def llamaindex_approval(question: dict[str, Any]) -> Any:
 
 
 def _collect_answers(step: Any, context: Any, own_id: str) -> dict[str, Any]:
-    """Just after a restore, an answer can reach every waiter but its own. It is passed on."""
+    """Gives the answers so far. After a restore, one may miss its waiter, and is sent again."""
     answers = _answers.setdefault(context.store, {})
     for waiter in step.state.collected_waiters:
         answer_id = getattr(waiter.resolved_event, "id", None)
@@ -81,7 +81,7 @@ def _collect_answers(step: Any, context: Any, own_id: str) -> dict[str, Any]:
 
 
 def _idle_waiter(waiter_id: str) -> Any:
-    """One that waits for what never comes."""
+    """Makes a waiter that no event will resolve."""
     from workflows.events import StartEvent
 
     return _results().AddWaiter(waiter_id=waiter_id, event_type=StartEvent)
@@ -92,7 +92,7 @@ def _delete_when_done(step: Any, waiter_id: str) -> None:
 
 
 def _results() -> Any:
-    """None if LlamaIndex's workflows have not been imported, and so none is running."""
+    """Gives the workflows' private module of step results, or None if it is not imported."""
     return sys.modules.get("workflows.runtime.types.results")
 
 

@@ -32,10 +32,10 @@ def write_once(
     except RECOVERABLE as refusal:
         journal.record(key, partial(outcome_text, refusal))
         raise
-    return (yield from journal.write(_recorded(journal, key, send(approved))))
+    return (yield from journal.write(_send_and_record(journal, key, send(approved))))
 
 
-def _recorded(journal: Journal, key: str, sending: Flow[Answer]) -> Flow[Answer]:
+def _send_and_record(journal: Journal, key: str, sending: Flow[Answer]) -> Flow[Answer]:
     try:
         answer = yield from sending
     except RECOVERABLE as error:
@@ -46,7 +46,7 @@ def _recorded(journal: Journal, key: str, sending: Flow[Answer]) -> Flow[Answer]
 
 
 def outcome_text(outcome: Answer | HttpToolError) -> str:
-    """Text, because a workflow's state must be JSON."""
+    """Writes an answer or an error as text, because a workflow's state must be JSON."""
     if isinstance(outcome, Answer):
         return to_record(outcome).decode("latin-1")
     fate = (
@@ -68,7 +68,7 @@ def replay(outcome: str) -> Answer:
 
 
 def is_failure(outcome: str) -> bool:
-    """Whether it is an error, or an answer with an error's status."""
+    """Tells whether a recorded outcome is an error, or an answer with an error's status."""
     if outcome.startswith("{"):
         return status_of(outcome.encode("latin-1")) >= 400
     return outcome.partition(":")[0].partition(" ")[0] in _ERRORS

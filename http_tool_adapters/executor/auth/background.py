@@ -30,7 +30,7 @@ class LoopEndedError(Exception):
 
 
 class Background(NamedTuple):
-    """Async work goes to the caller's loop, since the developer's clients may be bound to it."""
+    """Runs work in a thread, but async work on the caller's loop, to which clients may be bound."""
 
     loop: Loop | None
 
@@ -54,7 +54,7 @@ class Background(NamedTuple):
         return future.result()
 
     def invoke(self, function: Callable[[], Any], deadline: Deadline) -> None:
-        """An async function that the caller's loop cannot finish is run again, in a new loop."""
+        """Calls a function. If the caller's loop ends first, an async one reruns in a new loop."""
 
         def begin() -> Any:
             return [function()]  # in a list, or Invoke would refuse what an async function gives

@@ -63,7 +63,7 @@ class Grants:
         deadline: Deadline,
         refused: Token | None,
     ) -> Flow[tuple[Token, str]]:
-        """An access token, and the newest refresh token."""
+        """Gives an access token and the newest refresh token, and refreshes if need be."""
         background = Background((yield CallersLoop()))
         while True:
             deadline.left()
@@ -72,7 +72,7 @@ class Grants:
                 token = grant.access.get(client)
                 if token and token is not refused and time.monotonic() < token.renew_at:
                     if not grant.under_way:
-                        self._file(grant)
+                        self._note_use(grant)
                         return token, grant.newest
                 else:
                     grant.access.pop(client, None)
@@ -85,7 +85,7 @@ class Grants:
             raise type(outcome)(*outcome.args) if isinstance(outcome, HttpToolError) else outcome
 
     def finish_refreshes(self) -> Flow[None]:
-        """Waits for those under way, before the transport that carries them is closed."""
+        """Waits for the refreshes under way, before the transport that carries them is closed."""
         deadline = Deadline(MIN_REFRESH_TIMEOUT)
         with self._lock:
             under_way = [grant.under_way for grant in self._by_key.values() if grant.under_way]
@@ -94,7 +94,7 @@ class Grants:
                 yield Wait(refresh.outcome, deadline)
 
     def after_fork(self) -> None:
-        """The parent's threads are gone, and one of them may have held the lock."""
+        """Forgets the parent's refreshes and its lock, whose threads do not exist in a child."""
         self._lock = threading.Lock()
         for grant in self._by_key.values():
             grant.under_way = None
@@ -127,7 +127,7 @@ class Grants:
                     if len(grant.access) > _MAX_KEPT:
                         del grant.access[next(iter(grant.access))]
                 grant.under_way = None
-                self._file(grant)
+                self._note_use(grant)
             under_way.outcome.set_result(outcome)
 
         background.start(work)
@@ -143,7 +143,7 @@ class Grants:
             if len(grant.later_keys) > _MAX_KEPT:
                 self._by_key.pop(grant.later_keys.popitem(last=False)[0], None)
 
-    def _file(self, grant: _Grant) -> None:
+    def _note_use(self, grant: _Grant) -> None:
         """Notes the grant's use, and drops the least used of those that a reference can restore."""
         if grant.is_only_copy:
             return

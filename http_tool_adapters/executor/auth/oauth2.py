@@ -49,7 +49,7 @@ def access_token(
 
 
 def side_tls(plan: Plan, origin: Origin) -> Tls:
-    """A token service that the developer named may share the tool's CA, but nothing else."""
+    """Gives the TLS settings for a token service. At another origin, it shares only the CA."""
     tls = plan.definition.tls
     return tls if origin == plan.origin else Tls(trusted_certs=tls.trusted_certs)
 
@@ -93,7 +93,7 @@ class _TokenService(NamedTuple):
     def refresh(
         self, sender: Sender, background: Background, sent: str, rotate: Callable[[str], None]
     ) -> Token:
-        """Runs in a thread of its own. Giving up early would lose the token's successor."""
+        """Exchanges a refresh token. It outlasts its call, or the next token would be lost."""
         deadline = Deadline(max(sender.deadline.seconds, MIN_REFRESH_TIMEOUT))
         sender = sender._replace(deadline=deadline, redactor=sender.redactor.copy())
         sender.redactor.add_secrets([sent])

@@ -29,15 +29,15 @@ def resolve(
 ) -> Flow[str | int | float]:
     name = reference.target
     if reference.kind == "env":
-        return _usable(reference, os.environ.get(name), "set that environment variable")
+        return _check_value(reference, os.environ.get(name), "set that environment variable")
     if reference.kind == "context":
         found = context.get(name) if isinstance(context, Mapping) else getattr(context, name, None)
-        return _usable(reference, found, "pass it in context=")
-    found = yield from _from_vault(reference, vaults, context, deadline)
-    return _usable(reference, found, "the vault has nothing at that path")
+        return _check_value(reference, found, "pass it in context=")
+    found = yield from _ask_vault(reference, vaults, context, deadline)
+    return _check_value(reference, found, "the vault has nothing at that path")
 
 
-def _from_vault(
+def _ask_vault(
     placeholder: Placeholder, vaults: Mapping[str, Vault], context: Any, deadline: Deadline
 ) -> Flow[Any]:
     name, _, path = placeholder.key.removeprefix("vault://").partition("/")
@@ -60,7 +60,7 @@ def _from_vault(
     raise SecretError(f"the vault failed to give {placeholder} ({cause})")
 
 
-def _usable(placeholder: Placeholder, value: Any, remedy: str) -> str | int | float:
+def _check_value(placeholder: Placeholder, value: Any, remedy: str) -> str | int | float:
     if hasattr(value, "get_secret_value"):
         value = value.get_secret_value()
     try:

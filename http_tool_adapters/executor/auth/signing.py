@@ -6,7 +6,7 @@ from collections.abc import AsyncGenerator, Generator
 import httpx
 
 from http_tool_adapters.data.placeholders import MASK
-from http_tool_adapters.definition.model import TokenClient
+from http_tool_adapters.definition.model import Definition, TokenClient
 from http_tool_adapters.effects import Deadline, Flow
 from http_tool_adapters.executor.auth.oauth2 import access_token, side_tls
 from http_tool_adapters.executor.retries import Sender
@@ -109,3 +109,14 @@ class _AuthSteps:
             return await self._async_steps.asend(self.response)
         except StopAsyncIteration:
             return None
+
+
+def missing_credentials(definition: Definition, status: int) -> list[str]:
+    """Gives the note for a 401 to an imported tool that was never given credentials."""
+    wanted = definition.options.get("security")
+    if status != 401 or not wanted or definition.credential_keys or "auth" in definition.options:
+        return []
+    return [
+        f"this tool was given no credentials, and the API asks for {', or '.join(wanted)}; "
+        "no argument can supply them, so tell the user"
+    ]

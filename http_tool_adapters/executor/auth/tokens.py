@@ -85,25 +85,25 @@ class Tokens:
         deadline: Deadline,
         refused: Token | None,
     ) -> Flow[Token]:
-        fruitless = None
+        given_up = None
         while True:
-            fetch, is_mine = self._claim(client, refused, fruitless, deadline)
+            fetch, is_mine = self._claim(client, refused, given_up, deadline)
             if is_mine:
                 return (yield from _fetch_for_all(request, fetch))
-            outcome = yield from _outcome_of(fetch, deadline)
+            outcome = yield from _await_outcome(fetch, deadline)
             if isinstance(outcome, HttpToolError):
                 raise type(outcome)(*outcome.args)
             if isinstance(outcome, Token):
                 return outcome
-            fruitless = fetch
+            given_up = fetch
 
     def _claim(
-        self, client: Client, refused: Token | None, fruitless: _Fetch | None, deadline: Deadline
+        self, client: Client, refused: Token | None, given_up: _Fetch | None, deadline: Deadline
     ) -> tuple[_Fetch, bool]:
-        """The fetch to rely on, and whether it falls to this call to make it."""
+        """Gives the fetch to rely on, and whether this call must make it."""
         with self._lock:
             fetch = self._fetches.get(client)
-            is_mine = fetch is None or fetch is fruitless or _is_spent(fetch, refused)
+            is_mine = fetch is None or fetch is given_up or _is_spent(fetch, refused)
             if fetch is None or is_mine:
                 fetch = _Fetch(shared_future(), threading.get_ident(), deadline)
                 self._fetches[client] = fetch
@@ -113,7 +113,7 @@ class Tokens:
             return fetch, is_mine
 
 
-def _outcome_of(fetch: _Fetch, deadline: Deadline) -> Flow[Token | HttpToolError | None]:
+def _await_outcome(fetch: _Fetch, deadline: Deadline) -> Flow[Token | HttpToolError | None]:
     """Waits until the fetch ends, or its timeout or this call's passes."""
     if not fetch.outcome.done():
         try:
