@@ -10,7 +10,7 @@ from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.formats import as_data, parse_body
 from http_tool_adapters.response.formats.tables import name_columns
 from http_tool_adapters.response.hints import CheckTime
-from http_tool_adapters.response.main_list import find_main_list
+from http_tool_adapters.response.main_list import find_main_list, locate_rows
 from http_tool_adapters.response.places import path_text
 
 _LONGEST_LINES = 1000  # on average. Services send XML as one line, which nobody reads by line.
@@ -41,6 +41,9 @@ def choose_subject(answer: Answer, reading: Reading, check_time: CheckTime = Non
                 apply_select(candidate.body, select, check_time)
                 return Subject(candidate, reading)
     body, tables = name_columns(data.body)
-    if len(tables) == 1 and reading.picks_rows and not select and find_main_list(body) != tables[0]:
-        reading = reading._replace(select=path_text(tables[0]))
+    stated = tables[0] if len(tables) == 1 else answer.extent.rows_at
+    if stated and reading.picks_rows and not select:
+        place = locate_rows(body, stated)
+        if place and place != find_main_list(body):
+            reading = reading._replace(select=path_text(place))
     return Subject(data._replace(body=body), reading, has_lines and data.is_json)

@@ -1,12 +1,14 @@
 """Finds the rows of an answer: the one list, or map of records, that it is mostly made of."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
 from http_tool_adapters.data.conventions import LIST_NAMES, REMARKS, is_record
 from http_tool_adapters.data.values import Keys, value_at
 
+NODE = "node"  # the row inside an edge of a GraphQL connection
 _MAX_REMARKS = 10
 _MAX_DEPTH = 4
 _MAX_MEMBERS = 100
@@ -16,6 +18,20 @@ def find_main_list(body: Any) -> Keys | None:
     """Return the keys that lead to the body's one main list: none if it is a list itself."""
     keys = find_main_rows(body)
     return keys if keys is not None and isinstance(value_at(body, keys), list) else None
+
+
+def locate_rows(body: Any, stated: Keys | None) -> Keys | None:
+    """As `find_main_list`, but a place that paging or a selection states comes first."""
+    with suppress(LookupError, TypeError):
+        if stated is not None and isinstance(value_at(body, stated), list):
+            return stated
+    return find_main_list(body)
+
+
+def unwrap_nodes(rows: list[Any]) -> list[Any]:
+    """Return the nodes of edges that hold nothing else, and any other rows as they are."""
+    are_bare = all(row is None or (isinstance(row, dict) and [*row] == [NODE]) for row in rows)
+    return [row and row[NODE] for row in rows] if are_bare else list(rows)
 
 
 def find_main_rows(body: Any) -> Keys | None:

@@ -155,7 +155,9 @@ class Printer:
         return written
 
     def _set(self, parent: GraphQLNamedType, tree: SelectionSetNode, place: _Place) -> list[str]:
-        written = []
+        written: list[str] = []
+        if not tree.selections:
+            self._faults.append(f"needs a field of {parent.name}{_nearest('', fields_of(parent))}")
         for node in tree.selections:
             if isinstance(node, FieldNode):
                 written.append(self._field(parent, node, place))

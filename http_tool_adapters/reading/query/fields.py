@@ -8,6 +8,7 @@ from http_tool_adapters.data.values import Keys, clip
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.response.encoded import decode, marked_key
 from http_tool_adapters.response.hints import explain_missing_field, listing
+from http_tool_adapters.response.main_list import NODE
 from http_tool_adapters.response.places import MISSING, field, may_have, names_in, sample
 
 EVERY_FIELD = "*"
@@ -27,6 +28,8 @@ def resolve(argument: str, name: str, rows: Sequence[Any]) -> Keys:
     for keys in dict.fromkeys([tuple(dotted.split(".")), (name,)]):
         if may_have(rows, keys):
             return keys
+    if may_have(rows, (NODE, *dotted.split("."))):
+        return (NODE, *dotted.split("."))
     raise ArgumentError(f"{argument}: {explain_missing_field(dotted, rows)}")
 
 

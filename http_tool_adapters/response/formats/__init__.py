@@ -12,7 +12,7 @@ from http_tool_adapters.response.formats.csv_parser import parse_csv
 from http_tool_adapters.response.formats.json_parser import parse_json, parse_json_lines
 from http_tool_adapters.response.formats.tables import name_columns
 from http_tool_adapters.response.formats.xml_parser import list_lone_row, parse_xml, unify_lists
-from http_tool_adapters.response.main_list import find_main_list
+from http_tool_adapters.response.main_list import locate_rows, unwrap_nodes
 
 __all__ = ["as_data", "parse_body", "rows_of", "unify_lists"]
 
@@ -48,8 +48,11 @@ def rows_of(answer: Answer) -> list[Any] | None:
     """The rows of an answer in any format and envelope, or None if it has no one list."""
     data = as_data(answer)
     body, tables = name_columns(data.body)
-    place: Any = tables[0] if len(tables) == 1 else find_main_list(body) if data.is_json else None
-    return None if place is None else list(value_at(body, place))
+    place = locate_rows(body, tables[0] if len(tables) == 1 else answer.extent.rows_at)
+    if place is None:
+        return None
+    rows = value_at(body, place)
+    return list(rows) if answer.format else unwrap_nodes(rows)
 
 
 def parse_body(answer: Answer) -> Answer:
