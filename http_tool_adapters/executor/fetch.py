@@ -12,12 +12,14 @@ from http_tool_adapters.data.media import is_page, media_type
 from http_tool_adapters.data.placeholders import as_literal
 from http_tool_adapters.data.values import as_text
 from http_tool_adapters.definition.compiler import compile_definition
+from http_tool_adapters.definition.paging import Paging
 from http_tool_adapters.effects import Deadline, Flow, Invoke, compute, drive
 from http_tool_adapters.errors import RECOVERABLE, DeadlineError, DefinitionError
 from http_tool_adapters.executor.auth.references import resolve_references
 from http_tool_adapters.executor.auth.signing import missing_credentials
 from http_tool_adapters.executor.engine import Call, Engine
 from http_tool_adapters.executor.paging import read_pages, turn_page
+from http_tool_adapters.executor.paging.graphql import aim_paging
 from http_tool_adapters.executor.polling import wait_for_job
 from http_tool_adapters.executor.redirects import explain_failure, follow, shown_url
 from http_tool_adapters.executor.retries import Sender
@@ -41,13 +43,14 @@ def fetch(call: Call, deadline: Deadline) -> Flow[Answer]:
     has_pages = True
     if definition.polling:
         hop, answer, has_pages = yield from wait_for_job(sender, definition.polling, hop, answer)
-    if definition.paging and has_pages:
-        answer = yield from read_pages(sender, definition.paging, hop, answer)
+    if paging := _paging_of(hop.plan) if has_pages else None:
+        answer = yield from read_pages(sender, paging, hop, answer)
     redactor = sender.redactor
     mask = partial(masked_answer, answer, redactor.secrets)
     answer = yield from compute(mask, answer.is_large and bool(redactor))
     if query := hop.plan.graphql:
-        answer = unwrap_answer(answer, query, may_quote=definition.transform is None)
+        was_paged = bool(paging and paging.style)
+        answer = unwrap_answer(answer, query, definition.transform is None, was_paged)
     if definition.transform is not None:
         shown = answer._replace(url=shown_url(sender, hop))
         answer = yield from apply_transform(definition.transform, shown, call, redactor, deadline)
@@ -69,7 +72,12 @@ def download(
     if faults := engine.faults_of(definition):
         raise DefinitionError(*faults)
     call = Call.of(engine, definition, {}, None, from_model=False)
-    _, response, hop = drive(_first(call, Deadline(definition.timeout), limit))
+    sender, response, hop = drive(_first(call, Deadline(definition.timeout), limit))
+    if query := hop.plan.graphql:  # its errors say why it failed, and may echo a credential
+        answer = masked_answer(
+            decode_response(response, hop.url.path, None), sender.redactor.secrets
+        )
+        response = response._replace(notes=unwrap_answer(answer, query, True, False).notes)
     return response, hop.url.copy_with(query=None) if hop.plan.protected_query else hop.url
 
 
@@ -81,13 +89,18 @@ def _first(call: Call, deadline: Deadline, limit: int) -> Flow[tuple[Sender, Res
     sender = Sender(call, deadline, limit, host, _redactor(plan))
     if call.progress:
         call.progress.redactor = sender.redactor
-    hop, paging = first_hop(plan), definition.paging
+    hop, paging = first_hop(plan), _paging_of(plan)
     if paging and paging.bookmark:
         hop = turn_page(paging, hop, paging.bookmark.step.mark)
     try:
         return sender, *(yield from follow(sender, hop))
     except RECOVERABLE as error:
         raise explain_failure(error) from error.__cause__
+
+
+def _paging_of(plan: Plan) -> Paging | None:
+    paging = plan.definition.paging
+    return aim_paging(paging, plan.graphql, plan.safe) if paging and plan.graphql else paging
 
 
 def _redactor(plan: Plan) -> Redactor:

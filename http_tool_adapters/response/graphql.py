@@ -10,7 +10,7 @@ from http_tool_adapters.response.answer import Answer
 _MAX_ERRORS, _MAX_MESSAGE, _MAX_CURSOR = 5, 300, 2000
 
 
-def unwrap_answer(answer: Answer, query: Query, may_quote: bool, was_paged: bool = False) -> Answer:
+def unwrap_answer(answer: Answer, query: Query, may_quote: bool, was_paged: bool) -> Answer:
     """Takes a masked answer, since a note cuts what it quotes.
 
     With `was_paged`, its extent already says what remains of its one outer connection.

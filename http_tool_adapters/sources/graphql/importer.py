@@ -7,7 +7,6 @@ from typing import Any
 
 import graphql
 
-from http_tool_adapters.data.values import clip
 from http_tool_adapters.definition.graphql.option import DEFAULT_MAX_DEPTH
 from http_tool_adapters.definition.graphql.schema import Schema, load_schema
 from http_tool_adapters.definition.options import check_options
@@ -69,18 +68,17 @@ def _load(data: Any) -> Schema:
 def _introspect(importer: Importer) -> Schema:
     url = str(importer.base_url)
     # Only what every version of the specification has is asked for.
-    body = {"query": graphql.get_introspection_query(), "operationName": "IntrospectionQuery"}
+    query = {"document": graphql.get_introspection_query()}
     try:
-        response, _ = importer.download(url, True, url=url, method="POST", body=body)
+        response, _ = importer.download(url, True, url=url, graphql=query)
     except (ArgumentError, SecretError) as error:
-        cause = f"its credentials could not be filled in: {error}"
-    else:
-        data = None
-        with suppress(DefinitionError):
-            data = parse_document(response.content, ".json")
-        answer = data if isinstance(data, dict) else {}
-        if isinstance(answer.get("data"), dict) and answer["data"].get("__schema"):
-            return load_schema(answer)
-        said = summarize_errors(answer["errors"]) if answer.get("errors") else "no schema"
-        cause = f"status {response.status}: {clip(said, 300)}"
-    raise DefinitionError(f"introspection failed ({cause}); {_ASK}")
+        fault = f"the credentials for introspection could not be filled in ({error})"
+        raise DefinitionError(f"{fault}; {_ASK}") from None
+    answer = None
+    with suppress(DefinitionError):
+        answer = parse_document(response.content, ".json")
+    data = answer.get("data") if isinstance(answer, dict) else None
+    if isinstance(data, dict) and data.get("__schema"):
+        return load_schema(data)
+    cause = "; ".join([f"status {response.status}", *response.notes])
+    raise DefinitionError(f"introspection gave no schema ({cause}); {_ASK}")
