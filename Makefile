@@ -41,8 +41,7 @@ test-versions: test-on-lowest test-on-newest
 test-on-%: $(VENV)/%/is-ready
 	$(VENV)/$*/bin/python -m http_tool_adapters.demo >/dev/null
 	$(VENV)/$*/bin/pytest -q -n 2 --dist worksteal \
-		tests/executor/approval tests/adapters/test_mcp.py tests/agent -k 'approval or script or mcp' \
-		--ignore tests/agent/test_replay.py
+		tests/executor/approval tests/adapters/test_mcp.py tests/agent -k 'approval or script or mcp'
 
 # The test tools come second, and may not move what is installed.
 $(VENV)/lowest/is-ready: pyproject.toml | $(BIN)/uv

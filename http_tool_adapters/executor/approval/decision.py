@@ -94,7 +94,9 @@ def _refuses(answer: Any) -> bool:
 def _members_refuse(members: Mapping[Any, Any]) -> bool:
     if members.get("type", "approve") not in ("approve", "accept", "edit"):
         return True
-    flags, verdicts, others = [], [], []
+    flags: list[bool] = []
+    verdicts: list[Any] = []
+    others: list[Any] = []
     for name, value in members.items():
         # "is_approved" and "user_decision" hold a verdict; "approved_by" and "cancel_url" do not.
         last = "".join(_words(str(name))[-1:])
