@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, Unpack, cast
 from typing_extensions import TypeVar
 
 from http_tool_adapters.agent.agent_tool import AgentTool
-from http_tool_adapters.agent.gating import interrupt_on
+from http_tool_adapters.agent.local_tool import interrupt_on
 from http_tool_adapters.agent.searchable import Searchable
 from http_tool_adapters.data.values import clip
 from http_tool_adapters.definition.options import AuthOption, did_you_mean
@@ -43,8 +43,7 @@ from http_tool_adapters.tool import HttpTool, LoaderOptions, Options, SharedOpti
 if TYPE_CHECKING:
     from http_tool_adapters.adapters.langchain import StructuredTool
     from http_tool_adapters.adapters.langchain_retriever import LangChainRetriever
-    from http_tool_adapters.adapters.llamaindex import FunctionTool
-    from http_tool_adapters.adapters.llamaindex_retriever import LlamaIndexRetriever
+    from http_tool_adapters.adapters.llamaindex import FunctionTool, LlamaIndexRetriever
     from http_tool_adapters.adapters.mcp import Server
     from http_tool_adapters.agent.scripts.limits import CodeLimits
     from http_tool_adapters.agent.service import Service
@@ -302,7 +301,7 @@ class HttpToolkit(Generic[T]):
     def to_llamaindex_retriever(self, context: Any = None) -> "LlamaIndexRetriever":
         """`search`, for a LlamaIndex agent's `tool_retriever=`."""
         require_extra("llamaindex", "llama_index.core")
-        from http_tool_adapters.adapters.llamaindex_retriever import LlamaIndexRetriever
+        from http_tool_adapters.adapters.llamaindex import LlamaIndexRetriever
 
         return LlamaIndexRetriever(self.search, context)
 

@@ -1,12 +1,15 @@
-"""A tool as a LlamaIndex FunctionTool."""
+"""A tool as a LlamaIndex FunctionTool, and our search as an agent's tool_retriever."""
 
+import asyncio
 import base64
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, SupportsIndex
 
 from llama_index.core.base.llms.types import DocumentBlock, ImageBlock, TextBlock
+from llama_index.core.objects import ObjectRetriever
+from llama_index.core.schema import QueryType
 from llama_index.core.tools import FunctionTool, ToolMetadata, ToolOutput
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
@@ -136,3 +139,19 @@ def _media_blocks(message: Message) -> list[ImageBlock | DocumentBlock]:
     if media_type.startswith("image/"):
         return [ImageBlock(image=data, image_mimetype=media_type)]
     return [DocumentBlock(data=data, document_mimetype=media_type)]
+
+
+class LlamaIndexRetriever(ObjectRetriever[FunctionTool]):
+    """Gives the tools that match a query, bound to one user's context."""
+
+    # Agents insist on the base class, but it has no use here for its nodes.
+    def __init__(self, search: Callable[[str], Sequence[AgentTool]], context: Any) -> None:
+        self._search, self._context = search, context
+
+    def retrieve(self, str_or_query_bundle: QueryType) -> list[FunctionTool]:
+        found = self._search(str(str_or_query_bundle))
+        return [tool.to_llamaindex(self._context) for tool in found]
+
+    async def aretrieve(self, str_or_query_bundle: QueryType) -> list[FunctionTool]:
+        # Building the index, and embedding, would hold up the event loop.
+        return await asyncio.to_thread(self.retrieve, str_or_query_bundle)

@@ -1,7 +1,8 @@
-"""A tool that is a function of ours, not an endpoint."""
+"""A tool that is a function of ours, and which calls of a toolkit a person is asked about."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from http_tool_adapters.agent.agent_tool import MAX_ERROR, AgentTool, Arguments
@@ -51,3 +52,18 @@ class LocalTool(AgentTool):
 
     def __repr__(self) -> str:
         return f"<{self.name}>"
+
+
+def interrupt_on(tools: Iterable[AgentTool]) -> dict[str, Any]:
+    return {tool.name: _gate(tool) for tool in tools if not tool.safe}
+
+
+def _gate(tool: AgentTool) -> dict[str, Any]:
+    gate: dict[str, Any] = {"allowed_decisions": ["approve", "edit", "reject"]}
+    if isinstance(tool, LocalTool) and tool.is_write:
+        gate["when"] = partial(_is_write, tool.is_write)
+    return gate
+
+
+def _is_write(judge: Callable[[Any], bool], request: Any) -> bool:
+    return judge(request.tool_call["args"])
