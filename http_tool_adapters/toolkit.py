@@ -293,7 +293,7 @@ class HttpToolkit(Generic[T]):
 
     def to_langchain_retriever(self) -> "LangChainRetriever":
         """`search`, for LangChain's `ToolSearchMiddleware(retriever=)`."""
-        require_extra("all", "langchain")
+        require_extra("all", "langchain.agents.middleware.tool_search")  # since langchain 1.6
         from http_tool_adapters.adapters.langchain_retriever import LangChainRetriever
 
         return LangChainRetriever(self._finder.among_offered())
