@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from benchmarks.search import addresses
+from benchmarks.search import add_embeddings_option, addresses, load
 from http_tool_adapters import HttpToolkit
 
 TOP = 10
@@ -26,11 +26,13 @@ def recall(kit: HttpToolkit, case: dict[str, Any]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    folder = parser.parse_args().folder
+    add_embeddings_option(parser)
+    given = parser.parse_args()
+    folder = given.folder
     recalls = {}
     for file in sorted(folder.glob("*_queries.json")):
         api = file.name.removesuffix("_queries.json")
-        kit = HttpToolkit.from_openapi(folder / f"{api}_oas.json")
+        kit = load(folder / f"{api}_oas.json", given.embeddings)
         recalls[api] = [recall(kit, case) for case in json.loads(file.read_bytes())]
     if not recalls:
         parser.error(f"{folder} has no NAME_queries.json")
