@@ -13,10 +13,11 @@ class Extent(NamedTuple):
     bookmark: Bookmark | None = None  # set if more pages can be asked for
     reason: str = ""  # what went wrong, if that is why reading stopped
     has_earlier: bool = False  # whether rows come before these
-    has_errors: bool = False  # whether a page after the first reported errors
+    has_errors: bool = False  # whether any page reported errors, even if shaping drops them
     rows_at: Keys | None = None  # where the rows were, before any shaping
     size_argument: str = ""
     next_argument: str = ""  # what asks for the next page, such as `page=3`
+    is_cut: bool = False  # whether it is a stream that was not read to its end
 
     @property
     def is_whole(self) -> bool:

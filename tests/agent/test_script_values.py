@@ -45,6 +45,8 @@ def agent(make, put):
         (DOUBLED + "call('put', {'v': a})", "an argument would take over 16 MiB"),
         ("a = []\nfor _ in range(5000): a = [a]\na", "over 200 levels deep"),
         ("call('put', {'v': 7**20000})", "an integer of over 4,300 digits"),
+        ("'[' + '[],' * 2_000_000 + '[]]'", "value would take over 16 MiB"),
+        ("print('[' + '[],' * 2_000_000 + '[]]')", "printed would take over 16 MiB"),
         ("[7**20000]", "an integer of over 4,300 digits"),
     ],
 )

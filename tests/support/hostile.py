@@ -26,6 +26,9 @@ _LEAVES = [
     "7**20000",
     "1 << 20_000_000",
     "[]",
+    '"[" + "[]," * 2_000_000 + "[]]"',
+    'b"[" + b"{}," * 150_000 + b"{}]"',
+    '"ab\\n" * 2_000_000',
     "0",
     'ValueError("e" * 1000)',
     'Decimal("1" * 900)',
@@ -77,6 +80,16 @@ def script(seed):
     return f"{_START}a = {chance.choice(_LEAVES)}\n{_SHAPES[shape](chance)}\n{way_out}"
 
 
+class _NoStore:
+    """Kept answers have a limit of their own, and would add up from script to script."""
+
+    def mget(self, keys):
+        return [None] * len(keys)
+
+    def mset(self, pairs):
+        pass
+
+
 def _peak():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
@@ -112,7 +125,7 @@ def main(first, count, step=1):
             parameters={"v": {"type": ["string", "number", "array", "object"]}},
             body={"v": "${v}"},
         )
-        run = HttpToolkit([tool]).for_agent(code="write", code_limits=LIMITS)["run_code"]
+        run = HttpToolkit([tool]).for_agent(code="write", code_limits=LIMITS, store=_NoStore())["run_code"]
         print(json.dumps(asyncio.run(_measure(run, range(first, first + count * step, step)))))
 
 

@@ -22,6 +22,7 @@ _CHUNK = 2**20
 _MAX_DIGITS = 4300  # Python's own limit, since converting more takes quadratic time
 _TOO_MANY_DIGITS = 10**_MAX_DIGITS
 _COLLECTION = (list, tuple, set, frozenset)
+_JSON_START = re.compile(r"[\s\ufeff\xef\xbb\xbf\xfe\xff\0]*+[\[{]")  # after any byte order mark
 _DECIMAL = re.compile(
     r"(?<![\w.])(?=\.?[0-9])[0-9]*+(?:\.[0-9]*+(?:[eE][-+]?[0-9]++)?|[eE][-+]?[0-9]++)"
 )
@@ -86,10 +87,16 @@ def _parts_of(value: Any) -> Iterator[Any] | None:
 
 
 def _text_size(value: Any) -> int:
-    if isinstance(value, bytes):
-        return len(value)
-    text = str(value)  # JSON takes six bytes for a control character
-    return sum(len(to_json(text[at : at + _CHUNK])) for at in range(0, len(text), _CHUNK))
+    """With what it takes to read it: by its lines, or as the JSON that it may hold."""
+    is_bytes = isinstance(value, bytes)
+    text = value.decode("latin-1") if is_bytes else str(value)
+    chunks = (text[at : at + _CHUNK] for at in range(0, len(text), _CHUNK))
+    # JSON takes six bytes for a control character.
+    size = len(text) if is_bytes else sum(len(to_json(chunk)) for chunk in chunks)
+    if not _JSON_START.match(text):
+        return size + _VALUE * text.count("\n")
+    values = text.count(",") + text.count("\n")
+    return size + _VALUE * values + (_CONTAINER - _VALUE) * (text.count("[") + text.count("{"))
 
 
 class RoundedNumbers:

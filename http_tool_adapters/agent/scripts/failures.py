@@ -57,10 +57,10 @@ def _hint(kind: str, message: str, limits: Limits) -> str:
         return f"A script may use {limits.memory / 2**20:g} MiB"
     if kind == "ModuleNotFoundError":
         return f"The sandbox runs a subset of Python, with only {MODULES}"
-    if message.startswith("call() got an unexpected keyword"):
+    if re.match(r"(call|rows)\(\) got an unexpected keyword", message):
         return "Give the operation's arguments as a dict: call(name, {...})"
     if "can't be awaited" in message:
-        return "call and call_each need no await"
+        return "call, rows and call_each need no await"
     return _SUBSET if _is_in_python(kind, message) else ""
 
 

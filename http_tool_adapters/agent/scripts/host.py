@@ -1,4 +1,4 @@
-"""Our side of a script's three functions."""
+"""Our side of a script's functions."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -7,9 +7,15 @@ from http import HTTPStatus
 from typing import Any
 
 from http_tool_adapters.agent.operations import Operations, is_safe
-from http_tool_adapters.agent.pages import MAX_PAGES, can_read_on, describe_gaps
+from http_tool_adapters.agent.pages import MAX_PAGES
 from http_tool_adapters.agent.reading_arguments import checked_pages
 from http_tool_adapters.agent.scripts.crossing import RoundedNumbers
+from http_tool_adapters.agent.scripts.extents import (
+    find_rows,
+    find_shortfall,
+    list_notes,
+    list_warnings,
+)
 from http_tool_adapters.agent.scripts.limits import Limits
 from http_tool_adapters.agent.scripts.record import CallJournal, Record, StoppedError
 from http_tool_adapters.agent.scripts.report import Write, abridge
@@ -26,7 +32,8 @@ from http_tool_adapters.errors import (
 from http_tool_adapters.executor.approval.journal import digest
 from http_tool_adapters.executor.approval.writes import outcome_text, replay
 from http_tool_adapters.response.answer import LARGE, Answer
-from http_tool_adapters.response.shaping import excerpt, reported_errors
+from http_tool_adapters.response.formats import as_data
+from http_tool_adapters.response.shaping import excerpt
 
 _AT_ONCE = 8
 _MAX_HANDLE = 200
@@ -51,22 +58,25 @@ class Host:
         self.warnings: list[str] = []
         self._rounded = rounded
         self._opened: dict[str, Answer] = {}  # by handle, so that a loop records each once
-        self._is_large = False  # whether the request being served is
+        self._function, self._is_large = "call", False  # of the request being served
         self._operations, self._record, self._may_write = operations, record, may_write
         self._max_calls, self._calls, self._position = limits.calls, 0, 0
 
     def serve(self, request: Request) -> Flow[Any]:
         """The function's value as the sandbox takes it, or the exception that it raises."""
+        self._function = "rows" if request.function == "rows" else "call"
         self._is_large = request.size > LARGE
         try:
             match request:
                 case Request("call", (name, arguments, pages)):
                     return (yield from self._call(name, arguments, checked_pages(pages)))
+                case Request("rows", (name, arguments, pages)):
+                    return (yield from self._rows(name, arguments, checked_pages(pages)))
                 case Request("call_each", (name, list() as each)):
                     return (yield from self._call_each(name, each))
                 case Request("read_answer", (handle,)):
                     return (yield from _crossing((yield from self._read(handle))))
-            return TypeError("use call, call_each or read_answer")
+            return TypeError("use call, rows, call_each or read_answer")
         except RECOVERABLE as error:
             return _IN_SCRIPT.get(type(error), OSError)(str(error))
 
@@ -74,8 +84,26 @@ class Host:
         [position] = self._positions(1)
         answer = yield from self._answer(position, name, arguments, pages)
         if not answer.ok:
-            return RuntimeError(f"{name} answered {answer.status}: {excerpt(answer.body)}")
+            return _status_error(name, answer)
         return (yield from _crossing(answer))
+
+    def _rows(self, name: str, arguments: Any, pages: int | None) -> Flow[Any]:
+        [position] = self._positions(1)
+        given = arguments if isinstance(arguments, Mapping) else {}
+        most = MAX_PAGES if is_safe(self._operations.endpoint(name), given) else 1
+        answer = yield from self._answer(position, name, arguments, pages or most)
+        if not answer.ok:
+            return _status_error(name, answer)
+        if pages is None and (shortfall := find_shortfall(answer)):
+            return RuntimeError(f"{name} {shortfall}. With pages= you get the rows that were read")
+        data = yield from compute(partial(as_data, answer), answer.is_large)
+        rows = yield from compute(partial(find_rows, answer), answer.is_large)
+        self.warnings += [f"{name}: {note}" for note in data.notes if note not in answer.notes]
+        if rows is None:
+            return RuntimeError(f"{name} gave no one list of rows; use call. {excerpt(data.body)}")
+        if data.body is not answer.body:
+            yield from self._note_rounding(name, data)
+        return (yield from compute(partial(dump, rows), answer.is_large))
 
     def _call_each(self, name: str, each: list[Any]) -> Flow[Any]:
         def one(position: int, arguments: Any) -> Flow[dict[str, Any]]:
@@ -107,7 +135,7 @@ class Host:
         else:
             answer = (yield from self._operations.answers.open(handle)).answer
             self._keep_read(position, call, answer)
-        yield from self._warn(f"the answer {handle}", answer, _notes_of(answer))
+        yield from self._warn(f"the answer {handle}", answer, list_notes(answer))
         self._opened[handle] = answer
         return answer
 
@@ -146,7 +174,7 @@ class Host:
                 )
                 if safe:
                     self._keep_read(position, call, answer)
-            write = write._replace(end=_end_by(answer), notes=_notes_of(answer))
+            write = write._replace(end=_end_by(answer), notes=list_notes(answer))
         except RECOVERABLE as error:
             write = write._replace(end=_end_of(error))
             if safe:
@@ -159,7 +187,10 @@ class Host:
         return answer
 
     def _warn(self, subject: str, answer: Answer, notes: Sequence[str]) -> Flow[None]:
-        self.warnings += _warnings(subject, answer, notes)
+        self.warnings += list_warnings(subject, answer, notes, self._function)
+        yield from self._note_rounding(subject, answer)
+
+    def _note_rounding(self, subject: str, answer: Answer) -> Flow[None]:
         add = partial(self._rounded.add, answer.body)
         if answer.has_odd_numbers and (digits := (yield from compute(add, answer.is_large))):
             self.warnings.append(
@@ -171,28 +202,13 @@ class Host:
             self._record.add(position, call, partial(outcome_text, outcome))
 
 
-def _warnings(subject: str, answer: Answer, notes: Sequence[str]) -> list[str]:
-    """A script gets only a body, which cannot show that it is a part."""
-    warnings = [f"{subject}: {note}" for note in (*notes, *describe_gaps(answer))]
-    if answer.status == HTTPStatus.PARTIAL_CONTENT and answer.pages == 1:
-        warnings.insert(0, f"{subject} gave only a part (206)")
-    if answer.extent.rest == "none":
-        return warnings
-    has = "has" if answer.extent.rest == "some" else "may have"
-    if can_read_on(answer):
-        return [f"{subject} {has} unread pages; call(..., pages={MAX_PAGES}) reads them", *warnings]
-    return [f"{subject} {has} more rows than one call gave; use its paging arguments", *warnings]
-
-
-def _notes_of(answer: Answer) -> tuple[str, ...]:
-    """With any errors that a 2xx answer reports, since nothing raises them."""
-    errors = [note for _, note in reported_errors(answer.body)] if answer.ok else []
-    return tuple(dict.fromkeys([*answer.notes, *errors]))
+def _status_error(name: str, answer: Answer) -> RuntimeError:
+    return RuntimeError(f"{name} answered {answer.status}: {excerpt(answer.body)}")
 
 
 def _end_by(answer: Answer) -> str:
     status = answer.status
-    if status < 300 and (not answer.ok or reported_errors(answer.body)):
+    if status < 300 and (not answer.ok or answer.extent.has_errors):
         return f"reported errors with {status}"
     if status == HTTPStatus.ACCEPTED:
         return f"accepted {status}"

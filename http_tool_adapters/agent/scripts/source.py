@@ -36,6 +36,9 @@ def _request(*request, isinstance=isinstance, str=str):
 def call(name, arguments=None, pages=None):
     return _request("call", name, arguments, pages)
 
+def rows(name, arguments=None, pages=None):
+    return _request("rows", name, arguments, pages)
+
 def call_each(name, list_of_arguments):
     return _request("call_each", name, [*list_of_arguments])
 
