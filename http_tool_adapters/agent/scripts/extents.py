@@ -30,10 +30,14 @@ def list_warnings(subject: str, answer: Answer, notes: Sequence[str], function: 
     return [f"{has} more rows than one call gave; use its paging arguments", *warnings]
 
 
+def has_errors(answer: Answer) -> bool:
+    return answer.extent.has_errors or bool(reported_errors(answer.body))
+
+
 def find_shortfall(answer: Answer) -> str | None:
     """Why the answer's rows cannot be taken for all that there are."""
     extent = answer.extent
-    if extent.has_errors or reported_errors(answer.body):
+    if has_errors(answer):
         return f"answered with errors ({'; '.join(list_notes(answer))})"
     if extent.is_cut:
         return f"was not read to its end ({'; '.join(answer.notes)})"

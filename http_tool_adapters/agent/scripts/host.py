@@ -13,6 +13,7 @@ from http_tool_adapters.agent.scripts.crossing import RoundedNumbers
 from http_tool_adapters.agent.scripts.extents import (
     find_rows,
     find_shortfall,
+    has_errors,
     list_notes,
     list_warnings,
 )
@@ -208,7 +209,7 @@ def _status_error(name: str, answer: Answer) -> RuntimeError:
 
 def _end_by(answer: Answer) -> str:
     status = answer.status
-    if status < 300 and (not answer.ok or answer.extent.has_errors):
+    if status < 300 and (not answer.ok or has_errors(answer)):
         return f"reported errors with {status}"
     if status == HTTPStatus.ACCEPTED:
         return f"accepted {status}"

@@ -103,7 +103,9 @@ class Sandbox:
                 state = self._turn(pid, state.resume, result)
         value = state and state.output
         if value is None:
-            check_size(self.printed.output, max(self._memory, MAX_PRINTED), "What the script printed")
+            check_size(
+                self.printed.output, max(self._memory, MAX_PRINTED), "What the script printed"
+            )
         check_size(value, self._memory, "The script's value")
         return value
 
