@@ -29,8 +29,10 @@ from http_tool_adapters.request.plan import Plan, build_plan
 from http_tool_adapters.response.answer import Answer, Response
 from http_tool_adapters.response.decoding import decode_response
 from http_tool_adapters.response.encoded import mask_decoded
+from http_tool_adapters.response.events import Stream
 from http_tool_adapters.response.graphql import unwrap_answer
 from http_tool_adapters.response.masking import Redactor, masked_answer
+from http_tool_adapters.response.shaping import reported_errors
 
 
 def fetch(call: Call, deadline: Deadline) -> Flow[Answer]:
@@ -45,6 +47,8 @@ def fetch(call: Call, deadline: Deadline) -> Flow[Answer]:
         hop, answer, has_pages = yield from wait_for_job(sender, definition.polling, hop, answer)
     if paging := _paging_of(hop.plan) if has_pages else None:
         answer = yield from read_pages(sender, paging, hop, answer)
+    if definition.paging and definition.paging.is_kept:
+        answer = _mark_flaws(answer, response)
     redactor = sender.redactor
     mask = partial(masked_answer, answer, redactor.secrets)
     answer = yield from compute(mask, answer.is_large and bool(redactor))
@@ -134,3 +138,12 @@ def _as_markdown(answer: Answer, sender: Sender) -> Flow[Answer]:
             markdown = sender.redactor.mask(markdown)
             return answer._replace(body=markdown, text=markdown)
     return answer.noting("the page is too large or too tangled to convert, so it is given as HTML")
+
+
+def _mark_flaws(answer: Answer, response: Response) -> Answer:
+    """Puts into the extent what only notes would tell, once the body is unwrapped or shaped."""
+    extent = answer.extent._replace(
+        has_errors=answer.extent.has_errors or bool(reported_errors(answer.body)),
+        is_cut=isinstance(response, Stream) and bool(response.notes),
+    )
+    return answer._replace(extent=extent)
