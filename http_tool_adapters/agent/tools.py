@@ -33,7 +33,7 @@ _READ = (
 _RUN = (
     "Run Python for loops, joins and {uses}. Gives the last expression, else what is printed. "
     "call(name, arguments={{}}, pages=None) gives the whole body, and raises unless 2xx. "
-    "rows(same) gives all rows, of any pages and format. "
+    "rows(name, arguments) gives all rows, of any paging or format. "
     "call_each(name, list_of_arguments) gives [{{status, body}} or {{error}}], in parallel. "
     "read_answer(handle) gives a kept body. Binary bodies and files are bytes. "
     "No await, disk, network or saved state. Imports: {modules}."

@@ -1,17 +1,25 @@
 """Finds numbers that a float would round, so that none is sent with other digits."""
 
 import json
-import re
 from typing import Any
 
-from pydantic_core import from_json
+from pydantic_core import SchemaValidator, core_schema, from_json
 
 from http_tool_adapters.data.values import clip, same_number
 from http_tool_adapters.errors import ArgumentError
 
 TOO_MANY_DIGITS = "has more digits than can be sent; a number keeps about 15"
+_END = r"([,\]} \t\r\n]|$)"
 # A float keeps 15 digits, and 16 put at least 8 on one side of the point or need an exponent.
-_SUSPECT = re.compile(r"\.[0-9]{8}|[0-9]{8}\.|[0-9][eE]")
+# Apart, each pattern has a sign that pydantic's engine skips to, many times as fast as `re`.
+_SUSPECTS = [
+    SchemaValidator(core_schema.str_schema(pattern=number + _END))
+    for number in (r"\.[0-9]{8,}", r"[0-9]{8}\.[0-9]+", r"[0-9][eE][-+]?[0-9]+")
+]
+
+
+def may_round(json_text: str) -> bool:
+    return any(suspect.isinstance_python(json_text) for suspect in _SUSPECTS)
 
 
 def is_rounded(digits: str) -> bool:
@@ -33,7 +41,7 @@ def parse_argument(text: str) -> Any:
     Raises ValueError if it is not JSON, and ArgumentError if a number in it would be rounded.
     """
     value = from_json(text.encode(errors="surrogatepass"))
-    return json.loads(text, parse_float=parse_exact_float) if _SUSPECT.search(text) else value
+    return json.loads(text, parse_float=parse_exact_float) if may_round(text) else value
 
 
 def parse_exact_float(digits: str) -> float:

@@ -4,23 +4,17 @@ import json
 import math
 from typing import Any
 
-from pydantic_core import SchemaValidator, core_schema, to_json
+from pydantic_core import to_json
 
+from http_tool_adapters.data.rounding import may_round
 from http_tool_adapters.data.values import ExactNumber, dump, same_number
 
-_END = r"([,\]} \t\r\n]|$)"
-# A float keeps 15 digits, and 16 put at least 8 on one side of the point or need an exponent.
-# Apart, each pattern has a sign that pydantic's engine skips to, many times as fast as `re`.
-_SUSPECTS = [
-    SchemaValidator(core_schema.str_schema(pattern=number + _END))
-    for number in (r"\.[0-9]{8,}", r"[0-9]{8}\.[0-9]+", r"[0-9][eE][-+]?[0-9]+")
-]
 _MAX_INSPECTED = 64
 
 
 def read_exactly(text: str, parsed: Any) -> Any:
     """`parsed` itself if no number of the text was changed in it, else a copy with ExactNumbers."""
-    if not _may_hold_float(parsed) or not any(s.isinstance_python(text) for s in _SUSPECTS):
+    if not _may_hold_float(parsed) or not may_round(text):
         return parsed
     is_changed = False
 

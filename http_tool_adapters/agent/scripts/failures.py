@@ -17,27 +17,29 @@ _NO_NAME = re.compile(r"name '(\w+)' is not defined")
 _MAX_MESSAGE = 1200
 
 
-def failure_text(error: Exception, code: str, limits: Limits) -> str:
+def describe_failure(error: Exception, code: str, limits: Limits) -> str:
     if isinstance(error, MontyCrashedError) and not error.timed_out:
         return "The script's worker died. It can be run again, but for any writes listed here"
     if not isinstance(error, MontyRuntimeError | MontySyntaxError):
         return (
-            _out_of_time(limits) if isinstance(error, MontyCrashedError) else clip(str(error), 300)
+            _describe_timeout(limits)
+            if isinstance(error, MontyCrashedError)
+            else clip(str(error), 300)
         )
     kind, _, message = error.display("type-msg").partition(": ")
     if kind == "TimeoutError" and "time limit exceeded" in message:
-        return _out_of_time(limits)
-    hint = _hint(kind, message, limits)
-    text = f"{_place(error, code)}{kind}: {clip(message, _MAX_MESSAGE)}".removesuffix(": ")
+        return _describe_timeout(limits)
+    hint = _find_hint(kind, message, limits)
+    text = f"{_quote_line(error, code)}{kind}: {clip(message, _MAX_MESSAGE)}".removesuffix(": ")
     return f"{text}. {hint}" if hint else text
 
 
-def _out_of_time(limits: Limits) -> str:
+def _describe_timeout(limits: Limits) -> str:
     return f"TimeoutError: the script computed for over {limits.cpu_seconds:g} seconds"
 
 
-def _place(error: MontyRuntimeError | MontySyntaxError, code: str) -> str:
-    """The innermost line that is the model's own. The outermost always is."""
+def _quote_line(error: MontyRuntimeError | MontySyntaxError, code: str) -> str:
+    """Quotes the innermost line of the traceback that is in the script, not in our prelude."""
     frames = error.traceback()
     own = [frame for frame in frames if frame.filename == frames[0].filename]
     if not own:
@@ -46,7 +48,7 @@ def _place(error: MontyRuntimeError | MontySyntaxError, code: str) -> str:
     return f"line {own[-1].line}: {clip(source, 120)}\n"
 
 
-def _hint(kind: str, message: str, limits: Limits) -> str:
+def _find_hint(kind: str, message: str, limits: Limits) -> str:
     if (
         kind == "MemoryError"
         and f"> {MAX_PRINTED} bytes" in message
@@ -65,7 +67,7 @@ def _hint(kind: str, message: str, limits: Limits) -> str:
 
 
 def _is_in_python(kind: str, message: str) -> bool:
-    """Whether CPython has what the script missed."""
+    """Whether CPython has the name or the feature that the sandbox lacks."""
     if missing := _NO_ATTRIBUTE.match(message):
         module, _, name = missing[1].rpartition(".")
         owner = getattr(sys.modules.get(module, builtins), name, None) or sys.modules.get(

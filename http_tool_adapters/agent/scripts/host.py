@@ -1,4 +1,4 @@
-"""Our side of a script's functions."""
+"""Makes the calls that a script asks for."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -9,7 +9,6 @@ from typing import Any
 from http_tool_adapters.agent.operations import Operations, is_safe
 from http_tool_adapters.agent.pages import MAX_PAGES
 from http_tool_adapters.agent.reading_arguments import checked_pages
-from http_tool_adapters.agent.scripts.crossing import RoundedNumbers
 from http_tool_adapters.agent.scripts.extents import (
     find_rows,
     find_shortfall,
@@ -21,6 +20,7 @@ from http_tool_adapters.agent.scripts.limits import Limits
 from http_tool_adapters.agent.scripts.record import CallJournal, Record, StoppedError
 from http_tool_adapters.agent.scripts.report import Write, abridge
 from http_tool_adapters.agent.scripts.sandbox import Request
+from http_tool_adapters.agent.scripts.value_checks import RoundedNumbers
 from http_tool_adapters.data.values import clip, dump
 from http_tool_adapters.effects import Deadline, Flow, Gather, compute
 from http_tool_adapters.errors import (
@@ -64,7 +64,7 @@ class Host:
         self._max_calls, self._calls, self._position = limits.calls, 0, 0
 
     def serve(self, request: Request) -> Flow[Any]:
-        """The function's value as the sandbox takes it, or the exception that it raises."""
+        """Runs a script's request, and gives its value or the exception for the script to raise."""
         self._function = "rows" if request.function == "rows" else "call"
         self._is_large = request.size > LARGE
         try:
@@ -76,20 +76,20 @@ class Host:
                 case Request("call_each", (name, list() as each)):
                     return (yield from self._call_each(name, each))
                 case Request("read_answer", (handle,)):
-                    return (yield from _crossing((yield from self._read(handle))))
+                    return (yield from _encode_body((yield from self._read(handle))))
             return TypeError("use call, rows, call_each or read_answer")
         except RECOVERABLE as error:
             return _IN_SCRIPT.get(type(error), OSError)(str(error))
 
     def _call(self, name: str, arguments: Any, pages: int | None) -> Flow[Any]:
-        [position] = self._positions(1)
+        [position] = self._take_positions(1)
         answer = yield from self._answer(position, name, arguments, pages)
         if not answer.ok:
             return _status_error(name, answer)
-        return (yield from _crossing(answer))
+        return (yield from _encode_body(answer))
 
     def _rows(self, name: str, arguments: Any, pages: int | None) -> Flow[Any]:
-        [position] = self._positions(1)
+        [position] = self._take_positions(1)
         given = arguments if isinstance(arguments, Mapping) else {}
         most = MAX_PAGES if is_safe(self._operations.endpoint(name), given) else 1
         answer = yield from self._answer(position, name, arguments, pages or most)
@@ -115,7 +115,7 @@ class Host:
             return {"status": answer.status, "body": answer.body}
 
         definition, engine = self._operations.endpoint(name)
-        flows = list(map(one, self._positions(len(each)), each))
+        flows = list(map(one, self._take_positions(len(each)), each))
         results = []
         if engine.approver and not definition.is_always_safe:
             for flow in flows:  # a person is asked one question at a time, in order
@@ -140,7 +140,7 @@ class Host:
         self._opened[handle] = answer
         return answer
 
-    def _positions(self, count: int) -> range:
+    def _take_positions(self, count: int) -> range:
         self._calls += count
         if self._calls > self._max_calls:
             raise StoppedError(f"The script was stopped: it may make {self._max_calls} calls")
@@ -175,9 +175,9 @@ class Host:
                 )
                 if safe:
                     self._keep_read(position, call, answer)
-            write = write._replace(end=_end_by(answer), notes=list_notes(answer))
+            write = write._replace(end=_describe_status(answer), notes=list_notes(answer))
         except RECOVERABLE as error:
-            write = write._replace(end=_end_of(error))
+            write = write._replace(end=_describe_error(error))
             if safe:
                 self._keep_read(position, call, error)
             raise
@@ -207,7 +207,7 @@ def _status_error(name: str, answer: Answer) -> RuntimeError:
     return RuntimeError(f"{name} answered {answer.status}: {excerpt(answer.body)}")
 
 
-def _end_by(answer: Answer) -> str:
+def _describe_status(answer: Answer) -> str:
     status = answer.status
     if status < 300 and (not answer.ok or has_errors(answer)):
         return f"reported errors with {status}"
@@ -216,7 +216,7 @@ def _end_by(answer: Answer) -> str:
     return f"{_ENDS.get(status // 100, 'failed with')} {status}"
 
 
-def _end_of(error: HttpToolError) -> str:
+def _describe_error(error: HttpToolError) -> str:
     if error._was_answered:
         return "arrived, but its answer is lost"
     if error._may_have_written:
@@ -224,7 +224,7 @@ def _end_of(error: HttpToolError) -> str:
     return "refused" if isinstance(error, BlockedError) else "not sent"
 
 
-def _crossing(answer: Answer) -> Flow[Any]:
+def _encode_body(answer: Answer) -> Flow[Any]:
     if isinstance(answer.body, bytes):
         return [answer.body]
     # Only as received: masking may have left a text no JSON.

@@ -62,9 +62,7 @@ class Record:
 
     def __init__(self, journal: Journal, answers: Answers, code: str) -> None:
         self.journal, self.key = journal, journal.key("run_code", code)
-        self.seed = secrets.randbits(32)
-        self._clock = _Clock()
-        self._answers = answers
+        self.seed, self._clock, self._answers = secrets.randbits(32), _Clock(), answers
         self._earlier: dict[str, list[str]] = {}  # the call's digest, and its outcome
         self._unsaved: dict[str, tuple[str, Callable[[], str]]] = {}
         self._is_begun = False

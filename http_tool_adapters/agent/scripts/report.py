@@ -34,15 +34,15 @@ def abridge(arguments: Mapping[Any, Any]) -> dict[str, str]:
     }
 
 
-def report(writes: Sequence[Write], warnings: Iterable[str], room: int) -> list[str]:
+def write_report(writes: Sequence[Write], warnings: Iterable[str], room: int) -> list[str]:
     """The writes take about `room` characters, and the warnings half as many."""
     in_order = sorted(writes, key=lambda write: write.position)
-    notes = [f"Writes: {_listed(in_order, room)}"] if writes else []
+    notes = [f"Writes: {_list_writes(in_order, room)}"] if writes else []
     warned = ". ".join(dict.fromkeys(warnings))
     return [*notes, clip(warned, max(room // 2, 80))] if warned else notes
 
 
-def _listed(writes: Sequence[Write], room: int) -> str:
+def _list_writes(writes: Sequence[Write], room: int) -> str:
     """Grouped by operation and end. With little room details go, but every write is counted."""
     groups: dict[tuple[str, str, bool], list[Write]] = defaultdict(list)
     for write in writes:
@@ -53,13 +53,13 @@ def _listed(writes: Sequence[Write], room: int) -> str:
         ends = Counter(write.end.rstrip("0123456789 ").removesuffix(" with") for write in writes)
         return "; ".join(f"{count} {end}" for end, count in ends.items())
     share = min(spare // len(groups) - len(" ()"), _MAX_DETAIL)
-    details = [_detail(group, writes, share) for group in groups.values()]
+    details = [_describe_group(group, writes, share) for group in groups.values()]
     return "; ".join(map("".join, zip(heads, details, strict=True)))
 
 
-def _detail(group: Sequence[Write], writes: Sequence[Write], room: int) -> str:
+def _describe_group(group: Sequence[Write], writes: Sequence[Write], room: int) -> str:
     """Names each write of the group by the arguments that set it apart, and adds their notes."""
-    names = _telling_names([write for write in writes if write.operation == group[0].operation])
+    names = _choose_names([write for write in writes if write.operation == group[0].operation])
     values = [[write.arguments.get(name, "-") for name in names] for write in group]
     if len(names) == 1:
         listed = f"{names[0]}={', '.join(value for [value] in values)}"
@@ -71,8 +71,8 @@ def _detail(group: Sequence[Write], writes: Sequence[Write], room: int) -> str:
     return f" ({clip(detail, room)})" if detail and room >= _MIN_DETAIL else ""
 
 
-def _telling_names(writes: Sequence[Write]) -> list[str]:
-    """The first argument that tells them all apart, or else the first few that vary."""
+def _choose_names(writes: Sequence[Write]) -> list[str]:
+    """Chooses the first argument that tells the writes apart, or else the first few that vary."""
     simple = dict.fromkeys(name for write in writes for name in write.arguments)
     variety = {name: len({w.arguments.get(name) for w in writes}) for name in simple}
     if len(writes) == 1:

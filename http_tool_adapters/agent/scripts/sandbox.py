@@ -21,9 +21,9 @@ from pydantic_monty import (
     NameLookupSnapshot,
 )
 
-from http_tool_adapters.agent.scripts.crossing import TooLargeError, check_size
 from http_tool_adapters.agent.scripts.limits import MAX_PRINTED, Limits
 from http_tool_adapters.agent.scripts.source import PRELUDE, split_last_statement
+from http_tool_adapters.agent.scripts.value_checks import TooLargeError, check_size
 from http_tool_adapters.agent.scripts.workers import workers
 from http_tool_adapters.effects import shared_future
 
@@ -71,7 +71,7 @@ class Sandbox:
         threading.Thread(target=self._serve, daemon=True).start()
 
     def answer(self, value: Any) -> None:
-        """An exception is raised in the script."""
+        """Resumes the script with a value. If that is an exception, the script raises it."""
         self.next = shared_future()
         self._results.put({"exception" if isinstance(value, Exception) else "return_value": value})
 
@@ -93,14 +93,14 @@ class Sandbox:
         pid = session.worker_pid
         session.feed_run(PRELUDE)
         code = self._wrap_last_expression(session)
-        state = self._turn(pid, session.feed_start, code, print_callback=self.printed)
+        state = self._let_run(pid, session.feed_start, code, print_callback=self.printed)
         while state is not None and not isinstance(state, MontyComplete):
             if isinstance(state, NameLookupSnapshot):
-                state = self._turn(pid, state.resume)
-            elif (result := self._result_of(state)) is None:
-                state = self._turn(pid, state.resume_auto)
+                state = self._let_run(pid, state.resume)
+            elif (result := self._handle(state)) is None:
+                state = self._let_run(pid, state.resume_auto)
             else:
-                state = self._turn(pid, state.resume, result)
+                state = self._let_run(pid, state.resume, result)
         value = state and state.output
         if value is None:
             check_size(
@@ -114,21 +114,23 @@ class Sandbox:
         before, last = split_last_statement(self._code)
         try:
             # Compiled and not run, to learn whether it is an expression.
-            self._turn(session.worker_pid, session.feed_run, f"lambda: ({last}\n) or _[{last}\n]")
+            self._let_run(
+                session.worker_pid, session.feed_run, f"lambda: ({last}\n) or _[{last}\n]"
+            )
         except (MontySyntaxError, MontyRuntimeError):
             return self._code
         return f"{before}_as_data(({last}\n))"
 
-    def _turn(self, pid: int | None, resume: Any, *args: Any, **kwargs: Any) -> Any:
-        """Lets the worker run, unless the script was stopped. Only then is it worth killing."""
+    def _let_run(self, pid: int | None, resume: Any, *args: Any, **kwargs: Any) -> Any:
+        """Lets the worker run, unless the script was stopped. It can be killed meanwhile."""
         workers.set_busy(self, pid)
         try:
             return None if self._stopped.is_set() else resume(*args, **kwargs)
         finally:
             workers.set_busy(self, None)
 
-    def _result_of(self, state: Any) -> Any:
-        """None for what the sandbox can decide itself: an import, or a name that is unknown."""
+    def _handle(self, state: Any) -> Any:
+        """Answers a suspended script. None leaves it to the sandbox: an import, an unknown name."""
         name = state.function_name if isinstance(state, FunctionSnapshot) else "import"
         if name == "_host" and state.args:
             return self._ask_host(state.args)

@@ -12,7 +12,7 @@ from pydantic_monty import Monty
 from http_tool_adapters.errors import DefinitionError
 
 MAX_WORKERS = 16
-# The CPU clock needs one. Each script's own limits end it far sooner.
+# The CPU clock needs a timeout. Each script's own limits end it far sooner.
 _LONGEST_TURN = 7 * 24 * 3600
 
 

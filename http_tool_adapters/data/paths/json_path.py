@@ -57,19 +57,19 @@ class JsonPath:
 
         `check` is called at least once in a thousand values, and ends the search by raising.
         """
-        scope = _Scope(document, values, check, _checking(check) if check else iter)
+        scope = _Scope(document, values, check, _count_visits(check) if check else iter)
         found, several = [document], False
         for segment in self.segments:
             if isinstance(segment, Template):
-                found = _members(scope.checked(found), segment.fill(values))
+                found = _read_members(scope.checked(found), segment.fill(values))
             elif several or (found and isinstance(found[0], dict | list)):
-                found, several = self._matches(segment, found, scope), True
+                found, several = self._match(segment, found, scope), True
             else:
                 found = [part for value in found for part in _cut_text(value, segment)]
         if several:
             return found
         # A key may have dots in it, as `@odata.nextLink` has.
-        found = found or _members([document], self.source)
+        found = found or _read_members([document], self.source)
         if not found:
             raise NothingFoundError
         return found[0]
@@ -79,12 +79,12 @@ class JsonPath:
         if self.keys is not None:
             for keys in ([key.fill(values) for key in self.keys], [self.source]):
                 with suppress(NothingFoundError):
-                    return _replaced(document, keys, value)
+                    return _replace(document, keys, value)
         return document
 
-    def _matches(self, segment: Several, among: list[Any], scope: _Scope) -> list[Any]:
-        holders = _descendants(among, scope) if segment.descends else scope.checked(among)
-        matches = chain.from_iterable(map(_selector(segment, scope), holders))
+    def _match(self, segment: Several, among: list[Any], scope: _Scope) -> list[Any]:
+        holders = _walk_containers(among, scope) if segment.descends else scope.checked(among)
+        matches = chain.from_iterable(map(_compile_selector(segment, scope), holders))
         found = list(islice(matches, self.max_matches))
         if next(matches, NOTHING) is not NOTHING:
             raise ArgumentError(
@@ -109,7 +109,7 @@ def parse_path(source: str, *, trusted: bool = True) -> JsonPath:
     return JsonPath(source, segments, MAX_MATCHES if descents or unions else None)
 
 
-def _checking(check: Callable[[], object]) -> Callable[[Iterable[Any]], Iterator[Any]]:
+def _count_visits(check: Callable[[], object]) -> Callable[[Iterable[Any]], Iterator[Any]]:
     """Wraps loops in one shared count, so that many short ones are checked like one long one."""
     visited = 0
 
@@ -125,18 +125,18 @@ def _checking(check: Callable[[], object]) -> Callable[[Iterable[Any]], Iterator
     return checked
 
 
-def _members(holders: Iterable[Any], key: str) -> list[Any]:
+def _read_members(holders: Iterable[Any], key: str) -> list[Any]:
     read = Key(key, as_index(key)).read
     return [member for member in map(read, holders) if member is not NOTHING]
 
 
-def _replaced(holder: Any, keys: list[str], value: Any) -> Any:
+def _replace(holder: Any, keys: list[str], value: Any) -> Any:
     if not keys:
         return value
-    for member in _members([holder], keys[0]):
+    for member in _read_members([holder], keys[0]):
         copy = holder.copy()
         place = keys[0] if isinstance(copy, dict) else int(keys[0])
-        copy[place] = _replaced(member, keys[1:], value)
+        copy[place] = _replace(member, keys[1:], value)
         return copy
     raise NothingFoundError
 
@@ -147,7 +147,7 @@ def _cut_text(value: Any, segment: Several) -> list[str]:
     return [value[span]] if is_cut else []
 
 
-def _selector(segment: Several, scope: _Scope) -> _Selector:
+def _compile_selector(segment: Several, scope: _Scope) -> _Selector:
     selector, checked = segment.selector, scope.checked
     if selector is None:
         return lambda value: checked(_children(value))
@@ -157,10 +157,10 @@ def _selector(segment: Several, scope: _Scope) -> _Selector:
         return lambda value: [
             found for key in selector if (found := key.read(value)) is not NOTHING
         ]
-    return _filter(selector, segment.descends, scope)
+    return _compile_filter(selector, segment.descends, scope)
 
 
-def _filter(condition: Condition, descends: bool, scope: _Scope) -> _Selector:
+def _compile_filter(condition: Condition, descends: bool, scope: _Scope) -> _Selector:
     # Imported late: most programs run no filter, and need not load jsonpath-ng.
     from http_tool_adapters.data.paths.filters import ItemFilter
 
@@ -184,7 +184,7 @@ def _children(value: Any) -> Iterable[Any]:
     return value if isinstance(value, list) else ()
 
 
-def _descendants(found: list[Any], scope: _Scope) -> Iterator[Any]:
+def _walk_containers(found: list[Any], scope: _Scope) -> Iterator[Any]:
     """Each object and list in or among the values, in the order of the document."""
     levels = [iter(scope.checked(found))]
     while levels:

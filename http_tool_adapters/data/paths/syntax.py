@@ -99,7 +99,7 @@ def parse_segments(source: str, trusted: bool) -> tuple[Segment, ...]:
             raise DefinitionError(f"cannot read the path at {text[position : position + 20]!r}")
         if not trusted and re.search(PLACEHOLDER, match[0]):
             raise DefinitionError("a placeholder does not work here; write the value itself")
-        segments.append(_segment(match, trusted))
+        segments.append(_parse_segment(match, trusted))
         position = match.end()
     return tuple(segments)
 
@@ -108,7 +108,7 @@ def as_index(text: str) -> int | None:
     return int(text) if re.fullmatch(_INDEX, text) else None
 
 
-def _segment(match: re.Match[str], trusted: bool) -> Segment:
+def _parse_segment(match: re.Match[str], trusted: bool) -> Segment:
     selector, descends = match["name"] or match["inside"].strip(), match["dots"] == ".."
     if selector == "*":
         return Several(None, descends)
@@ -119,11 +119,11 @@ def _segment(match: re.Match[str], trusted: bool) -> Segment:
         if selector.startswith("?"):
             return Several(_FilterReader(selector[1:], trusted).read(), descends)
         if _UNION.fullmatch(selector):
-            return Several([_key(choice) for choice in _SELECTOR.findall(selector)], descends)
+            return Several([_parse_key(choice) for choice in _SELECTOR.findall(selector)], descends)
         if not re.fullmatch(f"{_SELECTOR.pattern}|{PLACEHOLDER}", selector):
             raise DefinitionError(f"cannot read the path at {match[0][:20]!r}")
     if descends:
-        return Several([_key(selector, is_dotted=bool(match["name"]))], descends)
+        return Several([_parse_key(selector, is_dotted=bool(match["name"]))], descends)
     return Template.parse(_unquote(selector))
 
 
@@ -137,26 +137,28 @@ class _FilterReader:
             token = _FILTER_TOKEN.match(text, position)
             if token is None:
                 raise DefinitionError(_BAD_FILTER)
-            self.tokens.append(token["logic"] or _test(token, trusted))
+            self.tokens.append(token["logic"] or _parse_test(token, trusted))
             position = token.end()
 
     def read(self) -> Condition:
-        condition = self._joined("||", 0)
+        condition = self._read_logic("||", 0)
         if self.tokens:
             raise DefinitionError(_BAD_FILTER)
         return condition
 
-    def _joined(self, operator: str, depth: int) -> Condition:
+    def _read_logic(self, operator: str, depth: int) -> Condition:
         terms: list[Condition] = []
         while not terms or self._take(operator):
-            terms.append(self._joined("&&", depth) if operator == "||" else self._term(depth))
+            terms.append(
+                self._read_logic("&&", depth) if operator == "||" else self._read_term(depth)
+            )
         return Logic(operator, tuple(terms)) if len(terms) > 1 else terms[0]
 
-    def _term(self, depth: int) -> Condition:
+    def _read_term(self, depth: int) -> Condition:
         is_negated = self._take("!")
         term = self.tokens.popleft() if self.tokens else ""
         if term == "(" and depth < _MAX_NESTING:
-            term = self._joined("||", depth + 1)
+            term = self._read_logic("||", depth + 1)
             if not self._take(")"):
                 raise DefinitionError(_BAD_FILTER)
         elif isinstance(term, str) or (is_negated and isinstance(term, Comparison)):
@@ -170,45 +172,47 @@ class _FilterReader:
         return is_next
 
 
-def _test(token: re.Match[str], trusted: bool) -> Condition:
-    left, operator, right = _query(token["left"]), token["operator"], token["right"]
+def _parse_test(token: re.Match[str], trusted: bool) -> Condition:
+    left, operator, right = _parse_query(token["left"]), token["operator"], token["right"]
     if not operator:
         return left
     if operator == "=~":
         if not trusted:  # nothing can interrupt a regular expression
             raise DefinitionError(_BAD_FILTER)
-        return Comparison(left, operator, _pattern(right))
+        return Comparison(left, operator, _parse_pattern(right))
     if re.fullmatch(_LITERAL, right):
-        value = Template.parse(_unquote(right)) if right[0] in "'\"$" else _loads(right)
+        value = Template.parse(_unquote(right)) if right[0] in "'\"$" else _parse_literal(right)
         return Comparison(left, operator, value)
     if right[0] == "$" and not trusted:
         raise DefinitionError(_BAD_FILTER)
-    return Comparison(left, operator, _query(right))
+    return Comparison(left, operator, _parse_query(right))
 
 
-def _query(text: str) -> Query:
+def _parse_query(text: str) -> Query:
     is_counted = text.startswith("length(")
     query = text[len("length(") : -1].strip() if is_counted else text
     keys = tuple(
-        _key(step["name"] or step["inside"].strip(), is_dotted=bool(step["name"]))
+        _parse_key(step["name"] or step["inside"].strip(), is_dotted=bool(step["name"]))
         for step in _SEGMENT.finditer(query, 1)
     )
     return Query(keys, query[0] == "$", text.endswith(".length"), is_counted)
 
 
-def _key(selector: str, is_dotted: bool = False) -> Key:
+def _parse_key(selector: str, is_dotted: bool = False) -> Key:
     index = as_index(selector)
-    return Key(_fixed(_unquote(selector)) if is_dotted or index is None else None, index)
+    return Key(
+        _refuse_placeholders(_unquote(selector)) if is_dotted or index is None else None, index
+    )
 
 
-def _pattern(quoted: str) -> re.Pattern[str]:
+def _parse_pattern(quoted: str) -> re.Pattern[str]:
     if quoted[0] in "'\"":
         with suppress(re.error):
-            return re.compile(_fixed(quoted[1:-1]))
+            return re.compile(_refuse_placeholders(quoted[1:-1]))
     raise DefinitionError("=~ needs a valid regular expression in quotes")
 
 
-def _fixed(text: str) -> str:
+def _refuse_placeholders(text: str) -> str:
     if re.search(PLACEHOLDER, text):
         raise DefinitionError("a placeholder can be one key, or a value to compare with")
     return text
@@ -218,10 +222,10 @@ def _unquote(selector: str) -> str:
     if selector[0] not in "'\"":
         return selector
     as_json = re.sub(r'\\.|"', lambda m: {"\\'": "'", '"': '\\"'}.get(m[0], m[0]), selector[1:-1])
-    return str(_loads(f'"{as_json}"'))
+    return str(_parse_literal(f'"{as_json}"'))
 
 
-def _loads(literal: str) -> Any:
+def _parse_literal(literal: str) -> Any:
     try:
         return json.loads(literal)
     except ValueError:
