@@ -125,7 +125,9 @@ def main(first, count, step=1):
             parameters={"v": {"type": ["string", "number", "array", "object"]}},
             body={"v": "${v}"},
         )
-        run = HttpToolkit([tool]).for_agent(code="write", code_limits=LIMITS, store=_NoStore())["run_code"]
+        run = HttpToolkit([tool]).for_agent(code="write", code_limits=LIMITS, store=_NoStore())[
+            "run_code"
+        ]
         print(json.dumps(asyncio.run(_measure(run, range(first, first + count * step, step)))))
 
 
