@@ -137,7 +137,9 @@ def _readable_references(endpoint: Endpoint) -> list[Placeholder]:
 
 def _digest_settings(endpoint: Endpoint) -> str:
     definition, network = endpoint.definition, endpoint.engine.network
-    options = definition.options
+    options = dict(definition.options)
+    if graphql := options.get("graphql"):  # its schema is a large object, and only describes
+        options["graphql"] = {**graphql, "schema": None}
     vaults = (_vault(endpoint, reference) for reference in definition.references)
     settings = [
         {name: options[name] for name in sorted(options.keys() - _NO_BEARING_ON_ANSWERS)},

@@ -7,9 +7,10 @@ from functools import partial
 
 import httpx
 import pytest
+from graphql import build_schema, introspection_from_schema
 from langgraph.checkpoint.memory import InMemorySaver
 
-from http_tool_adapters import Bearer, HttpExecutor
+from http_tool_adapters import Bearer, HttpExecutor, HttpToolkit
 from tests.support.agents import Agent, DictStore
 from tests.support.pauses import invoke, node_graph
 from tests.support.servers import Response
@@ -70,6 +71,13 @@ def test_every_vault_of_one_name_counts(make, user, bobs):
 
     ann = agent("ann", "shared")
     assert (opens(ann, agent("ann", "shared")), opens(ann, agent(*bobs))) == (True, False)
+
+
+def test_a_graphql_schema_that_is_read_again_is_the_same(server):
+    server.answer({"data": {"a": 1}})
+    schema = introspection_from_schema(build_schema("type Query { a: Int }"))
+    first, second = (Agent(*HttpToolkit.from_graphql(server.url, schema=schema)) for _ in "12")
+    assert second.read_answer(answer=first.call("a")["answer"])["body"] == 1
 
 
 def test_the_environment_counts(make, monkeypatch):
