@@ -19,9 +19,9 @@ from http_tool_adapters.request.step import Previous, step_arguments
 from http_tool_adapters.response.present import as_result, as_step_output
 from http_tool_adapters.response.result import HttpResult
 from http_tool_adapters.sources.curl import from_curl
-from http_tool_adapters.sources.merging import merge_options, refined
+from http_tool_adapters.sources.merging import merge_options, refine_argument
 from http_tool_adapters.sources.tool_files.entries import parse_tool_file
-from http_tool_adapters.sources.tool_files.saving import native_tools
+from http_tool_adapters.sources.tool_files.saving import write_native_tools
 
 if TYPE_CHECKING:
     from http_tool_adapters.adapters.langchain import Runnable
@@ -185,11 +185,11 @@ class HttpTool(AgentTool):
 
     def refine(self, name: str, /, **schema: Any) -> Self:
         """A copy with one argument's schema amended. None removes a keyword."""
-        return self.replace(**refined(self._definition, name, schema))
+        return self.replace(**refine_argument(self._definition, name, schema))
 
     def to_dict(self) -> dict[str, Any]:
         """The native form, with `${env:<TOOL>_<FIELD>}` in place of each literal credential."""
-        return native_tools([self._definition])[0]
+        return write_native_tools([self._definition])[0]
 
     def __getstate__(self) -> tuple[Mapping[str, Any], HttpExecutor | None]:
         return self._definition.options, self._executor

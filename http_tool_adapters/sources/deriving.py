@@ -16,11 +16,11 @@ from http_tool_adapters.errors import DefinitionError, warn
 from http_tool_adapters.sources.choice import Choice, labels_of
 from http_tool_adapters.sources.merging import (
     AnyTool,
-    applicable_fixed,
     check_fixed,
     fixed_names,
     merge_options,
-    refining,
+    narrow_fixed,
+    refine_parameters,
 )
 
 V = TypeVar("V")
@@ -90,7 +90,7 @@ def change_tools(tools: Sequence[AnyTool], options: Mapping[str, Any]) -> list[A
 def change_tool(tool: AnyTool, options: Mapping[str, Any]) -> AnyTool:
     """A copy with those of the options that apply to it."""
     own = tool._definition.options
-    merged = merge_options(own, refining(own, options))
+    merged = merge_options(own, refine_parameters(own, options))
     changes = {key: merged.get(key) for key in options}
     # An argument is gone if its header or query field was replaced, and new if one brought it.
     before, after = _placeholders(own), _placeholders(merged)
@@ -104,7 +104,7 @@ def change_tool(tool: AnyTool, options: Mapping[str, Any]) -> AnyTool:
         spellings = known | tool._definition.signature.by_spelling.keys()
         changes["paginate"] = share_paging(options["paginate"], spellings) or own.get("paginate")
     if "fixed" in options:
-        part = applicable_fixed({**own, **changes}, options["fixed"])
+        part = narrow_fixed({**own, **changes}, options["fixed"])
         changes["fixed"] = None if options["fixed"] is None else part or {}
     return tool.replace(**changes)
 

@@ -19,9 +19,9 @@ from http_tool_adapters.definition.templates.url_template import parse_url
 from http_tool_adapters.errors import DefinitionError, located
 from http_tool_adapters.sources.merging import (
     MERGED_BY_NAME,
-    applicable_fixed,
     merge_options,
-    refining,
+    narrow_fixed,
+    refine_parameters,
 )
 
 Place = tuple[str, str]  # such as ("query", "key"); a header's name is in lower case
@@ -75,7 +75,7 @@ class GivenOptions:
 
     def lay_over(self, converted: dict[str, Any]) -> dict[str, Any]:
         """The options of one tool: those of its operation, with these on top."""
-        merged = merge_options(converted, refining(converted, self._applicable(converted)))
+        merged = merge_options(converted, refine_parameters(converted, self._applicable(converted)))
         required = [key for key, parameter in self.arguments.items() if parameter.required]
         if "required" in converted:
             merged["required"] = [*converted["required"], *required]
@@ -85,10 +85,10 @@ class GivenOptions:
         if "Cookie" in kept and (cookies := header_value(given, "cookie")):
             kept["Cookie"] += f"; {cookies}"
         merged = merge_options(merged, {"headers": kept}) if kept else merged
-        return merged | {"fixed": applicable_fixed(merged, merged.get("fixed"))}
+        return merged | {"fixed": narrow_fixed(merged, merged.get("fixed"))}
 
     def _applicable(self, converted: dict[str, Any]) -> dict[str, Any]:
-        """The options, less what is about an argument that this operation lacks."""
+        """Drops the options that are about an argument which this operation lacks."""
         options, known = dict(self.options), {*converted.get("parameters", ()), *self.arguments}
         if "parameters" in options:
             options["parameters"] = {k: v for k, v in options["parameters"].items() if k in known}

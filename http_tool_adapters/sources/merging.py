@@ -32,7 +32,7 @@ AnyTool = TypeVar("AnyTool", bound=Tool)
 
 
 def merge_options(*layers: Mapping[str, Any]) -> dict[str, Any]:
-    """Later layers win. Headers, query, parameters and fixed are merged name by name."""
+    """Merges options, later layers winning. Those in `MERGED_BY_NAME` are merged name by name."""
     merged: dict[str, Any] = {}
     for layer in layers:
         for key, value in layer.items():
@@ -48,8 +48,8 @@ def merge_options(*layers: Mapping[str, Any]) -> dict[str, Any]:
     return merged
 
 
-def refining(inferred: Mapping[str, Any], given: Mapping[str, Any]) -> Mapping[str, Any]:
-    """`given`, with each of its parameters added to the inferred one instead of replacing it."""
+def refine_parameters(inferred: Mapping[str, Any], given: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Makes each parameter of `given` add to the inferred one instead of replacing it."""
     known, own = inferred.get("parameters") or {}, given.get("parameters")
     if not isinstance(own, Mapping):
         return given
@@ -60,8 +60,8 @@ def refining(inferred: Mapping[str, Any], given: Mapping[str, Any]) -> Mapping[s
     return {**given, "parameters": refined}
 
 
-def refined(definition: Definition, name: str, schema: Mapping[str, Any]) -> dict[str, Any]:
-    """The options that amend one argument's schema, and leave the others as they are."""
+def refine_argument(definition: Definition, name: str, schema: Mapping[str, Any]) -> dict[str, Any]:
+    """Gives the options that amend one argument's schema, and leave the others as they are."""
     spellings, options = definition.signature.by_spelling, definition.options
     parameter = spellings.get(name)
     if parameter is None and name.lower() in map(str.lower, options.get("fixed", ())):
@@ -79,8 +79,8 @@ def refined(definition: Definition, name: str, schema: Mapping[str, Any]) -> dic
     return changes
 
 
-def applicable_fixed(options: Mapping[str, Any], fixed: Any) -> Any:
-    """The part of `fixed`, which is meant for many tools, that a tool of these options has."""
+def narrow_fixed(options: Mapping[str, Any], fixed: Any) -> Any:
+    """Of a `fixed` that is meant for many tools, keeps the names that this tool has."""
     if not fixed or not isinstance(fixed, Mapping):
         return fixed
     checked, _ = check_options({**options, "fixed": None})

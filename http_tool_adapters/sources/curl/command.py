@@ -17,7 +17,7 @@ from http_tool_adapters.sources.curl.flags import DATA, FORMS, Flags, parse_flag
 from http_tool_adapters.sources.curl.form import form_options
 from http_tool_adapters.sources.curl.headers import read_headers
 from http_tool_adapters.sources.curl.shell import split_command
-from http_tool_adapters.sources.merging import merge_options, refining
+from http_tool_adapters.sources.merging import merge_options, refine_parameters
 
 _DEFAULT_HEADERS = frozenset(get_args(DefaultHeader))
 _CURL_MAX_REDIRECTS = "50"  # its default, which stands in for "no limit"
@@ -33,7 +33,7 @@ def from_curl(command: str, given: Mapping[str, Any]) -> dict[str, Any]:
     own = given.get("headers")
     restored = {str(name).lower() for name in own} if isinstance(own, Mapping) else set()
     loaded["omit_headers"] = sorted(loaded["omit_headers"] - restored) or None
-    return merge_options(loaded, refining(loaded, given))
+    return merge_options(loaded, refine_parameters(loaded, given))
 
 
 def _options(flags: Flags) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from http_tool_adapters.sources.openapi.encodings import (
     FILE,
     TEXT,
     Keywords,
-    as_media,
+    describe_media,
     form_field,
     form_part,
 )
@@ -46,30 +46,32 @@ class Content(NamedTuple):
 
 def choose_content(spec: Spec, graph: SchemaGraph, offered: Mapping[str, Any]) -> Content:
     def read(declared: str) -> Content:
-        return _content(graph, spec.version, declared, spec.follow(offered[declared] or {}))
+        return _read_content(graph, spec.version, declared, spec.follow(offered[declared] or {}))
 
     for upload in (read(declared) for declared in offered if media_type(declared) == MULTIPART):
         nodes = [member.node for member in (upload.members or {}).values()]
         if any(node.is_file or (node.items and graph.of(node.items).is_file) for node in nodes):
             return upload  # no other type can carry the file
-    return read(max(offered, key=_preference))
+    return read(max(offered, key=_rank_media_type))
 
 
-def _preference(declared: str) -> tuple[bool, ...]:
+def _rank_media_type(declared: str) -> tuple[bool, ...]:
     media = media_type(declared)
     # A merge patch is the resource's own members, which a model writes better than patch steps.
     merges = "merge-patch+json" in media
     return media == JSON, merges, is_json(media), media == FORM, media == MULTIPART, media == "*/*"
 
 
-def _content(graph: SchemaGraph, version: str, declared: str, given: Mapping[str, Any]) -> Content:
+def _read_content(
+    graph: SchemaGraph, version: str, declared: str, given: Mapping[str, Any]
+) -> Content:
     node, media = graph.of(given.get("schema") or _ANYTHING), media_type(declared)
     if "*" in media:
         declared = media = JSON if media in _MAY_BE_JSON and not node.is_file else BINARY
     is_multipart = media.startswith("multipart/")
     if not (is_json(media) or media == FORM or is_multipart):
         text = node if node.is_encoded else graph.of(TEXT)
-        description = f"{node.description} {as_media(node, media)}".lstrip()
+        description = f"{node.description} {describe_media(node, media)}".lstrip()
         return Content(declared, media, text if is_text(media) else graph.of(FILE), description)
     content = Content(declared, media, node, node.description)
     # Only a flat argument can be a file, so the alternatives of a multipart body are joined.

@@ -21,8 +21,8 @@ from http_tool_adapters.errors import DefinitionError
 from http_tool_adapters.sources.openapi.content import Content, choose_content
 from http_tool_adapters.sources.openapi.encodings import TEXT, style_keywords
 from http_tool_adapters.sources.openapi.expansion import Wanted, expand
-from http_tool_adapters.sources.openapi.keywords import flag
-from http_tool_adapters.sources.openapi.operations import VARIABLE, Operation
+from http_tool_adapters.sources.openapi.keywords import parse_flag
+from http_tool_adapters.sources.openapi.operations import VARIABLE, SpecOperation
 from http_tool_adapters.sources.openapi.schema_graph import SchemaGraph, SchemaNode
 from http_tool_adapters.sources.prose import prose
 
@@ -38,7 +38,7 @@ class Conversion:
 
     def __init__(
         self,
-        operation: Operation,
+        operation: SpecOperation,
         graph: SchemaGraph,
         supplied: Container[tuple[str, str]],
         reserved: list[str],
@@ -124,7 +124,7 @@ class Conversion:
             parameter = declared.get(name) or declared.get(variable) or {}
             parameter = parameter | {"name": name, "in": "path", "required": True}
             placeholder = self._add_parameter(parameter)
-            keeps_slashes = name != variable or flag(parameter.get("allowReserved"))
+            keeps_slashes = name != variable or parse_flag(parameter.get("allowReserved"))
             self._in_path[name] = placeholder.replace("{", "{+") if keeps_slashes else placeholder
 
     def _add_parameter(self, parameter: dict[str, Any]) -> str:
@@ -162,14 +162,14 @@ class Conversion:
         if not body.get("content"):
             return
         content = choose_content(self._operation.spec, self._graph, body["content"])
-        is_required = flag(body.get("required")) is True
+        is_required = parse_flag(body.get("required")) is True
         if content.members is None:
             description = prose(body.get("description")) or content.description
             wanted = Wanted(content.whole, description, is_json(content.media))
             self._options["body"] = self._argument("body", "request", wanted, is_required)
         elif content.members or content.whole.is_open or (is_required and is_json(content.media)):
             # Specs often forget to mark a body as required; only a plain "no" frees its members.
-            may_be_absent = flag(body.get("required")) is False or content.whole.is_nullable
+            may_be_absent = parse_flag(body.get("required")) is False or content.whole.is_nullable
             self._add_members(content, may_be_absent and not is_required)
         else:
             return
@@ -206,7 +206,7 @@ def _is_argument(parameter: dict[str, Any], supplied: Container[tuple[str, str]]
 
 
 def _usable_default(name: str, node: SchemaNode) -> Any:
-    """The default, if it can be sent. That of a credential is only ever an example."""
+    """Gives the default if it can be sent. A credential's default is only ever an example."""
     if node.default is None or node.branches or node.is_file or names_a_credential(name):
         return None
     try:

@@ -6,7 +6,7 @@ from typing import Any
 
 from http_tool_adapters.data.media import is_json, is_text, media_type
 from http_tool_adapters.definition.schema.parameters import STYLES
-from http_tool_adapters.sources.openapi.keywords import flag
+from http_tool_adapters.sources.openapi.keywords import parse_flag
 from http_tool_adapters.sources.openapi.schema_graph import SchemaGraph, SchemaNode
 
 TEXT = {"type": "string"}
@@ -18,20 +18,20 @@ Keywords = dict[str, Any]
 
 
 def style_keywords(given: Mapping[str, Any], node: SchemaNode, spreads: bool) -> Keywords:
-    """Those that could matter. With `spreads`, an object's members are fields by default."""
-    keywords: Keywords = {"allowReserved": flag(given.get("allowReserved")) or None}
+    """Gives the style keywords that matter. With `spreads`, an object explodes by default."""
+    keywords: Keywords = {"allowReserved": parse_flag(given.get("allowReserved")) or None}
     style = given.get("style") if given.get("style") in STYLES else None
     is_scalar = node.types and not {"array", "object"} & set(node.types)
     if is_scalar and style not in ("label", "matrix"):
         return keywords
     return keywords | {
         "style": style or ("form" if spreads and "array" not in node.types else None),
-        "explode": flag(given.get("explode")),
+        "explode": parse_flag(given.get("explode")),
     }
 
 
 def form_field(given: Mapping[str, Any], member: SchemaNode) -> Keywords:
-    """A member of a URL-encoded form, from its Encoding Object."""
+    """Gives the style keywords of a URL-encoded form's member, from its Encoding Object."""
     if _has_style(given):
         return style_keywords(given, member, spreads=True)
     is_json_text = any(is_json(media_type(offer)) for offer in _offers(given.get("contentType")))
@@ -67,12 +67,12 @@ def form_part(
         if is_whole and not (is_list and version >= "3.2"):
             keywords["style"] = "json"
     elif "object" in value.types and is_text(media) and media != "text/plain":
-        return _instead(graph, member, TEXT, as_media(value, media)), keywords
+        return _instead(graph, member, TEXT, describe_media(value, media)), keywords
     return member, keywords
 
 
-def as_media(node: SchemaNode, media: str) -> str:
-    """For a value that the model must write out itself."""
+def describe_media(node: SchemaNode, media: str) -> str:
+    """Describes a value that the model must write out itself, in this media type."""
     names = f" Its members: {', '.join(map(str, node.properties))}." if node.properties else ""
     return f"As {media}.{names}"
 

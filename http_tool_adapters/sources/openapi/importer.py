@@ -7,14 +7,13 @@ from typing import Any
 
 from http_tool_adapters.data.placeholders import as_literal
 from http_tool_adapters.errors import DefinitionError, NoServerError, warn
-from http_tool_adapters.sources import importing
+from http_tool_adapters.sources.answer_fields import AnswerFields
 from http_tool_adapters.sources.documents import SIGN_IN, origin_of
-from http_tool_adapters.sources.importing import Build, Importer, Loaded, list_some
+from http_tool_adapters.sources.importing import Build, Importer, Loaded, Operation, list_some
 from http_tool_adapters.sources.merging import Tool
 from http_tool_adapters.sources.openapi.conversion import Conversion
 from http_tool_adapters.sources.openapi.expansion import build_to_fit
-from http_tool_adapters.sources.openapi.operations import Operation, operations_of
-from http_tool_adapters.sources.openapi.returns import Returns
+from http_tool_adapters.sources.openapi.operations import SpecOperation, list_operations
 from http_tool_adapters.sources.openapi.schema_graph import SchemaGraph
 from http_tool_adapters.sources.openapi.security import Security
 from http_tool_adapters.sources.openapi.spec import Spec
@@ -23,13 +22,13 @@ from http_tool_adapters.sources.prose import prose
 
 def import_openapi(importer: Importer, credentials: Mapping[str, Any] | None = None) -> Loaded:
     spec = Spec(importer.read("openapi"), importer.download)
-    operations = list(operations_of(spec))
+    operations = list(list_operations(spec))
     security = Security(spec, credentials, importer.options, importer.supplied, operations)
     maker, info = _ToolMaker(spec, importer, security), spec.root.get("info")
     remedy = f"; if it shows them only after signing in, {SIGN_IN}" if spec.origin else ""
     loaded = importer.run(
         (
-            importing.Operation(o.id, o.method, o.path, o.safe, partial(maker.make, o), o.tags)
+            Operation(o.id, o.method, o.path, o.safe, partial(maker.make, o), o.tags)
             for o in operations
         ),
         api=prose(info.get("title")) if isinstance(info, Mapping) else "",
@@ -51,10 +50,12 @@ class _ToolMaker:
 
     def __init__(self, spec: Spec, importer: Importer, security: Security) -> None:
         self.spec, self.importer, self.security = spec, importer, security
-        self.graph, self.returns = SchemaGraph(spec.resolve), Returns(spec)
+        self.graph = SchemaGraph(spec.resolve)
+        # An answer is not worth a download, nor a share of the limit on a spec's size.
+        self.answers = AnswerFields(lambda n: spec.resolve(n) if str(n["$ref"])[:1] == "#" else {})
         self.unauthorized: list[str] = []  # tools that lack a required Authorization header
 
-    def make(self, operation: Operation, build: Build) -> Tool:
+    def make(self, operation: SpecOperation, build: Build) -> Tool:
         if operation.fault:
             raise DefinitionError(operation.fault)
         importer = self.importer
@@ -62,7 +63,7 @@ class _ToolMaker:
         placed = self.security.place(operation, base_url)
         supplied = importer.supplied | placed.places
         conversion = Conversion(operation, self.graph, supplied, importer.reserved)
-        returns = {"returns": self.returns.of(operation) or None}
+        returns = {"returns": operation.answer_fields(self.answers) or None}
 
         def attempt(room: int) -> tuple[Tool, int]:
             converted, used = conversion.options(base_url, room)
@@ -73,7 +74,7 @@ class _ToolMaker:
             self.unauthorized.append(tool.name)
         return tool
 
-    def _server(self, operation: Operation) -> str:
+    def _server(self, operation: SpecOperation) -> str:
         server = operation.server()
         if not re.fullmatch(r"https?://[^{}?#]+", server, re.I):
             raise NoServerError("names no complete server address; pass base_url=")

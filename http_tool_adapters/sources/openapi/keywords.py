@@ -26,16 +26,16 @@ _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0"
 ENCODED_FORMATS = {"byte": "byte", "base64": "byte", "base64url": "base64url"}
 
 
-def remarks(schema: Schema) -> str:
-    """What is told rather than enforced. A default is the service's to apply, so it is not sent."""
+def write_remarks(schema: Schema) -> str:
+    """Words what a model is told and we do not enforce: deprecation and the service's default."""
     told = ["Deprecated."] if schema.get("deprecated") is True else []
     if schema.get("default") is not None:
         told.append(f"Default: {clip(dump(schema['default']), 80)}.")
     return " ".join(told)
 
 
-def sound_keywords(schema: Schema) -> Schema:
-    """All but the description and the keywords that hold further schemas."""
+def keep_sound_keywords(schema: Schema) -> Schema:
+    """Keeps the valid keywords, but for the description and those that hold further schemas."""
     declared = [str(name).lower() if name else "null" for name in types_of(schema)]
     types = list({_TYPES[name]: None for name in declared if name in _TYPES})
     sound = schema_of_type(types)
@@ -52,21 +52,21 @@ def sound_keywords(schema: Schema) -> Schema:
     elif isinstance(schema.get("format"), str) and types[:1] == ["string"]:
         sound["format"] = schema["format"][:40]
     for key in filter(_CONSTRAINTS.__contains__, schema):
-        value = schema[key] if key == "pattern" else _unquoted(schema[key])
+        value = schema[key] if key == "pattern" else _parse_number(schema[key])
         if _CONSTRAINTS[key](value):
             # Before OpenAPI 3.1, the exclusive keyword was a flag on the inclusive one.
-            is_exclusive = key in _EXCLUSIVE and flag(schema.get(_EXCLUSIVE[key]))
+            is_exclusive = key in _EXCLUSIVE and parse_flag(schema.get(_EXCLUSIVE[key]))
             sound[_EXCLUSIVE[key] if is_exclusive else key] = value
     return sound
 
 
-def flag(value: Any) -> bool | None:
-    """True or false, also if written as text. None if it is neither."""
+def parse_flag(value: Any) -> bool | None:
+    """Reads true or false, also if written as text. Gives None if it is neither."""
     return _FLAGS.get(str(value).lower()) if isinstance(value, str | int) else None
 
 
-def _unquoted(value: Any) -> Any:
-    """A number that was written as text."""
+def _parse_number(value: Any) -> Any:
+    """Reads a number that was written as text, and leaves any other value as it is."""
     if isinstance(value, str) and _NUMBER.fullmatch(value := value.strip()):
         return int(value) if value.lstrip("+-").isdecimal() else float(value)
     return value

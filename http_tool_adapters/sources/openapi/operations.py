@@ -1,7 +1,7 @@
 """Finds a spec's operations, and gives those of Swagger 2.0 the form of OpenAPI 3."""
 
 import re
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +10,8 @@ from urllib.parse import urljoin
 from http_tool_adapters.data.media import FORM, JSON, MULTIPART, media_type
 from http_tool_adapters.definition.model import SAFE_METHODS
 from http_tool_adapters.errors import DefinitionError
-from http_tool_adapters.sources.openapi.keywords import flag
+from http_tool_adapters.sources.answer_fields import AnswerFields
+from http_tool_adapters.sources.openapi.keywords import parse_flag
 from http_tool_adapters.sources.openapi.spec import Spec
 
 VARIABLE = re.compile(r"\{([^{}]+)\}")
@@ -23,7 +24,7 @@ _COLLECTION_STYLES = {"ssv": "spaceDelimited", "tsv": "tabDelimited", "pipes": "
 
 
 @dataclass(frozen=True)
-class Operation:
+class SpecOperation:
     """One method at one path."""
 
     spec: Spec
@@ -55,9 +56,9 @@ class Operation:
         return _GREEDY.sub(lambda m: m[0] if m[0][1:-1] in declared else f"{{+{m[1]}}}", path)
 
     def parameters(self) -> list[dict[str, Any]]:
-        """Those of the path, query, headers and cookies."""
+        """The parameters in the path, the query, headers and cookies."""
         own = [p for p in self._declared() if p["in"] not in ("body", "formData")]
-        return [_with_schema(p) if "type" in p and "schema" not in p else p for p in own]
+        return [_add_schema(p) if "type" in p and "schema" not in p else p for p in own]
 
     def _declared(self) -> list[dict[str, Any]]:
         given = [*(self.path_item.get("parameters") or ()), *(self.fields.get("parameters") or ())]
@@ -66,7 +67,7 @@ class Operation:
             if "name" not in parameter or "in" not in parameter:
                 raise DefinitionError("a parameter lacks its name or its place")
             name = parameter["name"] = str(parameter["name"])
-            parameter["required"] = flag(parameter.get("required"))
+            parameter["required"] = parse_flag(parameter.get("required"))
             place = parameter["in"]
             by_identity[place, name.lower() if place == "header" else name] = parameter
         return list(by_identity.values())
@@ -90,7 +91,7 @@ class Operation:
         required = [name for name, parameter in form.items() if parameter.get("required")]
         media = {
             "schema": {"type": "object", "properties": form, "required": required},
-            "encoding": {name: _with_schema(parameter) for name, parameter in form.items()},
+            "encoding": {name: _add_schema(parameter) for name, parameter in form.items()},
         }
         is_multipart = has_file or (MULTIPART in offered and FORM not in offered)
         return {"required": bool(required), "content": {MULTIPART if is_multipart else FORM: media}}
@@ -105,6 +106,26 @@ class Operation:
         with suppress(DefinitionError):  # a faulty answer does not keep a request from being made
             return [media for r in successes for media in self.spec.follow(r).get("content") or ()]
         return []
+
+    def answer_fields(self, reader: AnswerFields) -> list[str]:
+        """The main fields of the first 2xx answer that has a schema or an example, if any has."""
+        # A faulty answer does not keep a request from being made.
+        with suppress(DefinitionError, TypeError, AttributeError, RecursionError):
+            found = map(reader.of, self._answer_schemas(reader.flatten))
+            return next((fields for fields in found if fields is not None), [])
+        return []
+
+    def _answer_schemas(self, flatten: Callable[[Any], Mapping[str, Any]]) -> Iterator[Any]:
+        responses = self.fields.get("responses") or {}
+        for status in sorted((s for s in responses if str(s).startswith("2")), key=str):
+            response = flatten(responses[status])
+            # In Swagger 2.0 the schema and the examples are the response's own.
+            for media in map(flatten, (response.get("content") or {"": response}).values()):
+                example, examples = media.get("example"), media.get("examples")
+                if examples and isinstance(examples, dict):
+                    first = next(iter(examples.values()))
+                    example = first if self.spec.is_swagger else flatten(first).get("value")
+                yield from (media.get("schema"), {"example": example})
 
     def _inherited(self, key: str) -> list[str]:
         given = self.fields.get(key) or self.spec.root.get(key) or []
@@ -134,8 +155,8 @@ class Operation:
         )
 
 
-def _with_schema(parameter: dict[str, Any]) -> dict[str, Any]:
-    """In Swagger 2.0, and by habit after it, a parameter is its own schema."""
+def _add_schema(parameter: dict[str, Any]) -> dict[str, Any]:
+    """Gives a schema to a parameter that is its own, as in Swagger 2.0 and by habit after it."""
     converted = {"schema": parameter} | parameter
     if parameter.get("type") == "array":
         spelling = parameter.get("collectionFormat")
@@ -144,7 +165,7 @@ def _with_schema(parameter: dict[str, Any]) -> dict[str, Any]:
     return converted
 
 
-def operations_of(spec: Spec) -> Iterator[Operation]:
+def list_operations(spec: Spec) -> Iterator[SpecOperation]:
     paths = spec.root.get("paths") or {}
     if not isinstance(paths, Mapping):
         raise DefinitionError("paths: must be a mapping")
@@ -154,12 +175,12 @@ def operations_of(spec: Spec) -> Iterator[Operation]:
         try:
             item = spec.follow(given or {})
         except DefinitionError as error:
-            yield Operation(spec, "", str(path), {}, {}, str(error))
+            yield SpecOperation(spec, "", str(path), {}, {}, str(error))
             continue
         further = item.get("additionalOperations")
         methods = {key: item[key] for key in item if str(key).lower() in _METHODS}
         for method, fields in (methods | (further if isinstance(further, dict) else {})).items():
             try:
-                yield Operation(spec, str(method).upper(), str(path), item, spec.follow(fields))
+                yield SpecOperation(spec, str(method).upper(), str(path), item, spec.follow(fields))
             except DefinitionError as error:
-                yield Operation(spec, str(method).upper(), str(path), item, {}, str(error))
+                yield SpecOperation(spec, str(method).upper(), str(path), item, {}, str(error))

@@ -16,8 +16,8 @@ from http_tool_adapters.data.schema.json_schema import (
 from http_tool_adapters.data.values import dump
 from http_tool_adapters.sources.openapi.keywords import (
     ENCODED_FORMATS,
-    remarks,
-    sound_keywords,
+    keep_sound_keywords,
+    write_remarks,
 )
 from http_tool_adapters.sources.prose import prose
 
@@ -28,7 +28,7 @@ _SCALARS = frozenset({str, int, float, bool})
 
 @dataclass(slots=True, eq=False)
 class SchemaNode:
-    """Its parts are still as in the spec, so a node that holds itself is finite."""
+    """One level of a schema. Its parts stay as in the spec, so a recursive schema is finite."""
 
     keywords: Schema
     types: list[str]
@@ -58,7 +58,7 @@ class SchemaNode:
 
 
 class SchemaGraph:
-    """The nodes read so far."""
+    """Reads schemas as nodes, and keeps each node for the next time that it is met."""
 
     def __init__(self, resolve: Resolve) -> None:
         self._resolve = resolve
@@ -75,7 +75,7 @@ class SchemaGraph:
         return self._read[key][1]
 
     def members(self, node: SchemaNode) -> Mapping[str, SchemaNode]:
-        """Those that a request may set."""
+        """Gives the members of an object that a request may set."""
         if node not in self._members:
             members = {str(name): self.of(source) for name, source in node.properties.items()}
             self._members[node] = {n: m for n, m in members.items() if not m.is_read_only}
@@ -85,8 +85,8 @@ class SchemaGraph:
         flat = flatten(source, self._resolve)
         if not _CONDITIONAL.isdisjoint(flat):
             flat = flat | {"properties": self._possible_members(source, flat)}
-        schema, branches = self._unwrapped(_with_subtypes(flat, source))
-        keywords = sound_keywords(schema)
+        schema, branches = self._unwrapped(_add_subtypes(flat, source))
+        keywords = keep_sound_keywords(schema)
         properties, required = schema.get("properties"), schema.get("required")
         more, items = schema.get("additionalProperties"), schema.get("items")
         # Null is kept apart, since only a JSON body can carry it.
@@ -101,7 +101,7 @@ class SchemaGraph:
             keywords=keywords,
             types=types,
             description=prose(schema.get("description")),
-            remarks=remarks(schema),
+            remarks=write_remarks(schema),
             is_nullable=allows_null or True in (schema.get("nullable"), schema.get("x-nullable")),
             is_read_only=schema.get("readOnly") is True,
             is_closed=more is False,
@@ -119,7 +119,7 @@ class SchemaGraph:
         )
 
     def _possible_members(self, source: Schema, flat: Schema) -> dict[str, Any]:
-        """Its own members, and those that it has on a condition, which the service checks."""
+        """Adds to a schema's members those that it has on a condition that the service checks."""
         resolve, pending, seen = self._resolve, [source], set()
         variants: dict[str, list[Any]] = {}
         while pending:
@@ -141,7 +141,7 @@ class SchemaGraph:
         return own | {name: {"anyOf": variants[name]} for name in variants if name not in own}
 
     def _unwrapped(self, schema: Schema) -> tuple[Schema, list[Any]]:
-        """The schema and its real alternatives. Many a oneOf only means nullable, or an enum."""
+        """Splits off a schema's real alternatives; many a oneOf only means nullable or enum."""
         for _ in range(_MAX_UNWRAPPED):
             given = schema.get("oneOf") or schema.get("anyOf")
             if not isinstance(given, list):
@@ -167,7 +167,7 @@ def _members(schema: Schema, keyword: str = "properties") -> dict[str, Any]:
     return given if isinstance(given, dict) else {}
 
 
-def _with_subtypes(schema: Schema, source: Any) -> Schema:
+def _add_subtypes(schema: Schema, source: Any) -> Schema:
     """A base offers its subtypes as branches. A subtype inherits that offer, and drops it."""
     if "discriminator" not in schema and "oneOf" not in schema:
         return schema

@@ -45,8 +45,8 @@ def _kind(scheme: Scheme) -> str:
     return str(scheme.get("scheme", "")).lower() if kind == "http" else kind
 
 
-def credential_for(scheme: Scheme, value: Any) -> Credential:
-    """Checked, but an OAuth2 client may still lack what only an operation can tell."""
+def parse_credential(scheme: Scheme, value: Any) -> Credential:
+    """Makes a checked `auth` of the value. An OAuth2 client may still lack its URL and scopes."""
     if isinstance(value, httpx.Auth):
         return value
     if isinstance(value, str):
@@ -60,8 +60,8 @@ def credential_for(scheme: Scheme, value: Any) -> Credential:
     implied = "oauth2" if _kind(scheme) in _TOKEN_KINDS else _kind(scheme)
     given = {"type": implied} | respell(value, ["type", "token_url"])
     if str(given["type"]).lower() == "oauth2" and not given.get("token_url"):
-        return _checked(given | {"token_url": _ANY_ADDRESS}) | {"token_url": ""}
-    return _checked(given)
+        return _check_auth(given | {"token_url": _ANY_ADDRESS}) | {"token_url": ""}
+    return _check_auth(given)
 
 
 def _from_text(scheme: Scheme, text: str) -> Auth:
@@ -87,7 +87,7 @@ def _from_text(scheme: Scheme, text: str) -> Auth:
     raise DefinitionError("is of no type that text can serve; give an auth such as ApiKey")
 
 
-def _checked(auth: dict[str, Any]) -> dict[str, Any]:
+def _check_auth(auth: dict[str, Any]) -> dict[str, Any]:
     if any(placeholder.is_argument for placeholder in placeholders_in(all_text(auth))):
         raise DefinitionError("holds an argument; write a reference, such as ${env:NAME}")
     try:
@@ -97,8 +97,10 @@ def _checked(auth: dict[str, Any]) -> dict[str, Any]:
     return dict(definition.options["auth"])
 
 
-def completed(credential: Credential, scheme: Scheme, scopes: Any, server: str) -> Credential:
-    """An OAuth2 client gets the token URL and the scopes that it lacks from the spec."""
+def complete_credential(
+    credential: Credential, scheme: Scheme, scopes: Any, server: str
+) -> Credential:
+    """Gives an OAuth2 client the token URL and the scopes that it lacks, from the spec."""
     if not isinstance(credential, dict) or credential["type"] != "oauth2":
         return credential
     refreshes = bool(credential.get("refresh_token"))

@@ -8,12 +8,12 @@ from http_tool_adapters.data.values import clip, plain
 from http_tool_adapters.definition.options import did_you_mean
 from http_tool_adapters.errors import DefinitionError, SetupError, located
 from http_tool_adapters.sources.given_options import AUTHORIZATION, Place, place_of
-from http_tool_adapters.sources.openapi.operations import Operation
+from http_tool_adapters.sources.openapi.operations import SpecOperation
 from http_tool_adapters.sources.openapi.schemes import (
     CERTIFICATE,
     Credential,
-    completed,
-    credential_for,
+    complete_credential,
+    parse_credential,
     scheme_place,
 )
 from http_tool_adapters.sources.openapi.spec import Spec
@@ -33,8 +33,8 @@ class Placed(NamedTuple):
     places: set[Place]
 
 
-def schemes_of(spec: Spec) -> dict[str, Any]:
-    """Each security scheme by name, as a copy. One that cannot be read is empty."""
+def read_schemes(spec: Spec) -> dict[str, Any]:
+    """Copies each security scheme, by name. One that cannot be read is empty."""
     components = spec.root.get("components")
     declared = spec.root.get("securityDefinitions") or (
         components.get("securitySchemes") if isinstance(components, Mapping) else None
@@ -56,10 +56,10 @@ class Security:
         given: Mapping[str, Any] | None,
         options: Mapping[str, Any],
         supplied: Iterable[Place],
-        operations: Collection[Operation],
+        operations: Collection[SpecOperation],
     ) -> None:
         """`options` are the developer's others, and `supplied` the places that they fill."""
-        self.schemes, self._root = schemes_of(spec), spec.root
+        self.schemes, self._root = read_schemes(spec), spec.root
         self._auth_place = place_of(options["auth"]) if "auth" in options else None
         self._filled = {*supplied, self._auth_place}
         if options.get("tls", {}).get("certs"):
@@ -78,11 +78,11 @@ class Security:
             )
             raise SetupError(f"credentials: {name}: the spec has no such scheme{hint}")
         try:
-            return credential_for(self.schemes[name], value)
+            return parse_credential(self.schemes[name], value)
         except DefinitionError as error:
             raise SetupError(*located(f"credentials: {name}", error)) from None
 
-    def _never_required(self, operations: Iterable[Operation]) -> list[str]:
+    def _never_required(self, operations: Iterable[SpecOperation]) -> list[str]:
         """The given schemes that the spec defines and then forgets to ask for."""
         unseen = dict.fromkeys(self._given)
         for operation in operations if unseen else ():
@@ -90,7 +90,7 @@ class Security:
                 unseen.pop(name, None)
         return list(unseen)
 
-    def place(self, operation: Operation, server: str) -> Placed:
+    def place(self, operation: SpecOperation, server: str) -> Placed:
         choices = self._choices(operation)
         if choices is None:  # the spec says nothing of this operation
             choices = [{name: None} for name in self._by_default]
@@ -105,7 +105,7 @@ class Security:
         is_lacking = wanted and not met and self._auth_place is None
         return Placed({"security": wanted[:_MAX_ALTERNATIVES]} if is_lacking else {}, set())
 
-    def _choices(self, operation: Operation) -> list[_Requirement] | None:
+    def _choices(self, operation: SpecOperation) -> list[_Requirement] | None:
         given = operation.fields.get("security")
         if given is None:
             given = self._root.get("security") or None  # here, an empty list exempts nothing
@@ -121,7 +121,7 @@ class Security:
         return name in self._given or scheme_place(self.schemes.get(name, {})) in self._filled
 
     def _clash(self, choice: _Requirement) -> str:
-        """Two of its schemes whose credentials differ, and would replace one another."""
+        """Names two of the schemes whose different credentials would replace one another."""
         first_at: dict[Place, str] = {}
         for name in filter(self._given.__contains__, choice):
             other = first_at.setdefault(place_of(self._given[name]), name)
@@ -133,7 +133,9 @@ class Security:
         by_place = {}
         for name in filter(self._given.__contains__, choice):
             try:
-                credential = completed(self._given[name], self.schemes[name], choice[name], server)
+                credential = complete_credential(
+                    self._given[name], self.schemes[name], choice[name], server
+                )
             except DefinitionError as error:
                 raise SetupError(*located(f"credentials: {name}", error)) from None
             by_place[place_of(credential)] = credential

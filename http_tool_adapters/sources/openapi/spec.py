@@ -47,7 +47,7 @@ class Spec:
         self._targets: dict[str, Any] = {}
 
     def resolve(self, node: Mapping[str, Any]) -> Any:
-        """What the node's $ref names."""
+        """Gives what the node's $ref names."""
         ref = str(node["$ref"])
         if ref not in self._targets:
             uri, fragment = urldefrag(ref if ref.startswith("#") else urljoin(self._base, ref))
@@ -60,7 +60,7 @@ class Spec:
         return self._targets[ref]
 
     def follow(self, node: Any) -> dict[str, Any]:
-        """A path item, parameter, body or response, however it is referred to."""
+        """Gives a path item, parameter, body or response, following any chain of $ref to it."""
         for _ in range(_MAX_REF_CHAIN):
             if not isinstance(node, Mapping):
                 raise DefinitionError(f"expected a mapping, found {type(node).__name__}")
@@ -72,7 +72,7 @@ class Spec:
         raise DefinitionError("has a $ref that leads back to itself")
 
     def _locate(self, uri: str) -> str:
-        """Where a document is. Those named from `$self` lie as they do from this one."""
+        """Maps a URI that is relative to `$self` to the same place relative to the spec."""
         if uri == self._base:
             return self.uri
         if self._base == self.uri or origin_of(uri) != origin_of(self._base) or not self.uri:
@@ -85,7 +85,7 @@ class Spec:
     def _document(self, uri: str) -> Fragments:
         if uri not in self._documents:
             try:
-                self._documents[uri] = Fragments(_with_absolute_refs(self._load(uri), uri))
+                self._documents[uri] = Fragments(_make_refs_absolute(self._load(uri), uri))
             except HttpToolError as error:
                 self._documents[uri] = error  # so that it is not fetched again for each operation
         if isinstance(document := self._documents[uri], HttpToolError):
@@ -116,7 +116,7 @@ def _local_path(uri: str) -> Path | None:
     return Path(url2pathname(parts.path)).resolve() if is_local else None
 
 
-def _with_absolute_refs(document: Any, uri: str) -> Any:
+def _make_refs_absolute(document: Any, uri: str) -> Any:
     """Makes each $ref of a further document mean the same wherever it is met."""
     for node in mappings_in(document):
         if isinstance(node.get("$ref"), str):

@@ -24,7 +24,7 @@ _OWN = ("authType", "authValue", *_RENAMED)
 
 
 def is_api_call(data: Mapping[str, Any], in_native_form: bool) -> bool:
-    """By a key of its own, or, with only shared keys, by what a native tool never has.
+    """Tells this format by a key of its own, or else by what a native tool never has.
 
     A mistake in a native tool must not be taken for this format, which turns on every override.
     """
@@ -54,12 +54,12 @@ def from_api_call(data: Mapping[str, Any], faults: list[str], has_auth: bool) ->
     options.setdefault("name", name_from_address(str(method), str(options.get("url", ""))))
     options["overrides"] = list(OVERRIDES)
     if isinstance(options.get("headers"), str):
-        options["headers"] = _headers(options["headers"], options["name"])
+        options["headers"] = _parse_headers(options["headers"], options["name"])
     kind, value = str(given.get("authType", "NONE")).strip().upper(), given.get("authValue")
     if kind not in ("NONE", "BEARER", "BASIC"):
         faults.append("authType: must be NONE, BEARER or BASIC")
     elif kind != "NONE" and value is not None:
-        text = _without_arguments(str(value))
+        text = _escape_arguments(str(value))
         options["auth"] = basic_from_text(text) if kind == "BASIC" else Bearer(text)
     elif kind != "NONE" and not has_auth and not _has_authorization(options.get("headers")):
         faults.append(
@@ -68,8 +68,8 @@ def from_api_call(data: Mapping[str, Any], faults: list[str], has_auth: bool) ->
     return options
 
 
-def _without_arguments(secret: str) -> str:
-    """In a password, `$<x>` is chance. Only a reference is meant as one."""
+def _escape_arguments(secret: str) -> str:
+    """Keeps only references as placeholders: in a password, `$<x>` is there by chance."""
     return re.sub(PLACEHOLDER, lambda m: m[0] if ":" in m[0] else as_literal(m[0]), secret)
 
 
@@ -77,7 +77,7 @@ def _has_authorization(headers: Any) -> bool:
     return isinstance(headers, Mapping) and bool(header_value(headers, "authorization"))
 
 
-def _headers(text: str, name: str) -> dict[str, Any] | None:
+def _parse_headers(text: str, name: str) -> dict[str, Any] | None:
     with suppress(ValueError, RecursionError):
         if isinstance(headers := json.loads(text), dict):
             return headers

@@ -8,7 +8,7 @@ from http_tool_adapters.data.values import clip
 from http_tool_adapters.definition.options import OPTION_NAMES, unknown_keys
 from http_tool_adapters.errors import DefinitionError
 from http_tool_adapters.sources.kinds import check_kind, kind_of, name_unsupported
-from http_tool_adapters.sources.merging import applicable_fixed, merge_options
+from http_tool_adapters.sources.merging import merge_options, narrow_fixed
 from http_tool_adapters.sources.tool_files.api_call import from_api_call, is_api_call
 from http_tool_adapters.sources.tool_files.gateway import from_gateway, is_gateway
 
@@ -38,7 +38,7 @@ class Entry(NamedTuple):
         defaults, own = self.defaults or {}, self._options(faults, options)
         merged = merge_options(defaults, own, options)
         if not is_alone and "fixed" in merged:
-            first, last = (applicable_fixed(merged, o.get("fixed")) for o in (defaults, options))
+            first, last = (narrow_fixed(merged, o.get("fixed")) for o in (defaults, options))
             merged = merge_options({**defaults, "fixed": first}, own, {**options, "fixed": last})
         try:
             tool = make(**merged)

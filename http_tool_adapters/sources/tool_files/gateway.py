@@ -22,11 +22,11 @@ def is_gateway(data: Mapping[str, Any]) -> bool:
 
 
 def from_gateway(data: Mapping[str, Any], faults: list[str]) -> dict[str, Any]:
-    data = _section(data, "", (*_KEPT, *_BOOKKEEPING, "backend"), faults)
-    backend = _section(data["backend"], "backend.", ("kind", "options"), faults)
+    data = _read_section(data, "", (*_KEPT, *_BOOKKEEPING, "backend"), faults)
+    backend = _read_section(data["backend"], "backend.", ("kind", "options"), faults)
     if str(backend.get("kind")).lower() != "http":
         raise DefinitionError(f"backend.kind: {backend.get('kind')!r} is not supported, only Http")
-    given = _section(backend.get("options"), "backend.options.", _OPTIONS, faults)
+    given = _read_section(backend.get("options"), "backend.options.", _OPTIONS, faults)
     options = {key: data[key] for key in _KEPT if key in data}
     options |= {key: given[key] for key in _SAME_OPTIONS if given.get(key) not in (None, "")}
     options.setdefault("method", "POST")
@@ -34,7 +34,7 @@ def from_gateway(data: Mapping[str, Any], faults: list[str]) -> dict[str, Any]:
     options["follow_redirects"] = given.get("followRedirect")
     if given.get("response_at"):
         options["response_path"] = given["response_at"]
-    tls = _section(given.get("tls") or {}, "backend.options.tls.", _TLS_KEYS, faults)
+    tls = _read_section(given.get("tls") or {}, "backend.options.tls.", _TLS_KEYS, faults)
     tls |= {key: given[f"tls.{key}"] for key in _TLS_KEYS if f"tls.{key}" in given}
     enabled = str(tls.pop("enabled", None)).lower()
     if enabled == "true":
@@ -46,7 +46,9 @@ def from_gateway(data: Mapping[str, Any], faults: list[str]) -> dict[str, Any]:
     return options
 
 
-def _section(given: Any, place: str, known: tuple[str, ...], faults: list[str]) -> dict[str, Any]:
+def _read_section(
+    given: Any, place: str, known: tuple[str, ...], faults: list[str]
+) -> dict[str, Any]:
     if not isinstance(given, Mapping):
         raise DefinitionError(f"{place.rstrip('.')}: must be a mapping")
     section = respell(given, known)

@@ -71,7 +71,7 @@ class ListedSource(NamedTuple):
         return self.source if is_endpoint else given
 
     def load(self, load: Load, defaults: Mapping[str, Any], options: Mapping[str, Any]) -> Loaded:
-        """`options` win over its own arguments and amendments, and those over `defaults`."""
+        """Loads it. `options` win over its arguments and amendments, and those over `defaults`."""
         shared = {key: defaults[key] for key in _SHARED if key in defaults}
         merged = merge_options(shared, self.arguments, options)
         # A name that is fixed for all the file's tools need not be an argument of this source.
@@ -139,7 +139,7 @@ def check_one_origin(option: str, addresses: Iterable[str]) -> None:
 
 
 def _origin(address: str) -> object:
-    """Where a reference stands in it, only the same text is known to be the same origin."""
+    """Gives the origin or, if a reference stands in that, its text: nothing more is known."""
     start = _AUTHORITY.match(address.strip())
     text = start[0] if start else address
     return text if placeholders_in(text) else origin_of(text)

@@ -17,7 +17,7 @@ from http_tool_adapters.errors import DefinitionError, warn
 from http_tool_adapters.sources.tool_files.entries import VERSION
 
 
-def native_tools(definitions: Iterable[Definition]) -> list[dict[str, Any]]:
+def write_native_tools(definitions: Iterable[Definition]) -> list[dict[str, Any]]:
     variables: dict[str, str | int] = {}
 
     def as_reference(definition: Definition, field: str) -> str:
@@ -61,7 +61,7 @@ def _lift_schemas(tools: list[dict[str, Any]]) -> dict[str, str]:
 def save_file(definitions: Iterable[Definition], path: Path) -> None:
     from http_tool_adapters.sources.yaml_text import dump_yaml  # PyYAML is slow to load
 
-    tools = native_tools(definitions)
+    tools = write_native_tools(definitions)
     schemas = _lift_schemas(tools)
     document = {"version": VERSION, "tools": tools, **({"schemas": schemas} if schemas else {})}
     if path.suffix.lower() == ".json":
