@@ -115,7 +115,9 @@ class Sandbox:
         try:
             # Compiled and not run, to learn whether it is an expression.
             self._let_run(
-                session.worker_pid, session.feed_run, f"lambda: ({last}\n) or _[{last}\n]"
+                session.worker_pid,
+                session.feed_run,
+                f"async def _check(): ({last}\n) or _[{last}\n]",
             )
         except (MontySyntaxError, MontyRuntimeError):
             return self._code

@@ -13,8 +13,6 @@ def _as_data(value, isinstance=isinstance, iter=iter, len=len, list=list, dict=d
     # A view or an iterator would leave as "<map object>". The budget keeps large results quick.
     budget = [100_000]
     def convert(value, depth):
-        if isinstance(value, single):
-            return value
         if not isinstance(value, (list, dict)):
             try:
                 items = iter(value)
@@ -25,9 +23,10 @@ def _as_data(value, isinstance=isinstance, iter=iter, len=len, list=list, dict=d
             return value
         budget[0] -= len(value)
         if isinstance(value, dict):
-            return {key: convert(member, depth + 1) for key, member in value.items()}
-        return [convert(item, depth + 1) for item in value]
-    return convert(value, 0)
+            return {k: v if isinstance(v, single) else convert(v, depth + 1)
+                    for k, v in value.items()}
+        return [v if isinstance(v, single) else convert(v, depth + 1) for v in value]
+    return value if isinstance(value, single) else convert(value, 0)
 
 def _request(*request, isinstance=isinstance, str=str):
     value = _host(*_as_data(request))
@@ -46,7 +45,7 @@ def read_answer(handle):
     return _request("read_answer", handle)
 """
 
-_FENCE = re.compile(r"\s*+(?P<fence>`{3,}+|~{3,}+)[^\n`]*\n(?P<code>.*)", re.S)
+_OPENING_FENCE = re.compile(r"\s*+(`{3,}+|~{3,}+)(?:[^\n`]*+\n|(?:python3?|py) )?")
 _TOKEN = re.compile(
     r"""(?P<quote>'''|\"\"\")(?:\\.|(?!(?P=quote)).)*+(?P=quote)?"""
     r"""|'(?:\\.|[^'\n])*+'?|"(?:\\.|[^"\n])*+"?|\#[^\n]*|\\\r?\n"""
@@ -57,11 +56,10 @@ _TOKEN = re.compile(
 
 def remove_fence(code: str) -> str:
     """The code inside a Markdown fence, if it starts with one."""
-    if not (fenced := _FENCE.match(code)):
+    if not (opening := _OPENING_FENCE.match(code)):
         return code
-    inside = fenced["code"].rstrip()
-    if inside.endswith(fenced["fence"]):
-        inside = inside.rstrip(fenced["fence"][0])
+    rest, fence = code[opening.end() :], opening[1]
+    inside = rest.rpartition(fence)[0].rstrip(fence[0]) if fence in rest else rest
     return textwrap.dedent(inside.replace("\r\n", "\n"))
 
 

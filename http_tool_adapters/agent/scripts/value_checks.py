@@ -21,6 +21,7 @@ _VALUE, _CONTAINER = 32, 96
 _CHUNK = 2**20
 _MAX_DIGITS = 4300  # Python's own limit, since converting more takes quadratic time
 _TOO_MANY_DIGITS = 10**_MAX_DIGITS
+_SMALL = frozenset({float, bool, type(None)})
 _COLLECTION = (list, tuple, set, frozenset)
 _JSON_START = re.compile(r"[\s\ufeff\xef\xbb\xbf\xfe\xff\0]*+[\[{]")  # after any byte order mark
 _DECIMAL = re.compile(
@@ -45,12 +46,7 @@ class _Meter:
         self._known: dict[int, tuple[int, int, Any]] = {}  # holds each value, so its ID stays its
 
     def measure(self, value: Any, depth: int) -> tuple[int, int]:
-        kind = type(value)
-        if kind is str and len(value) < _VALUE:
-            return _VALUE + len(value), 0
-        if kind is float or kind is bool or value is None:
-            return _VALUE, 0
-        if kind is int:
+        if type(value) is int:
             if abs(value) >= _TOO_MANY_DIGITS:
                 self._refuse(f"has an integer of over {_MAX_DIGITS:,} digits")
             return _VALUE + value.bit_length() // 3, 0
@@ -65,10 +61,14 @@ class _Meter:
         parts = _parts_of(value)
         size, height = _VALUE + _text_size(value) if parts is None else _CONTAINER, 0
         for part in parts or ():
-            if size > self._limit:
-                break
-            part_size, part_height = self.measure(part, depth + 1)
-            size, height = size + part_size, max(height, part_height + 1)
+            kind = type(part)
+            if kind is str and len(part) < _VALUE:  # most values are small, and need no call
+                size += _VALUE + len(part)
+            elif kind in _SMALL or (kind is int and part.bit_length() < 64):
+                size += _VALUE
+            elif size <= self._limit:
+                part_size, part_height = self.measure(part, depth + 1)
+                size, height = size + part_size, max(height, part_height + 1)
         if size > self._limit:
             self._refuse(f"would take over {self._limit / 2**20:g} MiB when written out")
         return size, height
@@ -78,10 +78,10 @@ class _Meter:
 
 
 def _parts_of(value: Any) -> Iterator[Any] | None:
-    if isinstance(value, MontyClassProxy | MontyClassTypeProxy):
-        return chain([value.name], *value.attributes.items())
     if isinstance(value, dict):
         return chain(value, value.values())
+    if isinstance(value, (MontyClassProxy, MontyClassTypeProxy)):
+        return chain([value.name], *value.attributes.items())
     # A named tuple is printed with its names.
     return chain(value, getattr(value, "_fields", ())) if isinstance(value, _COLLECTION) else None
 
