@@ -21,6 +21,7 @@ T = TypeVar("T")
 MAX_REPLY = 3000
 _MAX_QUERIES = 12
 _MAX_MATCHES = 8
+_MAX_OF_A_PATH = 5
 _SEPARATOR = re.compile(r"[,;\n]")
 # The characters in which a signature gives details, and those in which it gives optional names.
 _EXACT_ROOM, _BEST_ROOM, _SECOND_ROOM, _OTHER_ROOM = (600, 900), (320, 600), (0, 170), (0, 90)
@@ -38,6 +39,11 @@ class Found(NamedTuple):
     match: Match | None
     rank: int
 
+    @property
+    def is_first(self) -> bool:
+        """A path's operations are all as good as its first, unless there are very many."""
+        return self.rank < (_MAX_OF_A_PATH if self.match and self.match.is_exact else 1)
+
 
 def introduce_apis(definitions: Sequence[Definition]) -> str:
     """Such as `30 operations of Billing (invoices, refunds) and 2 of Weather`."""
@@ -50,7 +56,7 @@ def introduce_apis(definitions: Sequence[Definition]) -> str:
     for api, count in apis:
         name = clip(api, max(room // 2, 30)) or ("other APIs" if apis[1:] else "the API")
         topics = _join_within([tag for tag, _ in tags[api].most_common(6)], room - len(name) - 20)
-        part = f"{count} {'of' if parts else 'operations of'} {name}"
+        part = f"{count} of {name}" if parts else f"{count} operation{'s' * (count > 1)} of {name}"
         parts.append(f"{part} ({topics})" if topics else part)
     others = len(definitions) - sum(count for _, count in apis)
     return ", ".join([*parts, f"{others} more"] if others else parts) or "0 operations"
@@ -135,10 +141,11 @@ def show_matches(
     if text.strip() in ("", "*"):
         return list_groups(finder.entries, room)
     found, notes = search_each(finder, text)
-    firsts = sum(not each.rank or bool(each.match and each.match.is_exact) for each in found)
+    firsts = sum(each.is_first for each in found)
     share = max(room * 5 // 6 - 40, 0) // firsts
     lines = [_write_line(each, definitions, share, firsts) for each in found]
-    if any(re.search(r":\[?file\b", line) for line in lines[:firsts]):
+    bests = (line for line, each in zip(lines, found, strict=True) if each.is_first)
+    if any(re.search(r":\[?file\b", line) for line in bests):
         notes.append(_FILE)
     return _fit_reply(lines, notes, room)
 
@@ -153,13 +160,14 @@ def _write_line(
     query, match, rank = found
     if match is None:
         return say_no_match(query)
-    if match.is_exact:
-        room, most = _EXACT_ROOM if firsts == 1 else _BEST_ROOM
+    if found.is_first:
+        room, most = _EXACT_ROOM if match.is_exact and firsts == 1 else _BEST_ROOM
     else:
-        room, most = (_BEST_ROOM, _SECOND_ROOM, _OTHER_ROOM)[min(rank, 2)]
+        room, most = _SECOND_ROOM if rank == 1 else _OTHER_ROOM
     usage = f" | {clip(match.usage, most)}" if match.usage else ""
     most = min(most, share - len(usage))
-    return signature_of(definitions[match.entry.name], min(room, most), most, query) + usage
+    asked = "" if match.is_exact or usage else query
+    return signature_of(definitions[match.entry.name], min(room, most), most, asked) + usage
 
 
 def _fit_reply(lines: list[str], notes: list[str], room: int) -> HttpResult:

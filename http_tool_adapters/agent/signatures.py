@@ -8,14 +8,18 @@ from http_tool_adapters.data.values import clip, dump
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.schema.file_arguments import is_base64, is_upload
 from http_tool_adapters.definition.schema.parameters import Parameter
+from http_tool_adapters.search.entry import _SENTENCE_END as SENTENCE_END
 from http_tool_adapters.search.entry import first_sentence
-from http_tool_adapters.search.wording import FILLER, nouns
+from http_tool_adapters.search.wording import COMMON_VERBS, FILLER, nouns
 
 _SHORT_TYPES = {"string": "str", "integer": "int", "boolean": "bool", "number": "float"}
 _TELLING_FORMATS = ("date", "date-time")
 _MAX_TYPES = 4
 _MAX_OPTIONAL = 60
+_NEVER_CUT = 2
 _MAX_DEFAULT = 40
+_MAX_QUOTE = 160
+_EMPTY_WORDS = frozenset(nouns(" ".join(FILLER | COMMON_VERBS)))
 
 
 class Detail(NamedTuple):
@@ -39,29 +43,40 @@ def signature_of(definition: Definition, room: int, most: int = 0, query: str = 
     A model cannot guess the names of arguments, so the brief form may take `most` characters for
     them, and then keeps those that the query speaks of. Required arguments are never left out.
     """
-    parameters = sorted(definition.signature.parameters.values(), key=lambda p: not p.required)
-    forms = _forms(definition, parameters, room, max(room, most), query)
-    for line, limit in forms:
+    subjects = set(nouns(query)) - _EMPTY_WORDS
+    asked = subjects - set(nouns(definition.name))
+    for arguments, detail, limit in _forms(definition, room, max(room, most), asked):
+        line = _write(definition, arguments, detail)
         if len(line) <= limit:
             break
-    return line
+    return line + _quote(definition, subjects) if subjects.isdisjoint(nouns(line)) else line
 
 
 def _forms(
-    definition: Definition, parameters: list[Parameter], room: int, most: int, query: str
-) -> Iterator[tuple[str, int]]:
+    definition: Definition, room: int, most: int, asked: set[str]
+) -> Iterator[tuple[list[Parameter], Detail, int]]:
+    parameters = sorted(definition.signature.parameters.values(), key=lambda p: not p.required)
     needed = sum(parameter.required for parameter in parameters)
     if len(parameters) <= needed + _MAX_OPTIONAL:
         if room:
-            yield _write(definition, parameters, Detail(3, fields=8)), room // 2
+            yield parameters, Detail(3, fields=8), room // 2
             for depth in (3, 2, 1):
-                yield _write(definition, parameters, Detail(depth, plain_text=True, fields=8)), room
-            yield _write(definition, parameters, _BRIEF._replace(fields=4)), most
-        yield _write(definition, parameters, _BRIEF), most
-    asked = set(nouns(query)) - FILLER - set(nouns(definition.name))
-    parameters.sort(key=lambda p: (not p.required, *_rank_optional(p, asked)))
-    for count in reversed(range(needed, min(len(parameters), needed + _MAX_OPTIONAL))):
-        yield _write(definition, parameters[:count], _BRIEF), most
+                yield parameters, Detail(depth, plain_text=True, fields=8), room
+            for depth in (2, 1):
+                yield parameters, _BRIEF._replace(depth=depth, fields=6), most
+        yield parameters, _BRIEF, most
+    # To cut one or two would save next to nothing, and might cost a turn.
+    if len(parameters) > needed + _NEVER_CUT:
+        parameters.sort(key=lambda p: (not p.required, *_rank_optional(p, asked)))
+        for count in reversed(range(needed, min(len(parameters), needed + _MAX_OPTIONAL))):
+            yield parameters[:count], _BRIEF, most
+
+
+def _quote(definition: Definition, subjects: set[str]) -> str:
+    """Why a tool matched, where its signature does not show it: a free path's may name the path."""
+    sentences = SENTENCE_END.split(definition.description)
+    quoted = [sentence for sentence in sentences if not subjects.isdisjoint(nouns(sentence))]
+    return f". {clip('. '.join(quoted), _MAX_QUOTE)}" if quoted else ""
 
 
 def _rank_optional(parameter: Parameter, asked: set[str]) -> tuple[int, bool, bool]:
@@ -160,7 +175,7 @@ def _write_returns(definition: Definition, count: int) -> str:
 def _write_summary(definition: Definition, detail: Detail) -> str:
     summary = clip(first_sentence(definition.description), detail.summary)
     method = str(definition.method)
-    if definition.guide:
+    if definition.guide or definition.method.placeholders:
         method = "read" if definition.is_always_safe else "write"
     if detail.plain_text and set(nouns(summary)) - FILLER <= set(nouns(definition.name)):
         return method if summary.isascii() else f"{method}: {summary}"  # the name says as much

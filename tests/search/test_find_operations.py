@@ -209,3 +209,11 @@ def test_any_query_gets_a_reply_that_fits(billing, max_chars):
         reply = tool.call({"query": " ".join(chance.choices(pieces, k=chance.randrange(30)))})
         assert reply.body
         assert len(reply.for_model()) <= min(max_chars, 3000)
+
+
+def test_a_free_path_is_found_by_what_the_user_said_of_the_api(billing):
+    about = "A shop. /parcels lists parcels by status. /stock counts what is left."
+    shop = HttpToolkit.from_base_url("http://shop.test", description=about)
+    line = find(billing + shop, "list parcels")["body"][0]
+    assert line.startswith("get(path")
+    assert line.endswith("/parcels lists parcels by status")
