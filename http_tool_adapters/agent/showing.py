@@ -89,7 +89,7 @@ def _text(kept: Kept, reading: Reading, max_chars: int, wanted_headers: tuple[st
     notes += describe_gaps(answer)
     if answer.status == HTTPStatus.PARTIAL_CONTENT and answer.pages == 1:
         notes.append("This is only a part of what the service has")
-    if answer.pages > 1 and len(find_lists(body)) > 1:
+    if answer.pages > 1 and sum(keys[-1:] != ("edges",) for keys in find_lists(body)) > 1:
         notes.append("Only the main list is joined; what is beside it is of one page")
     unused = {k: v for k, v in (source.unused or {}).items() if getattr(reading, k) is not None}
     # Once the pages have been followed to their end, the rows fetched are all the rows.

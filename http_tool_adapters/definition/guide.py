@@ -5,11 +5,17 @@ from typing import NamedTuple, Protocol
 
 
 class NestedField(NamedTuple):
-    """Something that a tool gives when asked for it. A search for it finds that tool."""
+    """Something that a tool gives when asked for it. A search for it finds that tool.
+
+    One with no way is the tool's own value.
+    """
 
     way: tuple[str, ...]  # the names that lead from the tool's own value to it, its own last
     description: str
-    usage: Callable[[], str]  # a line on how to ask for it; many are indexed, and few are shown
+    holder: str  # the name of the type that has it
+    type_name: str  # that of its rows or its value, unless that is plain
+    arguments: Sequence[str]
+    usage: Callable[[bool], str]  # writes how to ask for it: in detail, or briefly
 
 
 class Guide(Protocol):

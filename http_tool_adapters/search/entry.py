@@ -1,10 +1,10 @@
 """What the search knows of a tool."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from http_tool_adapters.definition.guide import Guide, NestedField
+from http_tool_adapters.definition.guide import Guide
 from http_tool_adapters.definition.model import Definition
 
 PLACEHOLDER = re.compile(r"\$[{<]\+?([^}>]*)[}>]")
@@ -68,12 +68,6 @@ class Entry(NamedTuple):
         items = schema.get("items")
         values = schema.get("enum") or (items.get("enum") if isinstance(items, dict) else None)
         return [value for value in (values or [])[:_MAX_CHOICES] if isinstance(value, str)]
-
-    def nested_entries(self) -> Iterator[tuple["Entry", NestedField]]:
-        """Each nested field as a tool of its own, whose path is the way down to it."""
-        for field in self.guide.nested_fields() if self.guide else ():
-            path = "/".join([*self.segments, *field.way])
-            yield Entry("", field.description, {}, self.method, path, safe=self.safe), field
 
 
 def entry_of(definition: Definition, url: str, schema: Mapping[str, Any]) -> Entry:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from http_tool_adapters.definition.guide import NestedField
 from http_tool_adapters.search.chains import best, searches_for_a_name, sources_of_matches
 from http_tool_adapters.search.embeddings import Embedder, Meanings
 from http_tool_adapters.search.entry import Entry
@@ -81,7 +82,11 @@ class Finder:
             share = _blend(_WEAK_IF_UNSURE, _WEAK_IF_SURE, coverage[ranked[0]])
             ranked = [p for p in ranked if scores[p] >= share * scores[ranked[0]]]
         return [
-            Match(self.entries[p], fields[p].usage() if p in fields else "", p in exact)
+            Match(
+                self.entries[p],
+                _write_usage(fields.get(p, ()), p in ranked[:1]),
+                p in exact,
+            )
             for p in dict.fromkeys([*exact, *ranked])
         ][:limit]
 
@@ -114,6 +119,14 @@ class Finder:
             return Finder(entries.copy, self._embedder)
 
         return lambda query, offered: finder_of(tuple(offered.items())).rank(query, _RETRIEVED)
+
+
+def _write_usage(fields: Sequence[NestedField], is_best: bool) -> str:
+    """Only the best tool's first field that has fields of its own is given in detail."""
+    detailed = next((field for field in fields if field.type_name or not field.way), None)
+    shown = fields if is_best else fields[:1]
+    text = " | ".join(filter(None, (field.usage(is_best and field is detailed) for field in shown)))
+    return text and f"selection: {text}"
 
 
 def _blend(if_unsure: float, if_sure: float, coverage: float) -> float:

@@ -8,6 +8,7 @@ from http_tool_adapters.definition.guide import NestedField
 from http_tool_adapters.search.bm25 import stem_words, word_scores
 from http_tool_adapters.search.chains import Scores
 from http_tool_adapters.search.entry import PLACEHOLDER, Entry, first_sentence
+from http_tool_adapters.search.nested import NestedIndex
 from http_tool_adapters.search.query import Query, Vocabulary, parse_query
 from http_tool_adapters.search.wording import IDENTIFIERS, terms
 
@@ -28,6 +29,8 @@ _DEPTH_PENALTY = 0.3
 # For a tool that lists, when a list is asked for, and for one that reads one thing, when that is.
 _NUMBER_BOOSTS = {False: 1.3, True: 1.15}
 _DEPRECATED = 0.8
+_BESIDE_NESTED = 0.6  # the weight of BM25 for a GraphQL tool, whose name says more
+_UNKNOWN_WORTH = 3.0  # of a word that only nested fields may have: about that of a rare one
 
 
 class WordMatches(NamedTuple):
@@ -36,7 +39,7 @@ class WordMatches(NamedTuple):
     scores: dict[int, float]
     # The share of the query's subjects that each tool has. One with none of them is absent.
     coverage: dict[int, float]
-    fields: dict[int, NestedField]  # the nested field that earned a tool its score
+    fields: dict[int, list[NestedField]]  # the nested fields that earned a tool its score
 
 
 class WordIndex:
@@ -44,23 +47,19 @@ class WordIndex:
 
     def __init__(self, entries: Sequence[Entry], kinds: Sequence[set[str]]) -> None:
         """`kinds` has the kinds of thing in each tool's answer."""
-        texts, scored = list(map(_texts, entries, kinds)), list(entries)
-        # Nested fields are scored at positions after the tools'.
-        self._fields: dict[int, tuple[int, NestedField]] = {}
-        for position, entry in enumerate(entries):
-            for nested, field in entry.nested_entries():
-                self._fields[len(scored)] = position, field
-                scored.append(nested)
-                texts.append(_texts(nested, set()))
+        texts, self._nested = list(map(_texts, entries, kinds)), NestedIndex(entries)
         self._scores = word_scores(texts, _WEIGHTS)
         self._priors: list[float] = [
             max(len(text["path"]), 1) ** -_DEPTH_PENALTY * _DEPRECATED**entry.is_deprecated
-            for entry, text in zip(scored, texts, strict=True)
+            for entry, text in zip(entries, texts, strict=True)
         ]
-        self._methods = [{e.method, "GET"} if e.is_read else {e.method} for e in scored]
-        self._takes_one = [bool(PLACEHOLDER.search("".join(e.segments[-1:]))) for e in scored]
+        self._methods = [{e.method, "GET"} if e.is_read else {e.method} for e in entries]
+        self._is_deprecated = [entry.is_deprecated for entry in entries]
+        self._takes_one = [bool(PLACEHOLDER.search("".join(e.segments[-1:]))) for e in entries]
         uses = Counter(word for text in texts for word in text["title"])
-        self._vocabulary = Vocabulary(self._scores.keys() | (), uses, stem_words(uses))
+        self._vocabulary = Vocabulary(
+            self._scores.keys() | self._nested.stems, uses, stem_words(uses)
+        )
 
     def parse(self, text: str) -> Query:
         return parse_query(text, self._vocabulary)
@@ -80,16 +79,32 @@ class WordIndex:
                 sums[position] += score
                 if word in query.subjects:
                     covered[position] += 1 / len(query.subjects)
-        found = WordMatches({}, {}, {})
-        for position in sorted(sums):
-            tool, field = self._fields.get(position, (position, None))
-            score = sums[position] * self.prior(position, query)
-            if score > found.scores.get(tool, 0):
-                found.scores[tool] = score
-                if position in covered:
-                    found.coverage[tool] = covered[position]
-                if field:
-                    found.fields[tool] = field
+        scores = {
+            position: sums[position] * self.prior(position, query) for position in sorted(sums)
+        }
+        found = WordMatches(scores, {p: covered[p] for p in scores if p in covered}, {})
+        return self._with_nested(found, sums, query) if self._nested.stems else found
+
+    def _with_nested(self, found: WordMatches, sums: Scores, query: Query) -> WordMatches:
+        """A field that has all of a query's words is as good as a tool could be."""
+        worths = [
+            max(
+                self._score_word(word).values(),
+                default=_UNKNOWN_WORTH if word in query.subjects else 0.0,
+            )
+            for word in query.words
+        ]
+        every = self._nested.match(query, worths)
+        for position, prior in self._nested.priors(query).items():
+            score = _BESIDE_NESTED * sums.get(position, 0)
+            if (matches := every.get(position)) and matches[0].score > score:
+                score, found.coverage[position] = matches[0].score, matches[0].coverage
+                found.fields[position] = [match.field for match in matches]
+            if score:  # as for a tool whose method the query implies, if it implies any
+                boost = _METHOD_BOOST if query.methods else 1
+                found.scores[position] = (
+                    score * prior * boost * _DEPRECATED ** self._is_deprecated[position]
+                )
         return found
 
     def _score_word(self, spellings: Mapping[str, float]) -> Scores:

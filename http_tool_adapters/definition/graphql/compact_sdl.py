@@ -8,6 +8,7 @@ import graphql
 from graphql import GraphQLField, GraphQLNamedType, GraphQLSchema
 
 from http_tool_adapters.data import conventions
+from http_tool_adapters.data.names import words
 from http_tool_adapters.data.values import clip
 from http_tool_adapters.definition.graphql.default_selection import naming_fields
 from http_tool_adapters.definition.graphql.schema import (
@@ -22,8 +23,9 @@ from http_tool_adapters.definition.graphql.schema import (
 )
 
 _PAGING = ("first", "after", "last", "before")
+_SORTING = re.compile("^(order|sort)")
 _MAX_CHOICES = 8
-_MAX_ARGUMENTS, _MAX_FIELDS, _MAX_PROSE = 170, 150, 200
+_MAX_ARGUMENTS, _MAX_FIELDS, _MAX_PROSE = 160, 150, 200
 _MAX_MEMBERS = 12
 
 
@@ -73,7 +75,7 @@ def _type_text(schema: GraphQLSchema, named: Any) -> str:
 
 
 def _field_text(name: str, field: Any) -> str:
-    arguments = [_field_text(each, field.args[each]) for each in _own_arguments(field)]
+    arguments = [_field_text(each, field.args[each]) for each in own_arguments(field)]
     default = default_of(field)
     # Whether an answer's field may be null does not change how it is selected.
     kind = str(field.type).replace("!", "") if isinstance(field, GraphQLField) else field.type
@@ -81,7 +83,7 @@ def _field_text(name: str, field: Any) -> str:
     return f"{name}{_enclosed(arguments)}: {kind}{ending}"
 
 
-def _own_arguments(field: Any) -> list[str]:
+def own_arguments(field: Any) -> list[str]:
     skipped = _PAGING if is_connection(named_type(field)) else ()
     return [name for name in _current(getattr(field, "args", {})) if name not in skipped]
 
@@ -98,34 +100,46 @@ def _enclosed(arguments: Sequence[str]) -> str:
     return f"({', '.join(arguments)})" if arguments else ""
 
 
-def write_usage(schema: GraphQLSchema, steps: Sequence[Step]) -> str:
-    """The selection that leads to the last field, with that field's arguments and some fields."""
-    *above, last = steps
-    text = _enclose(last.between, _use(schema, last.name, last.field))
+def write_usage(schema: GraphQLSchema, steps: Sequence[Step], in_detail: bool) -> str:
+    """The selection that leads to the last field; in detail, with its arguments and some fields."""
+    *above, (between, name, field) = steps
+    if in_detail:
+        inner = "" if is_leaf(field) else f" {{ {_sample(schema, named_type(field))} }}"
+        text = name + _enclosed(_detailed_arguments(field)) + inner
+    else:
+        way, row = row_type(named_type(field))
+        text = _head(name, field) + ("" if is_leaf(field) else f" {{ {enclose(way, row.name)} }}")
+    text = enclose(between, text)
     for between, name, field in reversed(above):
-        needed = [f"{each}: {field.args[each].type}" for each in required_arguments(field)]
-        text = _enclose((*between, name + _enclosed(needed)), text)
-    return f"selection: {text}"
+        text = enclose((*between, _head(name, field)), text)
+    return text
 
 
-def _use(schema: GraphQLSchema, name: str, field: GraphQLField) -> str:
-    needed = required_arguments(field)
-    # Enums and lists are the usual filters, and their values cannot be guessed.
-    names = sorted(
-        _own_arguments(field), key=lambda each: (each not in needed, _is_record(field, each))
+def write_root_usage(schema: GraphQLSchema, field: GraphQLField, in_detail: bool) -> str:
+    has_fields = fields_of(row_type(named_type(field))[1])
+    return _sample(schema, named_type(field)) if in_detail and has_fields else ""
+
+
+def _head(name: str, field: GraphQLField) -> str:
+    """A field with the arguments that pick what it gives."""
+    few = own_arguments(field) if len(field.args) <= 2 else []
+    return name + _enclosed(
+        [f"{n}: {field.args[n].type}" for n in required_arguments(field) or few]
     )
-    arguments = ["first|last: Int"] if is_connection(named_type(field)) else []
-    for each in names:
-        text = f"{each}: {_input_text(field.args[each], 1)}"
-        fits = each in needed or len(", ".join([*arguments, text])) <= _MAX_ARGUMENTS
-        arguments.append(text if fits else f"{each}: {field.args[each].type}")
-    head = name + _enclosed(arguments)
-    return head if is_leaf(field) else f"{head} {{ {_sample(schema, named_type(field))} }}"
 
 
-def _is_record(field: GraphQLField, argument: str) -> int:
-    """The number of members of an argument; short ones are written out first."""
-    return len(fields_of(named_type(field.args[argument])))
+def _detailed_arguments(field: GraphQLField) -> list[str]:
+    """The values of enums cannot be guessed, so they are written out while there is room."""
+    needed, arguments = required_arguments(field), field.args
+    texts = {name: _input_text(arguments[name], 1) for name in own_arguments(field)}
+    room = _MAX_ARGUMENTS
+    # The order of rows is asked for more often than any one filter.
+    for name in sorted(texts, key=lambda name: (not _SORTING.search(name), len(texts[name]))):
+        room -= len(texts[name])
+        if room < 0 and name not in needed:
+            texts[name] = str(arguments[name].type)
+    size = ["first: Int"] if is_connection(named_type(field)) else []
+    return [*size, *(f"{name}: {text}" for name, text in texts.items())]
 
 
 def _input_text(argument: Any, depth: int) -> str:
@@ -145,9 +159,9 @@ def outline_result(schema: GraphQLSchema, field: GraphQLField) -> str:
     between, row = row_type(named)
     members = [member.name for member in possible_types(schema, row)]
     if graphql.is_union_type(row) and len(members) <= _MAX_MEMBERS:
-        return _enclose(between, f"... on {'|'.join(members)}")
+        return enclose(between, f"... on {'|'.join(members)}")
     if between:
-        return _enclose(between, row.name)
+        return enclose(between, row.name)
     if not is_leaf(field) and not naming_fields(named) and len(fields_of(named)) <= _MAX_CHOICES:
         fields = fields_of(named)
         shown = (
@@ -163,21 +177,25 @@ def _sample(schema: GraphQLSchema, named: GraphQLNamedType) -> str:
     fields = fields_of(row)
     if not fields:
         members = "|".join(member.name for member in possible_types(schema, row))
-        text = f"... on {clip(members, _MAX_FIELDS)}" if members else row.name
-    else:
-        free = [n for n in _current(fields) if not is_connection(named_type(fields[n]))]
-        free = [n for n in free if not required_arguments(fields[n])]
-        free.sort(key=lambda name: (-conventions.interest(name), len(name)))
-        shown: list[str] = []
-        for name in dict.fromkeys([*naming_fields(row), *free]):
-            label = naming_fields(named_type(fields[name]))[-1:]
-            text = name if is_leaf(fields[name]) else _enclose((name,), *label) if label else ""
-            if text and len(" ".join([*shown, text])) <= _MAX_FIELDS:
-                shown.append(text)
-        text = " ".join([*shown, f"…{row.name}"] if len(shown) < len(fields) else shown)
-    counts = [name for name, field in fields_of(named).items() if between and is_leaf(field)]
-    return " ".join([*counts[:2], _enclose(between, text)])
+        return enclose(between, f"... on {clip(members, _MAX_FIELDS)}" if members else row.name)
+    free = [
+        name
+        for name in _current(fields)
+        if not is_connection(named_type(fields[name])) and not required_arguments(fields[name])
+    ]
+    # A short name is a plain fact; a long one, a special case.
+    free.sort(key=lambda name: len(words(name)) - conventions.interest(name) / 2)
+    shown: list[str] = []
+    for name in dict.fromkeys([*naming_fields(row), *free]):
+        labels = [n for n in naming_fields(named_type(fields[name])) if not conventions.is_state(n)]
+        text = name if is_leaf(fields[name]) else enclose([name], labels[-1]) if labels else ""
+        if text and len(" ".join([*shown, text])) <= _MAX_FIELDS:
+            shown.append(text)
+    text = " ".join([*shown, f"…{row.name}"] if len(shown) < len(fields) else shown)
+    counts = [name for name in fields_of(named) if between and words(name)[-1:] == ["count"]]
+    return " ".join([*counts[:1], enclose(between, text)])
 
 
-def _enclose(way: Sequence[str], text: str) -> str:
+def enclose(way: Sequence[str], text: str) -> str:
+    """The selection that has `text` at the end of a way down."""
     return "".join(f"{step} {{ " for step in way) + text + " }" * len(way)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from graphql import GraphQLField, GraphQLNamedType, GraphQLSchema, is_leaf_type
+from graphql import GraphQLField, GraphQLNamedType, GraphQLSchema, is_leaf_type, is_object_type
 
 from http_tool_adapters.definition.graphql import compact_sdl
 from http_tool_adapters.definition.graphql.schema import (
@@ -20,9 +20,9 @@ from http_tool_adapters.definition.graphql.schema import (
 )
 from http_tool_adapters.definition.guide import NestedField
 
-_MAX_WAY = 3
+_MAX_WAY, _MAX_CHOICES = 3, 20
 # A union or an interface with more members says little about what is found there.
-_MAX_MEMBERS = 8
+_MAX_MEMBERS = 5
 
 
 class FieldGuide(NamedTuple):
@@ -34,11 +34,18 @@ class FieldGuide(NamedTuple):
     takes_selection: bool
 
     def nested_fields(self) -> Sequence[NestedField]:
+        field = self.schema.root_fields(self.kind)[self.name]
+        choices = [
+            c for each in field.args.values() for c in getattr(named_type(each), "values", ())
+        ]
+        arguments = [*field.args, *choices[:_MAX_CHOICES]]
+        own = NestedField((), field.description or "", "", "", arguments, lambda _: "")
         if self.kind != "query" or not self.takes_selection:
-            return ()
+            return [own]
         if self.schema not in _nested:
             _nested[self.schema] = _find_nested(self.schema.types)
-        return _nested[self.schema].get(self.name, ())
+        usage = partial(compact_sdl.write_root_usage, self.schema.types, field)
+        return [own._replace(usage=usage), *_nested[self.schema][self.name]]
 
     def describe_type(self, name: str) -> str | None:
         return compact_sdl.describe(self.schema.types, name)
@@ -62,52 +69,66 @@ class _Visit(NamedTuple):
     root: str
     steps: tuple[compact_sdl.Step, ...]
     named: GraphQLNamedType
+    members: list[GraphQLNamedType]  # of a union or an interface: those that are first met here
 
 
 def _find_nested(schema: GraphQLSchema) -> dict[str, list[NestedField]]:
     """By root field: the fields of its own type, and of each type that it is the nearest to."""
     roots = fields_of(schema.query_type)
     found: dict[str, list[NestedField]] = {name: [] for name in roots}
-    pending = deque(_Visit(name, (), named_type(roots[name])) for name in _likeliest(roots))
-    seen = {row_type(visit.named)[1] for visit in pending} | {schema.query_type}
+    ends = {schema.query_type, schema.mutation_type}
+    seen = {row_type(named_type(field))[1] for field in roots.values()} | ends
+
+    def visit(root: str, steps: tuple[compact_sdl.Step, ...], named: GraphQLNamedType) -> _Visit:
+        members = possible_types(schema, row := row_type(named)[1])
+        new = [each for each in members if each not in seen and len(members) <= _MAX_MEMBERS]
+        seen.update([row, *new])
+        return _Visit(root, steps, named, new)
+
+    starts = ((name, named_type(roots[name])) for name in _likeliest(roots))
+    pending = deque(visit(name, (), named) for name, named in starts if named not in ends)
     while pending:
-        root, steps, named = pending.popleft()
-        way = tuple(step.name for step in steps)
-        for step in _steps_below(schema, named, seen):
-            usage = partial(compact_sdl.write_usage, schema, (*steps, step))
-            found[root].append(NestedField((*way, step.name), step.field.description or "", usage))
-            inner = named_type(step.field)
+        root, steps, named, members = pending.popleft()
+        for holder, step in _steps_below(named, members):
+            inner, down = named_type(step.field), (*steps, step)
             row = row_type(inner)[1]
-            if len(way) + 1 < _MAX_WAY and row not in seen and not is_leaf_type(row):
-                seen.add(row)
-                pending.append(_Visit(root, (*steps, step), inner))
+            gives = "" if is_leaf_type(row) else row.name
+            found[root].append(
+                NestedField(
+                    way=tuple(each.name for each in down),
+                    description=step.field.description or "",
+                    holder=holder.name,
+                    type_name=gives,
+                    arguments=compact_sdl.own_arguments(step.field) if step.field.args else (),
+                    usage=partial(compact_sdl.write_usage, schema, down),
+                )
+            )
+            if gives and len(down) < _MAX_WAY and row not in seen:
+                pending.append(visit(root, down, inner))
     return found
 
 
 def _steps_below(
-    schema: GraphQLSchema, named: GraphQLNamedType, seen: set[GraphQLNamedType | None]
-) -> Iterator[compact_sdl.Step]:
+    named: GraphQLNamedType, members: list[GraphQLNamedType]
+) -> Iterator[tuple[GraphQLNamedType, compact_sdl.Step]]:
+    """The fields of a type's rows, each after the type that has it."""
     between, row = row_type(named)
-    if row in (schema.query_type, schema.mutation_type):
-        return
-    own, members = fields_of(row), possible_types(schema, row)
+    own = fields_of(row)
     for name in _likeliest(own):
-        yield compact_sdl.Step(between, name, own[name])
-    # An interface is described by its own fields; a union, only by those of its members.
-    for member in members if len(members) <= _MAX_MEMBERS and not own else ():
-        if member not in seen:
-            fields = fields_of(member)
-            inside = (*between, f"... on {member.name}")
-            yield from (compact_sdl.Step(inside, n, fields[n]) for n in _likeliest(fields))
+        yield row, compact_sdl.Step(between, name, own[name])
+    for member in members:
+        fields, inside = fields_of(member), (*between, f"... on {member.name}")
+        for name in (name for name in _likeliest(fields) if name not in own):
+            yield member, compact_sdl.Step(inside, name, fields[name])
 
 
 def _likeliest(fields: Mapping[str, GraphQLField]) -> list[str]:
     """The current fields. Of those with one type, the first is the plainest way to it."""
 
-    def rank(name: str) -> tuple[bool, bool, bool]:
+    def rank(name: str) -> tuple[bool, ...]:
         field = fields[name]
         between, row = row_type(named_type(field))
-        is_namesake = name.lower().removesuffix("s") == row.name.lower()
+        is_namesake = name.lower().removesuffix("s") == row.name.lower() and is_object_type(row)
         return not is_namesake, bool(between) or is_list(field), not required_arguments(field)
 
     return sorted((name for name in fields if fields[name].deprecation_reason is None), key=rank)
