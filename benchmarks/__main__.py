@@ -9,7 +9,7 @@ from benchmarks.nginx import nginx
 
 PARTS = (
     "calls", "release", "scaling", "soak", "answers", "kept", "masking", "growth", "import",
-    "building", "import_growth",
+    "building", "import_growth", "formats",
 )  # fmt: skip
 
 
@@ -24,6 +24,7 @@ def main() -> None:
             calls,
             chart,
             costs,
+            formats,
             growth,
             import_growth,
             kept,
@@ -40,6 +41,7 @@ def main() -> None:
             "answers": lambda: costs.large_answers(server.serve),
             "kept": lambda: kept.run(server.serve),
             "masking": masking.run,
+            "formats": formats.run,
             "growth": growth.run,
             "import_growth": import_growth.run,
             "import": costs.importing,

@@ -38,7 +38,7 @@ def _xml(size: int) -> bytes:
     return f'<ListBucketResult xmlns="urn:s3"><Name>b</Name>{rows}</ListBucketResult>'.encode()
 
 
-def _nested(depth: int, widths: tuple[int, ...] = (4, 4, 6, 600, 2)) -> Any:
+def _nested(depth: int, widths: tuple[int, ...] = (2, 3, 8, 1200)) -> Any:
     """Hundreds of members that are each too large for their share, as an API description has."""
     if not depth:
         return {"type": "string", "description": "Words.", "enum": [1]}

@@ -32,18 +32,24 @@ _ROOM_FOR_CUTS, _MIN_BODY_ROOM = 120, 30
 
 def measure(value: Any, cap: int) -> int:
     """The value's length as JSON, or some number above `cap` if it is longer than that."""
-    size, pending = 0, [value]
+    size, pending, texts = 0, [value], []
     while pending and size <= cap:
         value = pending.pop()
-        if isinstance(value, dict | list):
-            size += 1 + max(len(value), 1) + (len(value) if isinstance(value, dict) else 0)
-            if size <= cap:
-                pending += [*value, *value.values()] if isinstance(value, dict) else value
-        elif isinstance(value, str) and len(value) > cap:
-            return cap + 1
+        if isinstance(value, str):
+            size += len(value) + 2
+            texts.append(value)
+        elif isinstance(value, dict):
+            size += 1 + max(2 * len(value), 1)
+            pending += (*value, *value.values()) if size <= cap else ()
+        elif isinstance(value, list):
+            size += 1 + max(len(value), 1)
+            pending += value if size <= cap else ()
         else:
             size += len(dump(value))
-    return size
+    if size > cap:
+        return size
+    joined = "".join(texts)  # whose escapes are counted in one call
+    return size + len(dump(joined)) - len(joined) - 2
 
 
 class Cutter:
@@ -51,6 +57,12 @@ class Cutter:
 
     def __init__(self) -> None:
         self.cuts: list[str] = []
+        self._sizes: dict[tuple[int, int], int] = {}  # by identity and cap, for further tries
+
+    def _measure(self, value: Any, cap: int) -> int:
+        if (key := (id(value), cap)) not in self._sizes:
+            self._sizes[key] = measure(value, cap)
+        return self._sizes[key]
 
     def fit(self, value: Any, room: int, path: tuple[str, ...] = ()) -> Any:
         if measure(value, room) <= room:
@@ -100,7 +112,10 @@ class Cutter:
         summary = _summary_keys(members)[:_MAX_SUMMARY_KEYS]
         # No more than this many could fit. Small members at the very end are often metadata too.
         candidates = [*summary, *islice(members, room // 4 + 1), *islice(reversed(members), 8)]
-        keys, left = _admit(members, candidates, summary, room)
+        small = min(_least_useful(room) - 1, 200)
+        rough = {key: self._measure(members[key], small) for key in candidates}
+        order = sorted(rough, key=lambda key: (rough[key] > small, key not in summary))
+        keys, left = _admit(members, {key: rough[key] for key in order}, room)
         sizes = _measure_for_sharing(members, keys, left)
         fitted = {}
         # Smallest first, each up to an equal share: what one leaves goes to the larger ones.
@@ -145,19 +160,23 @@ def _left_out(members: _Object, kept: int, missing: list[str]) -> str:
     return f"left out {names}… ({len(members) - kept} of {len(members)} members)"
 
 
-def _admit(
-    members: _Object, candidates: list[str], summary: list[str], room: int
-) -> tuple[list[str], int]:
-    """The keys to keep, and the room that is left for their values."""
-    floor = max(room // 20, min(40, room // 3), 2)  # less than this of a value is of no use
-    needs = {key: min(measure(members[key], floor), floor) for key in candidates}
-    order = sorted(needs, key=lambda key: (needs[key] > min(floor - 1, 200), key not in summary))
+def _least_useful(room: int) -> int:
+    """Less than this of a member's value is not worth showing."""
+    return max(room // 20, min(40, room // 3), 2)
+
+
+def _admit(members: _Object, least_sizes: dict[str, int], room: int) -> tuple[list[str], int]:
+    """The first keys that have room, and the room that is left for their values."""
+    floor = _least_useful(room)
     keys, for_values, left = [], room - 1, room - 1
-    for key in order:
+    for key, least in least_sizes.items():
+        if len(key) + min(least, floor) > left:
+            continue
         overhead = measure(key, left) + 2  # the colon, and the comma or brace
-        if overhead + needs[key] <= left:
+        need = min(measure(members[key], min(floor, left)), floor)
+        if overhead + need <= left:
             keys.append(key)
-            left -= overhead + needs[key]
+            left -= overhead + need
             for_values -= overhead
     return keys, for_values
 
@@ -227,8 +246,9 @@ def _cut(envelope: dict[str, Any], note: str | None, budget: int, offers_select:
     free = budget - len(dump(frame)) + len('""') * 2  # for the body and the note
     note_room, room = max(free // 2, min(free - _MIN_BODY_ROOM, _ROOM_FOR_CUTS)), free - 2
     # The note's length depends on the cuts and they on it; each round leaves the body less room.
+    cutter = Cutter()
     while True:
-        cutter = Cutter()
+        cutter.cuts.clear()
         fitted = cutter.fit(body, room)
         text = _note(note, cutter.cuts + header_cutter.cuts, offers_select, note_room)
         if measure(fitted, free) + len(dump(text)) <= free:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from http_tool_adapters.data.conventions import LIST_NAMES, REMARKS, is_record
+from http_tool_adapters.data.conventions import LIST_NAMES, REMARKS, XML_ROW_NAMES, is_record
 from http_tool_adapters.data.values import Keys, value_at
 
 NODE = "node"  # the row inside an edge of a GraphQL connection
@@ -47,6 +47,7 @@ def find_main_rows(body: Any) -> Keys | None:
     if is_record(body):
         return heaviest if 2 * weights[heaviest] > sum(weights.values()) else None
     usual = [keys for keys in lists if keys[-1].lower() in LIST_NAMES]
+    usual = usual or [keys for keys in lists if keys[-1].lower() in XML_ROW_NAMES]
     if len(usual) == 1 and len(usual[0]) <= len(heaviest):
         return usual[0]
     others = sum(weights[keys] for keys in lists) - weights[heaviest]
