@@ -256,9 +256,9 @@ CURSOR_ARGUMENTS = Habit(
     "(page|search)?after|start(ing)?after",  # Reddit, Elasticsearch, Intercom
     "next(page)?(key|id)?|streamposition",  # Vonage, Dynatrace, Box
 )
-# They take a cursor that the answer gives, but may mean other things: Meilisearch and Matrix,
-# Asana, Stripe's search, Zendesk Sell, Apache Kafka's REST proxy.
-VAGUE_CURSOR_ARGUMENTS = Habit("from|offset|page|start|since|position|token")
+# They take a cursor that the answer gives, but may mean other things: Meilisearch, Asana, Stripe's
+# search, IBM Cloud, Matrix.
+VAGUE_CURSOR_ARGUMENTS = Habit("from|offset|page|start|since")
 # They take the identifier of the last row.
 AFTER_ROW_ARGUMENTS = Habit(
     "start(ing)?after(id)?",  # Stripe, Amazon S3
@@ -271,11 +271,14 @@ BEFORE_ROW_ARGUMENTS = Habit(
 # They do too, unless they are described as a time or an opaque cursor: OpenAI and Discord,
 # OpenStack, Docker Registry.
 LIKELY_ROW_ARGUMENTS = Habit("after|before|marker|last")
+LIST_ORDER_ARGUMENTS = Habit("(start(ing)?after|end(ing)?before)(id)?")  # Stripe
+LOWER_BOUND_ARGUMENTS = Habit("(since|min|from)(id)?|idafter")  # GitHub, Shopify, GitLab
 BACKWARD_ARGUMENTS = Habit(".*before(id)?|(max|until)id|until")  # Stripe, Mastodon, Coinbase
 # The argument for a cursor, where the operation declares none and it is not the cursor's own name
 # less "next".
-ARGUMENT_FOR_CURSOR = {
+ARGUMENT_FOR_CURSOR: dict[str, str | None] = {
     "next": "cursor",  # Sentry
+    "nexttoken": None,  # AWS takes it back under the same name
     "endcursor": "after",  # Relay
     "aftercursor": "cursor",  # Zendesk
     "lastid": "after",  # OpenAI
@@ -293,7 +296,9 @@ USUAL_PAGE_ARGUMENT, USUAL_ROW_ARGUMENT = "page", "starting_after"  # GitHub, St
 # Echoes whose name is the argument's too, where others stand for `page`: Alibaba Cloud, Atlas.
 ECHOED_AS_SENT = Habit("page(number|num|no|index)")
 # Objects whose members may be paging arguments: JSON:API, Strapi, GraphQL, JSON-RPC, Wix, Mailgun.
-PAGING_HOLDERS = Habit("page|pag(ing|ination)|variables|params|cursorpaging|options|query|input")
+PAGING_HOLDERS = Habit(
+    "page|pageable|pag(ing|ination)|variables|params|cursorpaging|options|query|input"
+)
 # What an argument's description says that it takes.
 SAYS_TIME = re.compile(r"(?i)\b(dates?|datetime|times?|timestamps?|iso ?8601|rfc ?3339|epoch)\b")
 SAYS_CURSOR = re.compile(
@@ -317,7 +322,7 @@ ABOUT_PAGES = frozenset({
 NOT_ONWARD = frozenset({"sync", "delta", "prev", "previous", "before", "backward", "poll"})
 MORE_FLAGS = Habit(
     "(has|is)(more|next)\\w*",  # Stripe, Relay
-    "more(results|records|data|items)?(available|incollection)?",  # PagerDuty, Zoho, Pipedrive
+    "more(results?|records|data|items)?(available|incollection)?",  # PagerDuty, Marketo, Zoho
     "istruncated|exceededtransferlimit",  # Amazon S3, ArcGIS
 )
 LAST_FLAGS = Habit("islast(page)?|lastpage|endofstream")  # Jira, Bitbucket, Zendesk
@@ -344,7 +349,12 @@ VAGUE_CURSORS = Habit(
     "offset|marker|bookmark|scroll(id|param)",  # Airtable, Amazon IAM, CouchDB, Elasticsearch
     "last(id|key)|searchafter",  # OpenAI, Algolia's logs, CrowdStrike
 )
-ROW_CURSORS = ("cursor", "pagingtoken")  # Relay's edges, Stellar
+# A row's own cursor, and the arguments that take it.
+ROW_CURSORS = {
+    "cursor": Habit("(page|start)?cursor|after"),  # Relay's edges
+    "pagingtoken": Habit("cursor"),  # Stellar
+    "sort": Habit("searchafter"),  # Elasticsearch
+}
 ROW_IDENTIFIERS = ("id", "uid", "uuid", "sid", "gid", "guid")  # Stripe, Twilio, Asana, Heroku
 TOTALS = Habit(
     f"total(number|num)?(of)?{_COUNTED}(count)?",  # GitHub, SCIM, Spring, Jellyfin
@@ -355,7 +365,8 @@ ESTIMATED_TOTALS = Habit(f"(estimated|approximate)total{_COUNTED}?")  # Meilisea
 ENVELOPE_TOTALS = Habit("total")  # Jira
 # Totals only if they exceed the page, since as often they count it: Django, iTunes, Canvas.
 VAGUE_TOTALS = Habit(f"count|{_COUNTED}count|(num|numberof){_COUNTED}")
-PAGE_NUMBERS = Habit("(current)?page(number|num|no|index)?", "number")  # Laravel, Spring
+PAGE_NUMBERS = Habit("(current)?page(number|num|no|index)?")  # Laravel
+VAGUE_PAGE_NUMBERS = Habit("number")  # Spring
 PAGE_COUNTS = Habit("(total|num|nb|numberof)pages?(count)?|pages?count")  # TMDB, Algolia, Strapi
 VAGUE_PAGE_COUNTS = Habit("pages")  # Flickr
 LAST_PAGE_NUMBERS = Habit("lastpage")  # Laravel

@@ -16,6 +16,7 @@ DEFAULT_MAX_PAGES = 5
 
 # What leads to the next page. Its *mark* is an address for the first two, else an argument's value.
 Style = Literal["link", "address", "cursor", "row", "page", "offset"]
+Rest = Literal["none", "some", "unknown"]  # the rows after those that were read
 _STYLES: dict[str, Style] = {
     "next": "address", "cursor": "cursor", "header": "cursor", "page": "page", "offset": "offset",
 }  # fmt: skip
@@ -39,16 +40,23 @@ class Tally(NamedTuple):
     rows: int = 0
     skipped: int | None = 0  # the rows before the first page, if that is known
     largest: int = 0  # the rows of the largest page
+    size: int | None = None  # the page size that was asked for
+    total: int | None = None  # as the first page gave it
     page_digests: tuple[str, ...] = ()
     row_digests: tuple[str, ...] = ()  # of the latest rows and their identifiers
     last_row: str = ""
-    envelope: Mapping[str, str] | None = None  # the first page's members; digests of its outcome
+    envelope: Mapping[str, str] | None = None  # of the first page
+
+    def counting(self, rows: int) -> "Tally":
+        """Return the tally with one more page, of so many rows."""
+        largest = max(self.largest, rows)
+        return self._replace(pages=self.pages + 1, rows=self.rows + rows, largest=largest)
 
 
 class Step(NamedTuple):
     """What follows a page. Without a mark, reading stops."""
 
-    rest: Literal["none", "some", "unknown"] = "none"
+    rest: Rest = "none"
     mark: Any = None
     reason: str = ""  # what went wrong
     is_probe: bool = False  # the page will show whether the service counts from 0 or 1

@@ -1,15 +1,15 @@
 """Whether an answer is all that the service has, and if not, how to go on."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from http_tool_adapters.data.values import Keys
-from http_tool_adapters.definition.paging import Bookmark, Guess, Step, Tally
+from http_tool_adapters.definition.paging import Bookmark, Guess, Rest, Step, Tally
 
 
 class Extent(NamedTuple):
     """How much of a listing an answer holds. Only a call that may read pages looks into it."""
 
-    rest: Literal["none", "some", "unknown"] = "none"  # rows after these
+    rest: Rest = "none"
     bookmark: Bookmark | None = None  # set if more pages can be asked for
     reason: str = ""  # what went wrong, if that is why reading stopped
     has_earlier: bool = False  # whether rows come before these

@@ -17,6 +17,8 @@ _MAX_DEPTH = 8
 _MAX_MEMBERS = 40
 _RANGE_TOTAL = re.compile(r"(?!bytes)[^/]*/(\d+)")
 _ADDRESS = re.compile(r"https?://|[/?]|[\w./-]+\?[^=]+=", re.I)
+_FLAG_TEXTS = {"true": True, "yes": True, "y": True, "1": True}
+_FLAG_TEXTS |= {"false": False, "no": False, "n": False, "0": False}
 _POINTERS = (habits.POINTERS, habits.ENVELOPE_POINTERS)
 _TOTALS = (habits.TOTALS, habits.ENVELOPE_TOTALS)
 # A header keeps these meanings after a vendor's prefix, as in X-WP-TotalPages.
@@ -46,10 +48,14 @@ class Member(NamedTuple):
         return all(habits.NOT_ONWARD.isdisjoint(words(key)) for key in (*self.keys, self.header))
 
     @property
+    def is_named_pointer(self) -> bool:
+        is_named = self.name in habits.POINTERS or self.is_in(habits.ENVELOPE_POINTERS)
+        return is_named and self.is_onward
+
+    @property
     def is_pointer(self) -> bool:
         """Whether it is sure to lead to the next page, unless it is blank."""
-        is_named = self.name in habits.POINTERS or self.is_in(habits.ENVELOPE_POINTERS)
-        return is_named and self.is_onward and self.value is not True
+        return self.is_named_pointer and self.value is not True
 
     @property
     def is_blank(self) -> bool:
@@ -74,11 +80,15 @@ class Total(NamedTuple):
     is_exact: bool = True
     may_count_page: bool = False
 
+    def is_sure(self, page_rows: int) -> bool:
+        return self.is_exact and self.rows > page_rows and not self.may_count_page
+
 
 class Signs(NamedTuple):
     """The members of one page that may be about paging."""
 
     members: list[Member]
+    subject: str = ""  # the name of the list, squashed
 
     @classmethod
     def of(
@@ -86,7 +96,8 @@ class Signs(NamedTuple):
     ) -> "Signs":
         """`is_listing` says that the body is no record, though it may have an id or a name."""
         found = _walk(body, lists, Member("", None), is_listing)
-        return cls([*found, *_read_headers(headers or httpx.Headers())])
+        subject = squash(lists[0][-1]) if len(lists) == 1 and lists[0] else ""
+        return cls([*found, *_read_headers(headers or httpx.Headers())], subject)
 
     def flags(self, vague: bool = False) -> list[tuple[Member, bool]]:
         """Return each flag, and whether it says that there is more."""
@@ -94,11 +105,13 @@ class Signs(NamedTuple):
         for member in self.members:
             if (value := as_flag(member.value)) is None:
                 continue
-            if member.name in habits.MORE_FLAGS or (
+            if member.value is True and member.is_named_pointer:
+                flags.append((member, True))
+            elif member.name in habits.MORE_FLAGS or (
                 vague and member.name in habits.VAGUE_MORE_FLAGS
             ):
                 flags.append((member, value))
-            elif isinstance(member.value, bool | str) and (
+            elif as_number(member.value) is None and (
                 member.is_in(habits.LAST_FLAGS) or (vague and member.is_in(habits.VAGUE_LAST_FLAGS))
             ):
                 flags.append((member, not value))
@@ -133,8 +146,13 @@ class Signs(NamedTuple):
         return [member for member in lists if member.name in ("link", "links")]
 
     def number(self, habit: Habit) -> int | None:
-        numbers = (as_number(m.value) for m in self.members if m.name in habit and not m.in_next)
+        numbers = (as_number(m.value) for m in self.members if m.is_in(habit) and not m.in_next)
         return next((number for number in numbers if number is not None), None)
+
+    def page_number(self) -> int | None:
+        number = self.number(habits.PAGE_NUMBERS)
+        is_counted = number is None and self.number(habits.PAGE_COUNTS) is not None
+        return self.number(habits.VAGUE_PAGE_NUMBERS) if is_counted else number
 
     def totals(self) -> list[Total]:
         totals = []
@@ -144,11 +162,16 @@ class Signs(NamedTuple):
                 is_exact, value = value.get("relation", "eq") == "eq", value.get("value")
             if (count := as_number(value)) is None:
                 continue
-            if is_total(member):
+            if is_total(member) or self._counts_subject(member, "total"):
                 totals.append(Total(count, is_exact))
-            elif member.is_in(habits.VAGUE_TOTALS):
+            elif member.is_in(habits.VAGUE_TOTALS) or self._counts_subject(member, "count"):
                 totals.append(Total(count, may_count_page=True))
         return totals
+
+    def _counts_subject(self, member: Member, word: str) -> bool:
+        """Whether it is named after the list, as `total_orders` is beside `orders`."""
+        names = (word + self.subject, self.subject + word, self.subject.removesuffix("s") + word)
+        return bool(self.subject) and not member.in_record and member.name in names
 
 
 def is_total(member: Member) -> bool:
@@ -168,7 +191,7 @@ def is_total_header(name: str) -> bool:
 
 def as_flag(value: Any) -> bool | None:
     if isinstance(value, str):
-        return {"true": True, "false": False}.get(value.lower())
+        return _FLAG_TEXTS.get(value.lower())
     return bool(value) if isinstance(value, int) and value in (0, 1) else None
 
 
@@ -201,6 +224,17 @@ def _walk(value: Any, ways: list[Keys], holder: Member, is_listing: bool) -> Ite
             yield from _walk(child, onward, Member("", None, keys), is_listing)
         elif not habits.ABOUT_PAGES.isdisjoint(words(key)):
             yield from _walk(child, [], member, is_listing)
+        elif isinstance(child, dict) and not in_record and not is_record(child) and ways:
+            inside = _walk(child, [], member, is_listing)
+            yield from (inner for inner in inside if _counts_from_afar(inner, len(keys)))
+
+
+def _counts_from_afar(member: Member, depth: int) -> bool:
+    """In an object of unknown purpose, only a sign of more counts, or an object about pages."""
+    if any(not habits.ABOUT_PAGES.isdisjoint(words(key)) for key in member.keys[depth:-1]):
+        return True
+    is_sure = member.name in habits.POINTERS or member.name in habits.MORE_FLAGS
+    return is_sure and not member.is_blank and as_flag(member.value) is not False
 
 
 def _read_headers(headers: httpx.Headers) -> Iterator[Member]:

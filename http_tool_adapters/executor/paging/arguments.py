@@ -16,6 +16,7 @@ from http_tool_adapters.response.signs import as_number
 
 Role = Literal["size", "page", "offset", "cursor", "row"]
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_MAX_OFFSET = 10**8
 _MAX_DEPTH = 3
 _MAX_MEMBERS = 60
 
@@ -27,6 +28,7 @@ class Argument(NamedTuple):
     keys: Keys  # an argument's key and the members inside it; none if a call cannot change it
     value: Any = None
     schema: Schema = {}  # noqa: RUF012 (never changed)
+    role: Role | None = None
 
     @property
     def description(self) -> str:
@@ -53,77 +55,82 @@ class Argument(NamedTuple):
         return not allowed or not set(allowed).isdisjoint(kinds)
 
     @property
+    def is_number(self) -> bool:
+        return bool(allowed_types(self.schema)) and not self.takes("string", "object", "array")
+
+    @property
+    def is_switch(self) -> bool:
+        """Whether it takes only true and false, or one of a few words."""
+        has_words = any(
+            as_number(choice) is None for choice in self.schema.get("enum", ()) if choice
+        )
+        return has_words or not self.takes("string", "integer", "number", "object", "array")
+
+    @property
     def is_time(self) -> bool:
-        if "date" in str(self.schema.get("format")) or "time" in str(self.schema.get("format")):
+        if re.search("date|time", str(self.schema.get("format"))) or _DATE.match(str(self.value)):
             return True
-        if habits.SAYS_CURSOR.search(text := self.description) or habits.SAYS_PAGING.search(text):
-            return False
-        return bool(habits.SAYS_TIME.search(text) or _DATE.match(str(self.value)))
+        overruling = (habits.SAYS_CURSOR, habits.SAYS_PAGING, habits.SAYS_IDENTIFIER)
+        return self.says(habits.SAYS_TIME) and not any(map(self.says, overruling))
+
+    def says(self, phrase: re.Pattern[str]) -> bool:
+        return phrase.search(self.description) is not None
 
     @property
     def lowest(self) -> int | None:
-        """The first page or offset, if the schema tells."""
-        if habits.SAYS_FROM_ZERO.search(self.description):
+        """The first page or offset, if the schema or the name tells."""
+        if self.says(habits.SAYS_FROM_ZERO):
             return 0
-        said = (as_number(self.schema.get(word)) for word in ("default", "minimum"))
-        return next(
-            (n for n in said if n is not None), int(self.is_in(habits.COUNTED_FROM_ONE)) or None
-        )
+        for keyword in ("default", "minimum"):
+            if (number := as_number(self.schema.get(keyword))) is not None:
+                return number
+        return 1 if self.is_in(habits.COUNTED_FROM_ONE) else None
 
-    @property
-    def role(self) -> Role | None:
-        if not self.takes("string", "integer", "number", "object", "array"):
-            return None
-        return self._counting_role() or self._pointing_role()
+    def with_role(self) -> "Argument":
+        if self.is_switch:
+            return self
+        return self._replace(role=self._counting_role() or self._pointing_role())
 
     def _counting_role(self) -> Role | None:
-        text, is_number = (
-            self.description,
-            allowed_types(self.schema)[:1] in (["integer"], ["number"]),
-        )
-        is_opaque = not is_number and habits.SAYS_CURSOR.search(text)
-        if not self.takes("integer", "number", "string") or is_opaque:
+        if not self.takes("integer", "number", "string"):
             return None
         if self.value not in (None, "") and as_number(self.value) is None:
             return None
+        is_size = self.is_in(habits.SIZE_ARGUMENTS)
+        if not self.is_number and not is_size and self.says(habits.SAYS_CURSOR):
+            return None
         if self.is_in(habits.PAGE_ARGUMENTS):
-            is_vague = len(self.names[1]) < len("page") and not is_number and self.value is None
-            return None if is_vague else "page"
-        if self.is_in(habits.OFFSET_ARGUMENTS) and not (self.is_time and not is_number):
-            return "page" if habits.SAYS_PAGE_NUMBER.search(text) else "offset"
+            is_clear = "page" in self.names[0] or self.is_number or self.value is not None
+            return "page" if is_clear else None
+        if self.is_in(habits.OFFSET_ARGUMENTS) and (self.is_number or not self.is_time):
+            return "page" if self.says(habits.SAYS_PAGE_NUMBER) else "offset"
         if self.is_in(habits.VAGUE_OFFSET_ARGUMENTS) and not self.is_time:
-            is_size = self.is_in(habits.SIZE_ARGUMENTS) and not habits.SAYS_OFFSET.search(text)
-            is_count = is_number or not self.schema or habits.SAYS_OFFSET.search(text)
-            is_small = (as_number(self.value) or 0) < 10**8  # or else it is a timestamp
-            if is_count and is_small and not is_size and not habits.SAYS_IDENTIFIER.search(text):
+            is_timestamp = (as_number(self.value) or 0) > _MAX_OFFSET
+            is_other = is_size or is_timestamp or self.says(habits.SAYS_IDENTIFIER)
+            is_plain = self.is_number or not self.description
+            if self.says(habits.SAYS_OFFSET) or (is_plain and not is_other):
                 return "offset"
-        return "size" if self.is_in(habits.SIZE_ARGUMENTS) else None
+        return "size" if is_size else None
 
     def _pointing_role(self) -> Role | None:
-        text = self.description
-        is_vague = self.is_in(habits.VAGUE_CURSOR_ARGUMENTS) and self.names[1] != "token"
-        is_time = self.is_time and not habits.SAYS_IDENTIFIER.search(text)
-        if is_time or _DATE.match(str(self.value)):
+        is_cursor = self.is_in(habits.CURSOR_ARGUMENTS)
+        is_vague = self.is_in(habits.VAGUE_CURSOR_ARGUMENTS)
+        is_likely_row = self.is_in(habits.LIKELY_ROW_ARGUMENTS)
+        is_described = self.says(habits.SAYS_CURSOR) and self.says(habits.SAYS_PAGING)
+        if self.is_time or "sync" in self.names[0]:
             return None
         if self.is_in(habits.AFTER_ROW_ARGUMENTS) or self.is_in(habits.BEFORE_ROW_ARGUMENTS):
             return "row"
-        is_likely, is_cursor = (
-            self.is_in(habits.LIKELY_ROW_ARGUMENTS),
-            self.is_in(habits.CURSOR_ARGUMENTS),
-        )
-        if habits.SAYS_IDENTIFIER.search(text) and (is_likely or is_vague or is_cursor):
+        if self.says(habits.SAYS_IDENTIFIER) and (is_likely_row or is_vague or is_cursor):
             return "row"
-        if is_likely and not habits.SAYS_CURSOR.search(text):
-            return "row"
-        if is_cursor or (is_likely and self.value is not None):
-            return "cursor"
+        if is_likely_row:
+            is_opaque = self.says(habits.SAYS_CURSOR) or self.says(habits.SAYS_PAGING)
+            return "cursor" if is_opaque else "row"
         is_counter = self.is_in(habits.PAGE_ARGUMENTS) or self.is_in(habits.OFFSET_ARGUMENTS)
-        is_described = habits.SAYS_CURSOR.search(text) and habits.SAYS_PAGING.search(text)
-        is_onward = not self.is_in(habits.BACKWARD_ARGUMENTS) and "sync" not in self.names[0]
-        is_opaque = (is_counter and self.takes("string")) or (
-            is_vague and habits.SAYS_CURSOR.search(text)
-        )
-        return "cursor" if is_onward and (is_described or is_opaque) else None
+        is_opaque = is_counter and len(self.names[1]) > 2 and self.takes("string")
+        is_said = is_described or (is_vague and self.says(habits.SAYS_CURSOR))
+        is_onward = is_said and not self.is_in(habits.BACKWARD_ARGUMENTS)
+        return "cursor" if is_cursor or is_opaque or is_onward else None
 
 
 class Arguments(NamedTuple):
@@ -166,9 +173,10 @@ class Arguments(NamedTuple):
             if name not in known
         ]
         by_role: dict[Role, list[Argument]] = {}
+        found = [argument.with_role() for argument in found]
         for argument in found:
-            if role := argument.role:
-                by_role.setdefault(role, []).append(argument)
+            if argument.role:
+                by_role.setdefault(argument.role, []).append(argument)
         return cls(found, by_role, (free,) if free else None)
 
     def having(self, *roles: Role) -> list[Argument]:
@@ -179,6 +187,11 @@ class Arguments(NamedTuple):
         return min(
             self.having("size"), key=lambda a: a.rank(habits.SIZE_ARGUMENTS) or 0, default=None
         )
+
+
+def name_argument(hop: Hop, keys: Keys) -> str:
+    """Return an argument's name as a caller writes it, with a dot before each member."""
+    return ".".join([hop.plan.definition.signature.parameters[keys[0]].name, *keys[1:]])
 
 
 def _spellings(places: Places, open_keys: list[str]) -> Iterator[tuple[str, str]]:

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 import httpx
 
 from http_tool_adapters.data.conventions import squash
-from http_tool_adapters.data.values import Keys, as_text, replace_at, value_at
-from http_tool_adapters.definition.paging import Paging, Tally, path_to
+from http_tool_adapters.data.values import Keys, as_text, replace_at
+from http_tool_adapters.definition.paging import Paging, path_to
 from http_tool_adapters.errors import BlockedError
 from http_tool_adapters.request.hop import Hop, first_hop, follow_link
 from http_tool_adapters.request.plan import build_plan
 from http_tool_adapters.request.url import decode_field, query_fields, replace_query
 from http_tool_adapters.response.answer import Answer
-from http_tool_adapters.response.joining import find_rows, keys_of
+from http_tool_adapters.response.joining import find_rows, find_value, keys_of
 from http_tool_adapters.response.main_list import find_lists, find_main_rows
 from http_tool_adapters.response.masking import Redactor
 from http_tool_adapters.response.signs import Signs
@@ -28,29 +28,25 @@ class Page(NamedTuple):
     signs: Signs
 
 
-def open_page(
-    paging: Paging, hop: Hop, answer: Answer, tally: Tally, is_listing: bool
-) -> tuple[Paging, Page]:
-    """Find a page's rows and signs. Until rows have come, a guess at their place may change."""
+def open_page(paging: Paging, hop: Hop, answer: Answer, is_listing: bool) -> tuple[Paging, Page]:
+    """Find a page's rows and signs. With `finds_items`, the paging learns where the rows are."""
     body = answer.body if answer.is_json and answer.ok else None
-    if paging.finds_items and not tally.rows:
-        keys = _choose_list(body, hop)
-        paging = paging if keys is None else replace(paging, items=path_to(keys))
-    lists = [keys_of(paging.items)] if paging.items else find_lists(body)
+    lists = [keys_of(paging.items)] if paging.items else []
+    if paging.finds_items:
+        main = find_main_rows(body)
+        lists = (find_lists(body) if main is None else [main]) or lists
+        # Of several lists, the rows are in the one that the address names, else in the longest.
+        named = set(map(squash, hop.url.path.split("/")[-2:]))
+        ranks = {keys: (squash(keys[-1]) in named, _length(body, keys)) for keys in lists if keys}
+        if lists:
+            paging = replace(paging, items=path_to(max(ranks, key=ranks.__getitem__, default=())))
     signs = Signs.of(body, lists, answer.headers, is_listing)
     return paging, Page(hop, answer, find_rows(answer, paging.items), signs)
 
 
-def _choose_list(body: Any, hop: Hop) -> Keys | None:
-    """Of several lists, take the one that the address names, else the longest."""
-    if (keys := find_main_rows(body)) is not None:
-        return keys
-    named = set(map(squash, hop.url.path.split("/")[-2:]))
-    return max(
-        find_lists(body),
-        key=lambda keys: (squash(keys[-1]) in named, len(value_at(body, keys))),
-        default=None,
-    )
+def _length(body: Any, keys: Keys) -> int:
+    found = find_value(body, path_to(keys))
+    return len(found) if isinstance(found, list) else 0
 
 
 def turn_page(paging: Paging, hop: Hop, mark: Any) -> Hop:

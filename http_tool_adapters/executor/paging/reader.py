@@ -1,5 +1,6 @@
 """Reads pages until the end or a limit. No row is lost or repeated without a word."""
 
+from dataclasses import replace
 from functools import partial
 from http import HTTPStatus
 
@@ -8,14 +9,13 @@ import httpx
 from http_tool_adapters.data.conventions import (
     OFFSET_ARGUMENTS,
     PAGE_ARGUMENTS,
-    PAGE_NUMBERS,
     squash,
 )
-from http_tool_adapters.definition.paging import Paging, Step, Tally
+from http_tool_adapters.definition.paging import Paging, Rest, Step, Tally
 from http_tool_adapters.effects import Flow, compute
 from http_tool_adapters.errors import RECOVERABLE
 from http_tool_adapters.executor.paging.page import Page, mark_text, open_page, sent_mark, turn_page
-from http_tool_adapters.executor.paging.repeats import Memory, describe_envelope
+from http_tool_adapters.executor.paging.repeats import Memory, describe_envelope, digest
 from http_tool_adapters.executor.paging.steps import END, find_step
 from http_tool_adapters.executor.redirects import follow
 from http_tool_adapters.executor.retries import Sender
@@ -47,7 +47,7 @@ class Reader:
         self.is_cut = self.has_errors = False  # is_cut: the model sees part of the last page
         self.memory = Memory(tally)
         self._marks: set[str] = set()
-        self._size = self._empty_pages = 0
+        self.size = self._empty_pages = 0
         plan_budget = sender.call.definition.shaping.budget
         # A step's output is never cut, so the budget is no reason for it to stop.
         self._budget = plan_budget if sender.call.from_model else None
@@ -85,36 +85,38 @@ class Reader:
         return (yield from compute(decode, response.is_large))
 
     def open(self, hop: Hop, answer: Answer) -> Page:
-        self.paging, page = open_page(self.paging, hop, answer, self.tally, is_listing=True)
+        if self.tally.rows and self.paging.finds_items:  # until rows come, their place may change
+            self.paging = replace(self.paging, finds_items=False)
+        self.paging, page = open_page(self.paging, hop, answer, is_listing=True)
         return page
 
     def _take(self, page: Page) -> Step:
         """Add the page unless it failed or is known, and return what follows."""
         paging, step, tally = self.paging, self.step, self.tally
         rows, answer = page.rows or [], page.answer
+        total = next((t.rows for t in page.signs.totals() if t.is_sure(len(rows))), None)
         if tally.pages:
             if not rows and (fault := self._find_fault(page)):
                 is_refusal = step.is_check and answer.status in _REFUSALS
                 return END if is_refusal else self._fail(fault)
-            if step.is_probe and step.mark == 2 and page.signs.number(PAGE_NUMBERS) == 3:
+            if step.is_probe and step.mark == 2 and page.signs.page_number() == 3:
                 return step._replace(mark=1)  # its answers count from 1, but its argument from 0
             is_guessed = paging.guess is not None and paging.style != "link"
             seen = self.memory.compare(rows, may_overlap=is_guessed)
             if seen.is_known and (stop := self._after_repeat(page, seen.same_as)):
                 return stop
             rows, answer = seen.fresh, self._note_errors(page).noting(*seen.notes)
+            if paging.guess and paging.counts and total and total < (tally.total or 0):
+                answer = answer.noting("the list shrank while it was read, so a row may be missing")
             if paging.items and rows is not page.rows:
                 body = place_rows(answer.body, paging.items, rows)
                 answer = answer._replace(body=body, text=None, is_json=True, status=_as_ok(answer))
         self.pages.append(answer)
-        self.last, self._size = page, self._size + answer.size
+        self.last, self.size = page, self.size + answer.size
         self._empty_pages = 0 if page.rows else self._empty_pages + 1
-        self.tally = tally._replace(
-            pages=tally.pages + 1,
-            rows=tally.rows + len(rows),
-            largest=max(tally.largest, len(rows)),
-            envelope=describe_envelope(answer.body) if tally.envelope is None else tally.envelope,
-        )
+        self.tally = tally.counting(len(rows))
+        if not tally.pages:
+            self.tally = self.tally._replace(envelope=describe_envelope(answer.body), total=total)
         following = self._check_mark(page, find_step(paging, page, self.tally))
         if following.mark is not None:
             self.memory.add(page.rows or [], each=paging.auto)
@@ -192,16 +194,17 @@ class Reader:
             if not isinstance(value, dict):
                 break
             if key not in value:
-                return all(
-                    key in first or body[key] is None or is_sign(squash(key)) for key in envelope
+                is_usual = (
+                    v is None or is_sign(squash(k)) or digest(k) in first for k, v in body.items()
                 )
+                return all(is_usual)
             value = value[key]
         return value is None
 
     def _fail(self, fault: str) -> Step:
         step = self.step._replace(rest="some" if self.step.rest == "some" else "unknown")
         return step._replace(
-            reason=f"{say_rest(step)}, but page {self.tally.pages + 1} failed ({fault})"
+            reason=f"{say_rest(step.rest)}, but page {self.tally.pages + 1} failed ({fault})"
         )
 
     def _note_errors(self, page: Page) -> Answer:
@@ -215,11 +218,11 @@ class Reader:
         return answer.noting(*(f"on page {self.tally.pages + 1}, {text}" for text in texts))
 
     def _is_at_limit(self) -> bool:
-        rest = say_rest(self.step)
+        rest = say_rest(self.step.rest)
         if self._room < 0:
             advice = ", so ask for less" if self.sender.call.safe else ""
             self.limit_reached = f"one page does not fit{advice}; {rest} after it"
-        elif len(self.pages) == self.paging.max_pages or self._size >= self.sender.limit:
+        elif len(self.pages) == self.paging.max_pages or self.size >= self.sender.limit:
             self.limit_reached = f"{rest} after page {self.tally.pages}"
         return bool(self.limit_reached)
 
@@ -242,8 +245,8 @@ class Reader:
         self._room -= measure(page.rows if adds_only_rows else body, self._budget)
 
 
-def say_rest(step: Step) -> str:
-    return "more remains" if step.rest == "some" else "more may remain"
+def say_rest(rest: Rest) -> str:
+    return "more remains" if rest == "some" else "more may remain"
 
 
 def _as_ok(answer: Answer) -> int:

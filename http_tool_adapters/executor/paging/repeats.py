@@ -26,19 +26,19 @@ class Memory:
 
     def __init__(self, tally: Tally) -> None:
         self._pages = list(tally.page_digests)
-        self._numbers = {digest: n for n, digest in enumerate(self._pages, 1)}
+        self._numbers = {whole: n for n, whole in enumerate(self._pages, 1)}
         self._rows = dict.fromkeys(tally.row_digests)
         self._last, self._has_twins = tally.last_row, False
 
     def add(self, rows: list[Any], each: bool) -> None:
         """Remember a page, and if `each`, its rows one by one."""
-        self._pages.append(digest := _digest(rows))
-        self._numbers.setdefault(digest, len(self._pages))
+        self._pages.append(whole := digest(rows))
+        self._numbers.setdefault(whole, len(self._pages))
         if each and rows:
-            digests = dict.fromkeys(map(_digest, rows))
+            digests = dict.fromkeys(map(digest, rows))
             self._has_twins |= len(digests) < len(rows)
             self._rows |= digests | dict.fromkeys(filter(None, map(_identity, rows)))
-            self._last = "" if self._has_twins else _digest(rows[-1])
+            self._last = "" if self._has_twins else digest(rows[-1])
 
     def store(self, tally: Tally) -> Tally:
         latest = tuple(islice(reversed(self._rows), _MAX_STORED))[::-1]
@@ -50,19 +50,19 @@ class Memory:
         """`may_overlap` says that the first row may be the last one of the page before."""
         if not rows:
             return Comparison(rows)
-        if same_as := self._numbers.get(_digest(rows)):
+        if same_as := self._numbers.get(digest(rows)):
             return Comparison(rows, same_as, is_known=True)
         if not self._rows:
             return Comparison(rows)
         notes = []
-        if may_overlap and _digest(rows[0]) == self._last:
+        if may_overlap and digest(rows[0]) == self._last:
             if not _identity(rows[0]):  # it could also be a second row that is just like it
                 notes.append(
                     "a page began with the last row of the one before, which is given once"
                 )
             rows = rows[1:]
         identities = list(map(_identity, rows))
-        is_known = [_digest(row) in self._rows for row in rows]
+        is_known = [digest(row) in self._rows for row in rows]
         # Rows without an identifier may be alike without being the same.
         is_repeat = [known and bool(i) for known, i in zip(is_known, identities, strict=True)]
         is_unique = len(set(identities)) == len(rows)
@@ -79,10 +79,10 @@ class Memory:
 
 
 def describe_envelope(body: Any) -> dict[str, str]:
-    """Return a page's members, with a digest of each that says whether the call worked."""
+    """Return digests of a page's names, and of the values that say whether the call worked."""
     members = islice(body.items(), _MAX_MEMBERS) if isinstance(body, dict) else ()
     return {
-        key: _digest(value) if value is not None and squash(key) in OUTCOMES else ""
+        digest(key): digest(value) if value is not None and squash(key) in OUTCOMES else ""
         for key, value in members
     }
 
@@ -90,8 +90,8 @@ def describe_envelope(body: Any) -> dict[str, str]:
 def _identity(row: Any) -> str:
     keys = islice(row, _MAX_MEMBERS) if isinstance(row, dict) else ()
     key = next((key for key in keys if squash(key) in ROW_IDENTIFIERS), None)
-    return "" if key is None or row[key] is None else _digest(["identifier", row[key]])
+    return "" if key is None or row[key] is None else digest(["identifier", row[key]])
 
 
-def _digest(value: Any) -> str:
+def digest(value: Any) -> str:
     return blake2b(dump(value).encode(), digest_size=8).hexdigest()

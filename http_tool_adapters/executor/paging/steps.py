@@ -9,9 +9,8 @@ from typing import Any
 import httpx
 
 from http_tool_adapters.data import conventions as habits
-from http_tool_adapters.definition.paging import Paging, Step, Tally
-from http_tool_adapters.executor.paging.arguments import Arguments
-from http_tool_adapters.executor.paging.guessing import find_address, has_unknown_cursor
+from http_tool_adapters.definition.paging import Paging, Step, Tally, path_to
+from http_tool_adapters.executor.paging.guessing import find_address
 from http_tool_adapters.executor.paging.page import Page, sent_mark
 from http_tool_adapters.response.joining import find_value
 from http_tool_adapters.response.links import link_to, next_link
@@ -57,8 +56,7 @@ def find_mark(paging: Paging, page: Page) -> Any:
             number = as_number(sent)
             return None if number is None else number + (1 if paging.style == "page" else len(rows))
         case "row", guess if guess and rows:
-            row = rows[0 if guess.backward else -1]
-            return row.get(guess.source[0]) if guess.source and isinstance(row, dict) else row
+            return find_value(rows[0 if guess.backward else -1], path_to(guess.source))
         case "cursor", guess:
             cursor = page.answer.headers.get(paging.header, None) if paging.header else None
             cursor = cursor or find_value(body, paging.pointer, values)
@@ -121,18 +119,19 @@ def _step_at_total(page: Page, tally: Tally, mark: Any) -> Step:
     """Decide what follows a page whose total, if it has one, counts no further rows."""
     position = tally.rows + (tally.skipped or 0)
     for total in page.signs.totals():
-        if total.rows == position and total.is_exact:
+        # One that changes may count only the rows from here on.
+        if total.rows == position and total.is_exact and tally.total in (None, total.rows):
             # A round total may be a cap, and that of one page may count only the page.
             if total.rows > tally.largest:
                 return END if total.rows % 100 else Step("unknown", mark, is_check=True)
             if not total.may_count_page:
-                return Step("unknown" if _is_full(page) else "none", mark, is_check=True)
+                return Step("unknown" if is_full(page, tally) else "none", mark, is_check=True)
     return Step("unknown", mark)
 
 
 def _compare_pages(page: Page, tally: Tally, paging: Paging | None = None) -> bool | None:
     """Whether the page's number is below the count of pages, if it has both."""
-    signs, number = page.signs, page.signs.number(habits.PAGE_NUMBERS)
+    signs, number = page.signs, page.signs.page_number()
     if number is not None and (last := signs.number(habits.LAST_PAGE_NUMBERS)) is not None:
         return number < last
     is_numbered = paging is not None and paging.style == "page"
@@ -152,7 +151,7 @@ def missing_rows(page: Page, tally: Tally) -> int:
     counts = (
         total.rows
         for total in page.signs.totals()
-        if total.rows > position and not (total.may_count_page and total.rows == _sent_size(page))
+        if total.rows > position and not (total.may_count_page and total.rows == tally.size)
     )
     return max(counts, default=position) - position
 
@@ -174,56 +173,7 @@ def has_more(page: Page, tally: Tally) -> bool | None:
     return True if missing_rows(page, tally) else None
 
 
-def step_without_way(page: Page, arguments: Arguments, tally: Tally) -> Step:
-    """Decide what follows a page for which no way on is known."""
-    said = has_more(page, tally)
-    if said is not None:
-        return Step("some") if said else END
-    if page.rows is None or not page.hop.plan.safe:
-        return END
-    if has_unknown_cursor(page, arguments):
-        return Step("unknown")
-    is_counted = any(t.rows == tally.rows and not t.may_count_page for t in page.signs.totals())
-    if not page.rows or (is_counted and not _is_full(page)):
-        return END
-    if arguments.having("cursor"):
-        # An absent cursor is the end, but a bare list has no place where it would be missed.
-        is_bare = page.rows is page.answer.body
-        return Step("unknown") if is_bare and _is_full(page) else END
-    is_limited = arguments.by_role or page.answer.status == httpx.codes.PARTIAL_CONTENT
-    return Step("unknown") if is_limited else END
-
-
-def _sent_size(page: Page) -> int | None:
-    size = Arguments.of(page.hop).size
-    return as_number(size.value) if size else None
-
-
-def _is_full(page: Page) -> bool:
+def is_full(page: Page, tally: Tally) -> bool:
     """Whether the page has as many rows as were asked for, or as services usually give."""
     count = len(page.rows or ())
-    return count == _sent_size(page) or (count >= _LEAST_FULL_PAGE and count % 5 == 0)
-
-
-def find_start(page: Page, arguments: Arguments) -> tuple[bool, int | None]:
-    """Return whether rows come before a first page, and how many if that is known."""
-    signs = page.signs
-    for argument in arguments.having("offset"):
-        # Where it may count from 1, the lower figure is the safe one: it ends no reading early.
-        may_be_one = argument.lowest is None and argument.is_in(habits.MAY_COUNT_FROM_ONE)
-        skipped = (as_number(argument.value) or 0) - (argument.lowest == 1 or may_be_one)
-        if skipped > 0:
-            return True, skipped
-    is_later = (
-        any((as_number(a.value) or 0) > (a.lowest != 0) for a in arguments.having("page"))
-        or any(_is_set(a.value, a.schema.get("default")) for a in arguments.having("cursor", "row"))
-        or link_to(page.answer.headers, "prev", "previous") is not None
-        or (signs.number(habits.PAGE_NUMBERS) or 0) > 1
-        or any(as_flag(m.value) for m in signs.members if m.name in habits.EARLIER_FLAGS)
-    )
-    return is_later, None if is_later else 0
-
-
-def _is_set(value: Any, default: Any) -> bool:
-    """Whether a cursor is one other than those that ask for the beginning."""
-    return value not in (None, "", "*", 0, "0", -1, "-1", default)
+    return count == tally.size or (count >= _LEAST_FULL_PAGE and count % 5 == 0)

@@ -1,0 +1,185 @@
+"""Finds a cursor beside the rows or in a header, and the argument that takes it."""
+
+import re
+
+from http_tool_adapters.data import conventions as habits
+from http_tool_adapters.data.conventions import squash, words
+from http_tool_adapters.data.values import as_text
+from http_tool_adapters.executor.paging.arguments import Argument, Arguments
+from http_tool_adapters.executor.paging.page import Page
+from http_tool_adapters.response.signs import Member, as_number
+
+Pair = tuple[Member, Argument]
+_NEXT = re.compile(r"^[\W_]*next[\W_]*", re.I)
+_START = re.compile("^(exclusive)?(start|from|after)")
+
+
+def pair_cursors(page: Page, arguments: Arguments, has_more: bool) -> list[Pair]:
+    """Return cursors with the arguments that take them, by the first rule that finds any."""
+    cursors, others = _find_cursors(page, arguments)
+    settable = [a for a in arguments.every if a.keys and a.role != "size" and not a.is_switch]
+    takers = [a for a in settable if not a.is_time and "sync" not in a.names[0]]
+    named_next = [member for member in cursors + others if _says_next(member)]
+    rules = (
+        ((m, a) for m in cursors for a in takers if _is_namesake(m, a)),
+        ((m, a) for m in cursors for a in takers if _is_mentioned(m, a)),
+        ((m, a) for m in cursors for a in _suitable(m, takers)),
+        # A time is a filter, unless the answer itself names the next one.
+        ((m, a) for m in named_next for a in settable if _is_namesake(m, a)),
+        ((m, a) for m in others for a in takers if _is_tied(m, a, has_more)),
+        ((m, a) for m in cursors[:1] if (a := _name_free_argument(m, page, arguments))),
+    )
+    return next((pairs for rule in rules if (pairs := list(rule))), [])
+
+
+def is_compound(pairs: list[Pair]) -> bool:
+    """Whether the cursor has several parts. By one of them alone, rows would be skipped."""
+    parts = [
+        (m, a) for m, a in pairs if _says_next(m) and a.role == "cursor" and _is_namesake(m, a)
+    ]
+    return len({a.keys for _, a in parts}) > 1 and len({as_text(m.value) for m, _ in parts}) > 1
+
+
+def has_unknown_cursor(page: Page, arguments: Arguments) -> bool:
+    """Whether a member could be a cursor, though no argument was found for it."""
+    cursors, others = _find_cursors(page, arguments)
+    is_expected = bool(arguments.having("cursor"))
+    return any(isinstance(member.value, str) for member in cursors) or any(
+        (is_expected and _is_opaque(member)) or (arguments.by_role and _says_next(member))
+        for member in others
+        if member.name not in habits.INCIDENTALS
+    )
+
+
+def _find_cursors(page: Page, arguments: Arguments) -> tuple[list[Member], list[Member]]:
+    """Return the members that are named like cursors, the surest first, and others that may be."""
+    sent = {as_text(argument.value) for argument in arguments.every}
+    has_ended = page.signs.points_on() is False  # so any other cursor is this page's own
+    sure, vague, others = [], [], []
+    for member in page.signs.members:
+        if not _may_lead_on(member) or (as_text(member.value) in sent and not _says_next(member)):
+            continue
+        if member.is_pointer or (member.in_next and _names_a_place(member.name)):
+            sure.append(member)
+        elif has_ended or member.in_record:
+            continue
+        elif member.name not in habits.VAGUE_CURSORS:
+            others.append(member)
+        elif not _is_echoed_offset(member, page):
+            vague.append(member)
+    sure.sort(key=lambda member: isinstance(member.value, dict))  # what is inside `next` first
+    vague.sort(key=lambda member: habits.VAGUE_CURSORS.rank(member.name) or 0)
+    return sure + vague, others
+
+
+def _may_lead_on(member: Member) -> bool:
+    value = member.value
+    if isinstance(value, bool) or not member.is_onward or not (member.keys or member.header):
+        return False
+    if member.is_address and ("?" in value or "://" in value):
+        return False
+    return not member.is_blank or (value == 0 and member.is_pointer)
+
+
+def _says_next(member: Member) -> bool:
+    return member.in_next or "next" in words(member.spelling)
+
+
+def _names_a_place(name: str) -> bool:
+    kinds = (habits.CURSOR_ARGUMENTS, habits.VAGUE_CURSOR_ARGUMENTS, habits.OFFSET_ARGUMENTS)
+    return any(name in habit for habit in (*kinds, habits.AFTER_ROW_ARGUMENTS))
+
+
+def _is_echoed_offset(member: Member, page: Page) -> bool:
+    """A number called "offset" is this page's own, unless a flag shows that it leads on."""
+    number = as_number(member.value) if member.name in habits.OFFSET_ARGUMENTS else None
+    return number is not None and (number == 1 or not page.signs.flag())
+
+
+def _is_opaque(member: Member) -> bool:
+    text = member.value
+    if not isinstance(text, str) or not member.keys or member.is_address or " " in text:
+        return False
+    is_word = (text.isalpha() or text.isdigit()) and len(text) < 12
+    return not is_word and member.name not in habits.INCIDENTALS
+
+
+def _is_namesake(member: Member, argument: Argument) -> bool:
+    """Whether they match as `nextPageToken` and `pageToken` do, or `NextName` and `StartName`."""
+    if member.in_next and argument.role is None:
+        return False
+    names = {*argument.names, *(_START.sub("", name) for name in argument.names)} - {""}
+    own = {member.name, member.name.replace("next", "", 1), squash(member.header)}
+    return not names.isdisjoint(own)
+
+
+def _is_for_paging(argument: Argument) -> bool:
+    text = argument.description
+    is_said = habits.SAYS_PAGING.search(text) or habits.SAYS_CURSOR.search(text)
+    return bool(is_said) and not argument.is_in(habits.BACKWARD_ARGUMENTS)
+
+
+def _is_mentioned(member: Member, argument: Argument) -> bool:
+    """Whether the argument's description names the member as where its value comes from."""
+    if argument.role in ("page", "offset") or not _is_for_paging(argument):
+        return False
+    name = re.escape(member.spelling)
+    pattern = rf"\b{name}\b" if len(words(member.spelling)) > 1 else rf"[`'\"]{name}[`'\"]"
+    return re.search(pattern, argument.description, re.I) is not None
+
+
+def _is_tied(member: Member, argument: Argument, has_more: bool) -> bool:
+    """Whether names that we do not know belong together, by a description or by being the same."""
+    if not isinstance(member.value, str) or argument.role in ("page", "offset"):
+        return False
+    if not _is_namesake(member, argument):
+        return _is_mentioned(member, argument)
+    is_likely = argument.role == "cursor" or _is_for_paging(argument)
+    return is_likely or (has_more and argument.value is None and _is_opaque(member))
+
+
+def _suitable(member: Member, takers: list[Argument]) -> list[Argument]:
+    """Return the arguments that would take a cursor whose name matches none."""
+    number = as_number(member.value)
+    if number is not None and member.name in habits.OFFSET_ARGUMENTS and not member.in_next:
+        return []
+    fitting = [
+        argument
+        for argument in takers
+        if not argument.is_in(habits.BACKWARD_ARGUMENTS)
+        if number is not None or argument.takes("string", "object", "array")
+    ]
+    cursors, rows, pages, offsets = (
+        [a for a in fitting if a.role == role] for role in ("cursor", "row", "page", "offset")
+    )
+    vague = [a for a in fitting if a.is_in(habits.VAGUE_CURSOR_ARGUMENTS) and a.role != "page"]
+    if not (member.is_pointer or member.in_next):
+        return cursors + rows
+    if number is None:
+        return cursors + rows + vague + pages
+    if member.name.endswith(("page", "number")):
+        return pages + cursors
+    if member.name.endswith(("offset", "start", "index")):
+        return offsets + cursors + vague
+    # Where both count, only the second page's number can be told from an offset.
+    return cursors + rows + (pages + offsets if number == 2 else offsets + vague + pages)
+
+
+def _name_free_argument(member: Member, page: Page, arguments: Arguments) -> Argument | None:
+    """Name a member of a free object for a cursor: after the cursor, else after an echo."""
+    if arguments.free is None or words(member.spelling)[-1] in habits.ADDRESS_WORDS:
+        return None
+    own = next((key for key in reversed(member.keys) if key != "#text"), "")
+    if member.header:
+        own = member.header.removeprefix("x-").replace("-", "_")
+    name = _NEXT.sub("", own)
+    if name != own and own[0].islower():
+        name = name[:1].lower() + name[1:]
+    if not name:
+        beside = (m for m in page.signs.members if m.keys and m.keys[:-1] == member.keys[:-1])
+        echoes = (m.spelling for m in beside if not _says_next(m) and _names_a_place(m.name))
+        name = next(echoes, habits.USUAL_PAGE_ARGUMENT if member.value == 2 else "")
+    elif member.name in habits.ARGUMENT_FOR_CURSOR:
+        name = ""
+    name = name or habits.ARGUMENT_FOR_CURSOR.get(member.name) or own
+    return Argument(name, (*arguments.free, name))
