@@ -168,11 +168,23 @@ _FRACTIONAL = frozenset({
     "price", "weight", "amount", "total", "percentage", "percent", "rate", "lat", "lng", "lon",
     "latitude", "longitude", "score", "cost", "balance", "discount", "tax", "temperature",
 })  # fmt: skip
-# Members that say who someone is: GitHub's login and owner, GitLab's username and author, Slack's
-# user and email, Bluesky's handle, Auth0's nickname.
-_PERSONS = frozenset(
-    {"login", "owner", "username", "author", "user", "email", "handle", "nickname", "assignee"}
-)
+# Members that say whose something is: GitHub's login and owner, GitLab's username and author,
+# Slack's user and email, Bluesky's handle, Auth0's nickname and tenant, Bitbucket's workspace,
+# Sentry's organization, Grafana's org.
+_PERSONS = frozenset({
+    "login", "owner", "username", "author", "user", "email", "handle", "nickname", "assignee",
+    "tenant", "workspace", "organization", "org",
+})  # fmt: skip
+# Path segments after which a person is named: GitHub's users and members, Google's people,
+# Reddit's u, RealWorld's profiles, Stripe's customers.
+PEOPLE = frozenset({"users", "members", "people", "u", "profiles", "customers"})
+# Words that APIs put where an identifier could stand: Spotify's me, Zendesk's search, count,
+# autocomplete and export, Jira's bulk and picker, GitHub's latest, Rails' new, X's by and lookup.
+API_WORDS = frozenset({
+    "me", "self", "current", "my", "search", "count", "autocomplete", "export", "bulk", "picker",
+    "latest", "new", "by", "lookup", "all", "list", "query", "queries", "mutations", "login",
+    "logout", "profile", "info", "settings", "preferences", "stats", "active", "recent", "online",
+})  # fmt: skip
 # Path segments, other than plurals, after which a thing is named: Reddit's u and user, Slack's
 # team, Bluesky's profile, Google's people, Sentry's organization, Bitbucket's workspace.
 _HOLDERS = frozenset({

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from http_tool_adapters.data.media import charset_of, is_charset, is_json, is_text, media_type
-from http_tool_adapters.data.names import unique_name
 from http_tool_adapters.data.placeholders import Placeholder, Template, as_literal
 from http_tool_adapters.data.schema.json_schema import Schema
+from http_tool_adapters.definition.templates.header_templates import TOKEN
 from http_tool_adapters.sources.answer_fields import fields_of_example
 from http_tool_adapters.sources.given_options import Place
 from http_tool_adapters.sources.har.entries import Body, Entry, File, group_values
-from http_tool_adapters.sources.har.paths import Path, name_identifier
-from http_tool_adapters.sources.har.privacy import Private, names_a_secret
+from http_tool_adapters.sources.har.paths import Path, name_identifiers
+from http_tool_adapters.sources.har.privacy import Private, looks_random, names_a_secret
 from http_tool_adapters.sources.samples.draft import FILE, MANAGED_HEADERS, Draft
 from http_tool_adapters.sources.samples.graphql_requests import (
     FIELDS,
@@ -40,7 +40,7 @@ _INCIDENTAL_HEADER = re.compile(
     r"|.*(request|correlation)-id|x-datadog-.*|newrelic|alt-used|last-event-id"
 )
 _MEDIA_TYPE = r"[a-z*]+/[a-z\d*][a-z\d.+*-]{0,80}"
-_ACCEPT = re.compile(rf"(?:{_MEDIA_TYPE}(?: *; *(?:q|v|version)=[\d.]{{1,8}})* *,? *)+", re.I)
+_ACCEPT = re.compile(rf" *{_MEDIA_TYPE}(?: *; *(?:q|v|version)=[\d.]{{1,8}})* *", re.I)
 _CACHE_BUSTER = "_"  # jQuery's
 
 
@@ -50,25 +50,6 @@ class Call(NamedTuple):
     entry: Entry
     path: Path
     graphql: GraphqlRequest | None = None
-
-
-def name_identifiers(path: Path) -> dict[int, str]:
-    """By the segment's index, the name of each identifier."""
-    names: dict[int, str] = {}
-    taken: set[str] = set()
-    for index, segment in enumerate(path):
-        if segment.value is not None:
-            name = name_identifier(path[index - 1] if index else None, segment)
-            taken.add(names.setdefault(index, unique_name(name, taken)))
-    return names
-
-
-def label_path(path: Path) -> str:
-    names = name_identifiers(path)
-    return "".join(
-        f"/{s.before}{{{names[index]}}}{s.after}" if index in names else f"/{s.before}"
-        for index, s in enumerate(path)
-    )
 
 
 class Conversion:
@@ -105,7 +86,7 @@ class Conversion:
         parts: list[str | Placeholder] = []
         names = name_identifiers(paths[0])
         for index, segment in enumerate(paths[0]):
-            parts.append("/" + quote(segment.before, safe="$@(',:", errors="replace"))
+            parts.append("/" + quote(segment.before, safe="$@()',:", errors="replace"))
             if index in names:
                 samples = [read_scalar(path[index].value or "") for path in paths]
                 is_number = all(type(sample) is int for sample in samples)
@@ -119,28 +100,34 @@ class Conversion:
 
     def _add_query(self, entries: Sequence[Entry], left_out: Container[str]) -> None:
         for name, samples in group_members([group_values(e.query) for e in entries]).items():
-            texts = [
-                str(v) for each in samples for v in (each if isinstance(each, list) else [each])
-            ]
-            if name == _CACHE_BUSTER or name in left_out or self._private.is_data(name):
+            texts = list(map(str, _flatten(samples)))
+            if name in (_CACHE_BUSTER, "") or name in left_out or self._is_data(name, texts):
                 continue
-            if names_a_secret(name) or all(map(self._private.is_secret, texts)):
+            if self._private.is_credential(name, texts):
                 self._want("query", name)
             elif ("query", name) not in self._supplied:
-                schema = self._describe(self._infer_field(name, samples), name, samples)
-                self._draft.query[as_literal(name)] = str(
-                    self._draft.add_argument(name, "query", schema)
-                )
+                schema = self._describe(_infer_field(name, samples), name, samples)
+                argument = self._draft.add_argument(name, "query", schema)
+                self._draft.query[as_literal(name)] = str(argument)
+
+    def _is_data(self, name: str, values: list[Any]) -> bool:
+        """A field that has a value has a name, however odd, as Jira's customfield_10010 is."""
+        has_value = any(value != "" for value in values)
+        return self._private.is_private(name) if has_value else self._private.is_data(name)
 
     def _add_headers(self, entry: Entry) -> None:
         for name, value in entry.headers.items():
-            if name == "accept" and _ACCEPT.fullmatch(value[:500]) and value != "*/*":
+            if (
+                name == "accept"
+                and value != "*/*"
+                and all(map(_ACCEPT.fullmatch, value.split(",")))
+            ):
                 self._keep_header("Accept", value)
             elif name == "x-requested-with" and value.lower() in ("xmlhttprequest", "fetch"):
                 self._keep_header("X-Requested-With", value)
             elif name in MANAGED_HEADERS or _INCIDENTAL_HEADER.fullmatch(name):
                 continue
-            elif not self._private.is_data(name):
+            elif TOKEN.fullmatch(name) and not looks_random(name):
                 self._want("header", entry.spellings.get(name, name))
         if "@" in entry.url.netloc:
             self._want("header", "Authorization")
@@ -177,7 +164,7 @@ class Conversion:
 
     def _describe_whole(self, kind: str, samples: list[Any], media: str) -> Schema:
         if kind == "multipart" or media.startswith("multipart/"):
-            return {"type": "object"}
+            return {"type": "object", "description": "The form's fields, by name."}
         if kind != "text":
             return self._describe(infer_schema("body", samples, self._private.is_data), "", samples)
         if not is_text(media or "text/"):
@@ -191,26 +178,18 @@ class Conversion:
     ) -> dict[str, Any]:
         template = {}
         for name, samples in members.items():
-            if self._private.is_data(name):
+            items = _flatten(samples)
+            if self._is_data(name, items):
                 continue
-            items = [v for each in samples for v in (each if isinstance(each, list) else [each])]
             if any(isinstance(item, File) for item in items):
                 schema = {"type": "array", "items": FILE} if len(items) > len(samples) else FILE
             elif is_form:
-                schema = self._describe(self._infer_field(name, samples), name, samples)
+                schema = self._describe(_infer_field(name, samples), name, samples)
             else:
                 schema = infer_schema(name, samples, self._private.is_data)
                 schema = self._describe(schema, name, samples)
             template[as_literal(name)] = str(self._draft.add_argument(name, place, schema))
         return template
-
-    def _infer_field(self, name: str, samples: list[Any]) -> Schema:
-        """A field of a query or a form is text on the wire, so text fits wherever types differ."""
-        items = [v for each in samples for v in (each if isinstance(each, list) else [each])]
-        schema = infer_schema(name, [item for item in items if item != ""] or [""])
-        schema = schema if isinstance(schema["type"], str) else {"type": "string"}
-        is_list = any(isinstance(sample, list) for sample in samples)
-        return {"type": "array", "items": schema} if is_list else schema
 
     def _describe(self, schema: Schema, name: str, samples: Sequence[Any]) -> Schema:
         if not self._examples or names_a_secret(name):
@@ -224,3 +203,15 @@ class Conversion:
         if not re.fullmatch(_MEDIA_TYPE, media) or self._private.holds_secret(media):
             return ""
         return f"{media}; charset={charset}" if charset and is_charset(charset) else media
+
+
+def _infer_field(name: str, samples: list[Any]) -> Schema:
+    """A field of a query or a form is text on the wire, so text fits wherever types differ."""
+    schema = infer_schema(name, [item for item in _flatten(samples) if item != ""] or [""])
+    schema = schema if isinstance(schema["type"], str) else {"type": "string"}
+    is_list = any(isinstance(sample, list) for sample in samples)
+    return {"type": "array", "items": schema} if is_list else schema
+
+
+def _flatten(samples: list[Any]) -> list[Any]:
+    return [item for each in samples for item in (each if isinstance(each, list) else [each])]

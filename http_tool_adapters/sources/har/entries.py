@@ -33,6 +33,7 @@ _ASSET_PATH = re.compile(
     re.I,
 )
 _DATA_TYPE = re.compile(r"json|[/+]xml$|/csv$|event-stream")
+_MAX_SEGMENTS = 100
 
 
 class File:
@@ -88,6 +89,8 @@ def read_entry(written: Any) -> Entry:
     if cookies:  # some recorders list them without their header
         headers.setdefault("cookie", "")
     method, url = read_method(request.get("method")), urlsplit(request["url"].strip())
+    if url.path.count("/") > _MAX_SEGMENTS and url.scheme != "data":
+        raise DefinitionError(f"its path has more than {_MAX_SEGMENTS} segments")
     origin = normalize_origin(f"{url.scheme}://{url.netloc}")
     if url.scheme in ("http", "https", "") and origin is None:
         raise DefinitionError("its URL does not start with an http or https address")
@@ -100,7 +103,7 @@ def read_entry(written: Any) -> Entry:
         url,
         headers,
         {name.lower(): name for name, _ in pairs},
-        _read_body(request, headers.get("content-type", "")),
+        _read_body(request, headers),
         status if isinstance(status := response.get("status"), int) else 0,
         answer_headers,
         parse_json(_read_text(content)) if purpose == CALL or is_json(media) else None,
@@ -131,9 +134,9 @@ def _find_purpose(
     return purpose or CALL
 
 
-def _read_body(request: Mapping[str, Any], declared: str) -> Body | None:
+def _read_body(request: Mapping[str, Any], headers: Mapping[str, str]) -> Body | None:
     posted = _mapping(request.get("postData"))
-    content_type = declared or as_text(posted.get("mimeType"))
+    content_type = headers.get("content-type") or as_text(posted.get("mimeType"))
     media, text, listed = media_type(content_type), _read_text(posted), posted.get("params")
     if (value := parse_json(text)) is not None and media != FORM:
         return Body("json", content_type, value)
@@ -146,7 +149,8 @@ def _read_body(request: Mapping[str, Any], declared: str) -> Body | None:
         ]
         return Body("form", content_type, group_values(fields)) if fields else None
     # Browsers leave out the bytes of a file or a blob.
-    has_bytes = text or as_text(request.get("bodySize")).lstrip("0").isdecimal()
+    sizes = as_text(request.get("bodySize")), headers.get("content-length", "")
+    has_bytes = text or any(size.lstrip("0").isdecimal() for size in sizes)
     return Body("text", content_type, text) if has_bytes else None
 
 

@@ -12,9 +12,9 @@ from http_tool_adapters.data.placeholders import as_literal
 from http_tool_adapters.definition.model import SAFE_METHODS
 from http_tool_adapters.errors import DefinitionError, warn
 from http_tool_adapters.sources.given_options import Place
-from http_tool_adapters.sources.har.conversion import Call, Conversion, label_path
+from http_tool_adapters.sources.har.conversion import Call, Conversion
 from http_tool_adapters.sources.har.entries import CALL, Entry, list_entries, read_entry
-from http_tool_adapters.sources.har.paths import Path, split_paths
+from http_tool_adapters.sources.har.paths import Path, label_path, split_paths
 from http_tool_adapters.sources.har.privacy import Private, names_a_secret
 from http_tool_adapters.sources.importing import (
     FORMAT_ERRORS,

@@ -2,11 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from http_tool_adapters.data.conventions import API_ROOTS, holds_things
-from http_tool_adapters.data.names import words
+from http_tool_adapters.data.conventions import (
+    API_ROOTS,
+    API_WORDS,
+    PEOPLE,
+    holds_things,
+    is_record,
+)
+from http_tool_adapters.data.names import UniqueNames, words
 from http_tool_adapters.sources.har.entries import Entry
 from http_tool_adapters.sources.har.privacy import Private, looks_random
 
@@ -19,7 +26,7 @@ _SEGMENT = re.compile(
 _WORDS = re.compile(r"[$_.]?[A-Za-z][A-Za-z0-9_.-]{0,60}")
 _VERSION = re.compile(r"[vV]\d{1,2}(?:[._]\d{1,2})*(?:(?:alpha|beta|p)\d*)*")
 _BARE_VERSION = re.compile(r"\d{1,2}(?:\.\d{1,2})?|\d{4}-\d\d(?:-\d\d)?")
-_MAX_SEGMENTS = 100
+_FILE = re.compile(r"\.(?:png|jpe?g|gif|svg|pdf|txt|zip|docx?|xlsx?|pptx?|md)$", re.I)
 
 
 class Segment(NamedTuple):
@@ -38,48 +45,44 @@ Path = tuple[Segment, ...]
 
 
 def split_paths(entries: Sequence[Entry], private: Private) -> list[Path]:
-    """Each entry's path. What one call shows to be an identifier is one in calls like it too."""
-    paths = [_split_path(entry.url.path, private) for entry in entries]
-    alike: dict[tuple[object, ...], list[tuple[int, int]]] = {}
-    for number, (entry, path) in enumerate(zip(entries, paths, strict=True)):
-        shapes, outline = [segment.shape for segment in path], _outline(entry.answer)
-        for index in range(1, len(path) if outline else 0):
-            if path[index - 1].value is None and holds_things(path[index - 1].before):
-                key = (
-                    entry.origin,
-                    entry.method,
-                    outline,
-                    *shapes[:index],
-                    "",
-                    *shapes[index + 1 :],
-                )
-                alike.setdefault(key, []).append((number, index))
+    """Each entry's path. Words that vary between reads of like records are identifiers too."""
+    paths = [_split_path(entry, private) for entry in entries]
+    alike: dict[tuple[object, ...], list[tuple[list[Segment], int]]] = {}
+    for entry, path in zip(entries, paths, strict=True):
+        if (
+            entry.method != "GET"
+            or not isinstance(entry.answer, dict)
+            or not is_record(entry.answer)
+        ):
+            continue
+        shapes = tuple(segment.shape for segment in path)
+        for index in range(1, len(path)):
+            if holds_things(_word(path[index - 1])) and _word(path[index]) not in API_WORDS:
+                key = entry.origin, frozenset(entry.answer), shapes[:index], shapes[index + 1 :]
+                alike.setdefault(key, []).append((path, index))
     for places in alike.values():
-        if len({paths[number][index] for number, index in places}) > 1:
-            for number, index in places:
-                segment = paths[number][index]
-                if segment.value is None and segment.before not in ("me", "self", "current"):
-                    paths[number][index] = _as_identifier(segment.before)
+        if len({path[index] for path, index in places}) > 1:
+            for path, index in places:
+                if _word(path[index]):
+                    path[index] = _as_identifier(path[index].before)
     return list(map(tuple, paths))
 
 
-def _outline(answer: object) -> frozenset[str] | None:
-    """The names in one record. Those of a list or of a bare `{"ok": true}` prove nothing."""
-    is_record = isinstance(answer, dict) and not any(isinstance(v, list) for v in answer.values())
-    return frozenset(answer) if is_record and isinstance(answer, dict) and len(answer) > 1 else None
-
-
-def _split_path(path: str, private: Private) -> list[Segment]:
-    segments: list[Segment] = []
-    for written in (path or "/").split("/")[1:]:
+def _split_path(entry: Entry, private: Private) -> list[Segment]:
+    segments = [Segment("")]
+    for written in (entry.url.path or "/").split("/")[1:]:
         text = unquote(written.partition(";")[0])  # as in ;jsessionid=
-        previous = segments[-1] if segments else None
-        candidate = _as_identifier(text)
-        is_named = bool(text) and (
-            bool(candidate.before) or _is_identifier(candidate.value or "", previous, private)
-        )
-        segments.append(candidate if is_named and candidate.value else Segment(text))
-    return segments
+        found = _as_identifier(text)
+        if not found.value or found.value.lower() in API_WORDS:
+            is_named = False
+        else:
+            is_named = bool(found.before) or _is_identifier(found, segments[-1], entry, private)
+        segments.append(found if is_named else Segment(text))
+    return segments[1:]
+
+
+def _word(segment: Segment) -> str:
+    return segment.before if segment.value is None else ""
 
 
 def _as_identifier(text: str) -> Segment:
@@ -88,34 +91,53 @@ def _as_identifier(text: str) -> Segment:
     return Segment(match["before"] or "", match["core"], match["after"] or "")
 
 
-def _is_identifier(text: str, previous: Segment | None, private: Private) -> bool:
-    holder = previous.before if previous and previous.value is None else ""
-    if _VERSION.fullmatch(text):
+def _is_identifier(segment: Segment, previous: Segment, entry: Entry, private: Private) -> bool:
+    text, holder = segment.value or "", _word(previous)
+    follows_root = previous == Segment("") or holder.lower() in API_ROOTS
+    if _VERSION.fullmatch(text) or (follows_root and _BARE_VERSION.fullmatch(text)):
         return False
-    if _BARE_VERSION.fullmatch(text) and (previous is None or holder.lower() in API_ROOTS):
-        return False
-    if not _WORDS.fullmatch(text) or looks_random(text):
+    if not _WORDS.fullmatch(text) or looks_random(text) or private.holds_secret(text):
         return True
-    if private.is_person(text) or private.holds_secret(text):
+    if any(map(private.is_person, [text, *re.split("[._:-]", text + segment.after)])):
         return True
-    has_digits = any(word.isdigit() for word in words(text))
-    if holder and holds_things(holder):
-        return has_digits or private.is_value(text)
-    # As the second name in /repos/ann/notes, or a tenant's in /acme/orders.
-    follows_one = previous is not None and previous.value is not None
-    return private.is_value(text) and (has_digits or (follows_one and not holds_things(text)))
+    has_digits = any(map(str.isdigit, text))
+    if holds_things(holder):
+        # Other methods often end in a verb, as POST /users/invite does.
+        is_person = holder.lower() in PEOPLE and (
+            entry.method != "POST" or not unquote(entry.url.path).rstrip("/").endswith(f"/{text}")
+        )
+        return (
+            is_person
+            or has_digits
+            or private.is_value(text)
+            or _FILE.search(text + segment.after) is not None
+        )
+    # As the second name in /repos/ann/diary, or a tenant's in /acme2/orders.
+    follows_person = private.is_person(previous.value or "") and not holds_things(text)
+    return private.is_value(text) and (has_digits or follows_person)
 
 
-def name_identifier(previous: Segment | None, segment: Segment) -> str:
-    """`order_id` for what follows /orders."""
-    holder = segment.before if words(segment.before) else ""
-    if (
-        not holder
-        and previous
-        and previous.value is None
-        and not _VERSION.fullmatch(previous.before)
-    ):
-        holder = previous.before
+def name_identifiers(path: Path) -> dict[int, str]:
+    """By the segment's index, the name of each identifier: `order_id` for what follows /orders."""
+    names = UniqueNames()
+    return {
+        index: names.take(_name_after(segment.before.strip("@~") or _word(previous)))
+        for index, (previous, segment) in enumerate(pairwise([Segment(""), *path]))
+        if segment.value is not None
+    }
+
+
+def label_path(path: Path) -> str:
+    names = name_identifiers(path)
+    return "".join(
+        f"/{s.before}{{{names[index]}}}{s.after}" if index in names else f"/{s.before}"
+        for index, s in enumerate(path)
+    )
+
+
+def _name_after(holder: str) -> str:
+    if _VERSION.fullmatch(holder) or _BARE_VERSION.fullmatch(holder):
+        return "id"
     noun = re.sub(r"(?<=[^aeiou])ies$", "y", "_".join(words(holder)))
     noun = re.sub(r"(?<=ss|sh|ch)es$|(?<=x)es$|(?<![su])s$", "", noun)
     return f"{noun}_id" if noun and noun not in API_ROOTS else "id"

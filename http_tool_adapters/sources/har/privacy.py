@@ -5,11 +5,17 @@ they look like says much, and the rest is learnt from where else the recording h
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qsl, unquote
 
-from http_tool_adapters.data.conventions import is_state, names_a_person
+from http_tool_adapters.data.conventions import (
+    LABELS,
+    holds_things,
+    is_identifier,
+    names_a_person,
+    preference,
+)
 from http_tool_adapters.data.names import words
 from http_tool_adapters.data.values import as_text
 from http_tool_adapters.definition.templates.credentials import (
@@ -21,6 +27,7 @@ from http_tool_adapters.sources.har.entries import Entry
 
 _MAX_NAME = 64
 _MAX_VALUE = 200
+_MIN_SECRET = 4
 # Beside what is a credential anywhere: what signs a request, or ties it to a session.
 _SESSION_WORDS = frozenset({
     "csrf", "csrfmiddlewaretoken", "xsrf", "session", "sessionid", "sessid", "phpsessid",
@@ -31,22 +38,21 @@ _ROLES = frozenset({"admin", "api", "app", "me", "root", "self", "system", "test
 _NAME = re.compile(r"[@$_]*+[^\W\d][\w$\[\]().,: -]*")
 _COMMON_WORD = re.compile(r"[a-z]{1,12}")
 _TOKEN = re.compile(r"eyJ[\w-]{8}|(?<![\w+/=-])(?=[\w+/=-]{24})(?:[^\W\d]*+\d++){4}[\w+=-]*+")
+_NO_WORD = re.compile(r"\d{4}|[^aeiouy]{7}|.{25}")
+_EMAIL = re.compile(r"\w@\w[\w-]*\.\w")
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I)
 
 
 def names_a_secret(name: str) -> bool:
-    return names_a_credential(name) or not _SESSION_WORDS.isdisjoint(words(name))
+    spelled = [word for word in words(name) if word != "id"]
+    return names_a_credential(name) or not _SESSION_WORDS.isdisjoint(spelled[-1:])
 
 
 def looks_random(text: str) -> bool:
     """Whether it is made of scraps, as a generated identifier is, rather than of words."""
     pieces = words(text)
-    numbers = [piece for piece in pieces if piece.isdigit()]
-    return (
-        any(len(piece) > (3 if piece.isdigit() else 24) for piece in pieces)
-        or len(numbers) > 2
-        or (len(pieces) > 3 and sum(map(len, pieces)) < 2.5 * len(pieces))
-    )
+    scraps = [piece for piece in pieces if len(piece) == 1 or not re.search("[aeiouy]", piece)]
+    return any(map(_NO_WORD.search, pieces)) or (len(scraps) > 3 and 2 * len(scraps) >= len(pieces))
 
 
 class Private:
@@ -54,61 +60,68 @@ class Private:
 
     def __init__(self, entries: Iterable[Entry]) -> None:
         self._secrets: set[str] = set()
-        self._endings: set[str] = set()  # of the secrets, to find one inside other text
+        # By how they end, the lengths of the secrets: to find any of them in one pass over a text.
+        self._lengths: dict[str, set[int]] = {}
         self._people: set[str] = set()
         self._values: set[str] = set()
         for entry in entries:
             for name, value in _list_cookies(entry):
                 if not is_preference(name, value) and not _COMMON_WORD.fullmatch(value):
                     self._add_secret(value)
+                self._learn(name, value)
             for name, value in _list_values(entry):
                 self._learn(name, value)
 
     def _learn(self, name: str, value: str) -> None:
-        if names_a_secret(name) and not _COMMON_WORD.fullmatch(value if name == "key" else ""):
+        # Most members that are called just "key" name a setting or a row.
+        if names_a_secret(name) and (name.lower() != "key" or looks_random(value)):
             self._add_secret(value)
         if len(value) > _MAX_VALUE or (folded := value.casefold()) in _ROLES:
             return
-        if names_a_person(name) or ("name" in words(name) and " " in value and value.istitle()):
+        if names_a_person(name):
             self._people.update((folded, folded.partition("@")[0]))
-        if not is_state(name):
-            self._values.add(folded)
+        elif "name" in words(name) and " " in value and value.istitle():
+            self._people.add(folded)
+        if is_identifier(name) or holds_things(name) or preference(name, LABELS) is not None:
+            self._values.update((folded, folded.replace(" ", "-")))
 
     def _add_secret(self, credential: str) -> None:
         for part in secret_parts(credential[: 100 * _MAX_VALUE]):
-            if len(part) >= MIN_MASKED_LENGTH:
-                self._endings.add(part[-MIN_MASKED_LENGTH:])
-            if len(part) >= MIN_MASKED_LENGTH // (1 if part.isalpha() else 2):
+            # A password such as "password" must not take the field of that name with it.
+            if len(part) >= _MIN_SECRET and not (part.isalpha() and _is_ordinary(part)):
                 self._secrets.add(part)
-
-    def is_secret(self, text: str) -> bool:
-        """Whether it is a recorded cookie or token, and too long to be the same by chance."""
-        return len(text) >= 2 * MIN_MASKED_LENGTH and text in self._secrets
+                self._lengths.setdefault(part[-MIN_MASKED_LENGTH:], set()).add(len(part))
 
     def holds_secret(self, text: str) -> bool:
         """Whether the text has a recorded cookie or token in it, or what looks like one."""
-        size = MIN_MASKED_LENGTH
-        return (
-            text in self._secrets
-            or _TOKEN.search(_UUID.sub("", text)) is not None
-            or any(text[start : start + size] in self._endings for start in range(len(text)))
+        if text in self._secrets or _TOKEN.search(_UUID.sub("", text)):
+            return True
+        return any(
+            text[max(end - length, 0) : end] in self._secrets
+            for end in range(MIN_MASKED_LENGTH, len(text) + 1)
+            for length in self._lengths.get(text[end - MIN_MASKED_LENGTH : end], ())
         )
+
+    def is_credential(self, name: str, values: Sequence[str]) -> bool:
+        """Whether a query parameter is for the developer to supply, rather than an argument."""
+        if names_a_credential(name) and name.lower() != "key":
+            return True
+        length = MIN_MASKED_LENGTH * (1 if names_a_secret(name) else 2)
+        return all(len(value) >= length and value in self._secrets for value in values)
 
     def is_data(self, name: str) -> bool:
         """Whether what stands as the name of a field is really a value, as a map's keys are."""
-        return (
-            len(name) > _MAX_NAME
-            or not _NAME.fullmatch(name)
-            or looks_random(name)
-            or self.is_person(name)
-            or self.holds_secret(name)
-        )
+        return not _NAME.fullmatch(name) or looks_random(name) or self.is_private(name)
+
+    def is_private(self, name: str) -> bool:
+        is_opaque = len(name) > _MAX_NAME or _UUID.search(name) or _EMAIL.search(name)
+        return bool(is_opaque) or self.is_person(name) or self.holds_secret(name)
 
     def is_person(self, text: str) -> bool:
         return text.casefold() in self._people and text.casefold() not in _ROLES
 
     def is_value(self, text: str) -> bool:
-        """Whether the recording has it as the value of some field."""
+        """Whether the recording has it as what identifies or labels something."""
         return text.casefold() in self._values
 
     def drop_data_keys(self, value: Any, depth: int = 4) -> Any:
@@ -135,9 +148,15 @@ class Private:
         return "***" if is_secret or isinstance(value, dict | list) else value
 
 
+def _is_ordinary(word: str) -> bool:
+    return len(word) < MIN_MASKED_LENGTH or word.lower() in ("password", "undefined")
+
+
 def _is_map(members: dict[str, Any]) -> bool:
     """Whether it holds records under their own names or identifiers."""
-    return any(isinstance(row, dict) and key in row.values() for key, row in members.items())
+    rows = {key: row for key, row in members.items() if isinstance(row, dict)}
+    are_alike = len(rows) == len(members) > 1 and len(set(map(frozenset, rows.values()))) == 1
+    return are_alike or any(key in row.values() for key, row in rows.items())
 
 
 def _list_cookies(entry: Entry) -> Iterator[tuple[str, str]]:
@@ -152,10 +171,12 @@ def _list_values(entry: Entry) -> Iterator[tuple[str, str]]:
     """Each named value of a request and its answer, but for cookies."""
     for headers in (entry.headers, entry.answer_headers):
         named = (name for name in headers if "cookie" not in name and "authenticate" not in name)
-        yield from ((name, headers[name]) for name in named if names_a_secret(name))
+        yield from (
+            (name, headers[name]) for name in named if names_a_secret(name) or name.startswith("x-")
+        )
     yield from entry.query
     # A sign-in often ends in a redirect with the token after the #.
-    yield from parse_qsl(urlsplit(f"?{entry.url.fragment}").query)
+    yield from parse_qsl(entry.url.fragment)
     yield "password", unquote(entry.url.netloc.rpartition("@")[0].partition(":")[2])
     pending = [("", entry.answer), ("", entry.body and entry.body.content)]
     while pending:

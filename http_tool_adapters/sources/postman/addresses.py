@@ -92,6 +92,8 @@ def _ends_the_host(head: Template, tail: Template) -> bool:
     if not tail.parts or "/" in after_scheme.literal:
         return True
     first = spell(tail)[0]
+    if first == "{" and re.search(r"://.*\w$", head.literal):
+        return True  # as in {{base}}{{path}}
     return first == "/" or (head.only_placeholder is not None and first not in ":.-@")
 
 

@@ -142,7 +142,7 @@ def _convert_field(draft: PostmanDraft, group: list[Field]) -> tuple[str, Any]:
     name = draft.resolve(first.name, is_encoded)
     field = first._replace(name=name.literal)
     part_type = as_text(first.source.get("contentType"))
-    typed = {"contentMediaType": part_type} if part_type else {}
+    typed: dict[str, Any] = {"contentMediaType": part_type} if part_type else {}
     if first.source.get("type") == "file":
         sources = first.source.get("src")
         is_list = group[1:] or (isinstance(sources, list) and sources[1:])

@@ -74,12 +74,15 @@ class Conversion:
     def _join(self, address: Address, path: Template, base_url: str | None = None) -> str:
         """The URL, less its query. Only `path` may have arguments."""
         path = Template.of([*address.rest.parts, *path.parts])
-        if not (base_url := base_url or self._base_url):
-            self.lacking += list_unset(address.server)
-            server = self.draft.fill(address.server, masks_references=False)
-            return server + self._fill_url(Template.of([*address.prefix.parts, *path.parts]))
-        source = self._fill_url(path)
+        base_url = base_url or self._base_url
+        source = self._fill_url(
+            path if base_url else Template.of([*address.prefix.parts, *path.parts])
+        )
+        # Nothing that follows the origin may lengthen its host.
         source = source if source[:1] in ("", "/", "?") else f"/{source}"
+        if not base_url:
+            self.lacking += list_unset(address.server)
+            return self.draft.fill(address.server, masks_references=False) + source
         if address.is_leading:
             return base_url.strip().rstrip("/") + source
         return replace_origin(base_url, source)
@@ -179,7 +182,7 @@ class Conversion:
 
     def _keeps_credential(self, values: list[Template]) -> bool:
         """One without a value is left out if the developer's auth stands in for it."""
-        unset = [name for value in values for name in list_unset(value)]
+        unset = [name for value in values for name in list_unset(value) if name[0] != "$"]
         if not self._has_own_auth:
             self.lacking += unset
         return not unset

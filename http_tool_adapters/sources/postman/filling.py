@@ -1,11 +1,9 @@
 """Turns a collection's text into template source, and what has no value into arguments."""
 
-import re
 from collections.abc import Callable, Iterable
 from typing import Any
 from urllib.parse import unquote_plus
 
-from http_tool_adapters.data.names import unique_name
 from http_tool_adapters.data.placeholders import Placeholder, Template
 from http_tool_adapters.data.schema.json_schema import Schema
 from http_tool_adapters.sources.importing import Importer
@@ -26,7 +24,6 @@ class PostmanDraft(Draft):
         self.variables = variables
         self._by_variable: dict[str, Placeholder] = {}
         self._secrets: dict[str, str | int] = {}
-        self._masked: set[Placeholder] = set()
         self._reserved = importer.reserved
 
     def fill(
@@ -50,11 +47,8 @@ class PostmanDraft(Draft):
                     self.required[argument.key] = None
                 parts.append(argument._replace(keeps_slashes=part.keeps_slashes))
             else:
-                if masks_references and part not in self._masked:
-                    self._masked.add(part)
-                    name = re.sub(r"\W+", "_", part.target, flags=re.A).strip("_") or "value"
-                    taken = self._secrets.keys() | self.variables.secrets.keys()
-                    self._add_secret(unique_name(name, taken), str(part))
+                if masks_references:
+                    self._add_secret(self.variables.name_reference(part), str(part))
                 parts.append(part)
         return str(Template.of(parts))
 

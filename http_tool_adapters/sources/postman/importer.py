@@ -1,6 +1,6 @@
 """Lists the requests of a collection for the import loop."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
@@ -99,6 +99,7 @@ class _Reader:
 
     def _read_operation(self, item: Item) -> Operation:
         request = None
+        make: Callable[[Build], Tool]
         try:
             request = read_request(item, self._variables)
             self._name_origin(request.address)

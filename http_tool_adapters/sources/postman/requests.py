@@ -30,7 +30,8 @@ class Request(NamedTuple):
 
 
 def read_request(item: Item, variables: Variables) -> Request:
-    method, url = read_method(item.request.get("method")), read_url(item.request.get("url"))
+    method = read_method(spell(variables.resolve(as_text(item.request.get("method")))))
+    url = read_url(item.request.get("url"))
     headers, body = read_headers(item.request), None
     if method not in _WITHOUT_BODY or item.behavior.get("disableBodyPruning"):
         declared = [each.value for each in headers if each.name.lower() == "content-type"]

@@ -38,8 +38,10 @@ class Variables:
         self._values = {field.name: Template.of([field.value]) for field in fields}
         self._values |= _read_given(given)
         self._secret_names = {f.name for f in fields if f.source.get("type") == "secret"}
-        self._secret_names.update(filter(names_a_credential, self._values))
+        # One that is called just "key" is as often the name of a header, or a row's identifier.
+        self._secret_names.update(n for n in self._values if names_a_credential(n) and n != "key")
         self._resolved: dict[str, Template] = {}
+        self._references: dict[str, str] = {}
         self._keys, self._room = UniqueNames(), MAX_BYTES
         self.secrets: dict[str, str] = {}  # by the key of their placeholder
 
@@ -62,6 +64,15 @@ class Variables:
                     parts += ["".join(literal), part]
                     literal.clear()
         return Template.of([*parts, "".join(literal)])
+
+    def name_reference(self, reference: Placeholder) -> str:
+        """Its name in the `secrets` option, which no secret variable has."""
+        if reference.key not in self._references:
+            self._references[reference.key] = self._take_key(reference.target)
+        return self._references[reference.key]
+
+    def _take_key(self, name: str) -> str:
+        return self._keys.take(re.sub(r"\W", "_", name, flags=re.A))
 
     def reveal(self, text: Template) -> Template:
         """The text with each secret's value in place of its placeholder."""
@@ -104,7 +115,7 @@ class Variables:
         for part in value.parts:
             # Short text beside another variable is framing, as in "Bearer {{token}}".
             if isinstance(part, str) and (not value.is_mixed or len(part) >= MIN_MASKED_LENGTH):
-                key = self._keys.take(re.sub(r"\W", "_", name, flags=re.A))
+                key = self._take_key(name)
                 self.secrets[key] = part
                 yield Placeholder(key, SECRET)
             else:

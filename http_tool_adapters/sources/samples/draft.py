@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from http_tool_adapters.data.conventions import METHOD_OVERRIDES
 from http_tool_adapters.data.names import argument_key
 from http_tool_adapters.data.placeholders import Placeholder
 from http_tool_adapters.data.schema.json_schema import Schema
@@ -11,7 +12,6 @@ from http_tool_adapters.definition.model import SAFE_METHODS
 from http_tool_adapters.definition.templates.header_templates import COMPUTED, TOKEN
 from http_tool_adapters.definition.wire_names import ReservedNames
 from http_tool_adapters.errors import DefinitionError
-from http_tool_adapters.sources.base_url import METHOD_OVERRIDES
 from http_tool_adapters.sources.given_options import AUTHORIZATION, Place, place_of
 from http_tool_adapters.sources.importing import Importer
 

@@ -19,6 +19,7 @@ _DOCUMENT = re.compile(
 )
 _NAME = re.compile(rf"(?:^|\}}){_SPACE}(?:(?:query|mutation|subscription)\s++(\w+))")
 _FIRST_FIELD = re.compile(r"\{\s*+(\w+)")
+_MAX_SEARCHED = 10_000
 
 
 class GraphqlRequest(NamedTuple):
@@ -31,7 +32,8 @@ class GraphqlRequest(NamedTuple):
     @property
     def title(self) -> str:
         """The operation's name, or else its first field."""
-        found = _NAME.search(self.document) or _FIRST_FIELD.search(self.document)
+        start = self.document[:_MAX_SEARCHED]
+        found = _NAME.search(start) or _FIRST_FIELD.search(start)
         return self.operation_name or (found[1] if found else "")
 
     def is_query(self) -> bool:

@@ -15,6 +15,7 @@ from http_tool_adapters.definition.templates.credentials import credentials_in, 
 ANY: Schema = {"type": ["string", "number", "boolean", "object", "array", "null"]}
 MAX_MEMBERS = 200
 _MAX_DEPTH = 5
+_MAX_SCHEMA = 6000  # characters, for one argument
 _MAX_EXAMPLE = 200
 _MAX_TEXT_EXAMPLE = 1500
 # What generators write where they have no example.
@@ -47,23 +48,25 @@ def parse_json(text: Any) -> Any:
 
 
 def infer_schema(
-    name: str,
-    samples: Sequence[Any],
-    is_data: Callable[[str], bool] = lambda _: False,
-    depth: int = _MAX_DEPTH,
+    name: str, samples: Sequence[Any], is_data: Callable[[str], bool] = lambda _: False
 ) -> Schema:
     """A schema that all samples fit. It leaves out the member names for which `is_data` holds."""
+    schemas = (_infer(name, samples, is_data, depth) for depth in (_MAX_DEPTH, 2, 1, 0))
+    return next(schema for schema in schemas if len(str(schema)) <= _MAX_SCHEMA)
+
+
+def _infer(name: str, samples: Sequence[Any], is_data: Callable[[str], bool], depth: int) -> Schema:
     types = list(dict.fromkeys(_type_of(name, sample) for sample in samples))
     if types in ([], ["null"]):
         return dict(ANY)
     schema = schema_of_type([t for t in types if t != "integer" or "number" not in types])
     items = [item for sample in samples if isinstance(sample, list) for item in sample]
     if items and depth:
-        schema["items"] = infer_schema(name, items, is_data, depth - 1)
+        schema["items"] = _infer(name, items, is_data, depth - 1)
     members = group_members(samples) if depth else {}
     names = list(islice((key for key in members if not is_data(key)), MAX_MEMBERS))
     if names:
-        schema["properties"] = {k: infer_schema(k, members[k], is_data, depth - 1) for k in names}
+        schema["properties"] = {k: _infer(k, members[k], is_data, depth - 1) for k in names}
     return schema
 
 
