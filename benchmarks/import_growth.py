@@ -1,6 +1,6 @@
-"""How the time to import a spec grows: `python -m benchmarks.import_growth`.
+"""How the time to import a source grows: `python -m benchmarks.import_growth`.
 
-Each spec is large in one dimension. It is imported at a usual size and at ten times that, in CPU
+Each source is large in one dimension. It is imported at a usual size and at ten times that, in CPU
 time, so a ratio near 10 is linear and one near 100 is quadratic.
 """
 
@@ -15,8 +15,10 @@ from typing import Any
 
 from benchmarks.measuring import in_rounds, ratio, report
 from http_tool_adapters import HttpToolkit
+from tests.support.samples import auth, collection, entry, item, raw, recording
 
 AT_MOST = 15
+AT_MOST_FOR_REQUESTS = 12
 TEXT = {"type": "string"}
 
 
@@ -73,10 +75,33 @@ def yaml_merges(folder: str, count: int) -> Path:
     return path
 
 
+def postman_requests(count: int) -> dict[str, Any]:
+    """All of one name, each with a variable of its own."""
+    body = raw({"text": "x", "to": {"shop": "{{shop}}", "n": 1}})
+    items = [
+        item("same", f"{{{{base}}}}/{{{{v{n}}}}}/:id?limit={n}", "POST", body=body)
+        for n in range(count)
+    ]
+    folders = [{"name": str(n), "item": items[n : n + 10]} for n in range(0, count, 10)]
+    variables = {f"v{n}": f"part{n}" for n in range(count)}
+    return collection(*folders, variables=variables, auth=auth("bearer", token="t-0123456789"))
+
+
+def recorded_calls(count: int, calls_a_tool: int) -> dict[str, Any]:
+    """Each has a token and a person of its own, which must be looked for in all the others."""
+
+    def call(n: int) -> Any:
+        kind = "".join("abcdefghij"[int(digit)] for digit in str(n // calls_a_tool))
+        answer = {"id": n, "login": f"user-{n}", "token": f"{n:020}", "rows": [{"id": n}] * 5}
+        return entry(f"http://a.example/{kind}/items/{n}?q={n}", "POST", {"text": "x"}, answer)
+
+    return recording(*map(call, range(count)))
+
+
 def _cpu_seconds(source: Any) -> float:
     gc.collect()
     start = time.process_time()
-    kit = HttpToolkit.from_openapi(source, "http://127.0.0.1:9")
+    kit = HttpToolkit.load(source, base_url="http://127.0.0.1:9")
     if kit.skipped:
         sys.exit(f"an operation was skipped: {kit.skipped}")
     return time.process_time() - start
@@ -93,14 +118,22 @@ def run() -> bool:
             "anchors": (anchors, 500),
             "YAML merges": (partial(yaml_merges, folder), 2000),
         }
-        growths = []
-        for name, (make, usual) in dimensions.items():
-            sizes = {"usual": usual, "large": usual * 10}
-            times = in_rounds({k: partial(_cpu_seconds, make(n)) for k, n in sizes.items()}, 3)
-            growths.append(ratio(times, "large", "usual"))
-            what = f"{usual * 10:,} {name} ({min(times['large']):.2f} s) / {usual:,}"
-            report(what, growths[-1], AT_MOST)
-    return max(growths) <= AT_MOST
+        requests: dict[str, tuple[Callable[[int], Any], int]] = {
+            "requests of a collection": (postman_requests, 200),
+            "recorded calls, two a tool": (partial(recorded_calls, calls_a_tool=2), 300),
+            "recorded calls of one tool": (partial(recorded_calls, calls_a_tool=10**9), 300),
+        }
+        verdicts = [_measure(name, *each, AT_MOST) for name, each in dimensions.items()]
+        verdicts += [_measure(n, *each, AT_MOST_FOR_REQUESTS) for n, each in requests.items()]
+    return all(verdicts)
+
+
+def _measure(name: str, make: Callable[[int], Any], usual: int, at_most: int) -> bool:
+    sizes = {"usual": usual, "large": usual * 10}
+    times = in_rounds({k: partial(_cpu_seconds, make(n)) for k, n in sizes.items()}, 3)
+    growth = ratio(times, "large", "usual")
+    report(f"{usual * 10:,} {name} ({min(times['large']):.2f} s) / {usual:,}", growth, at_most)
+    return growth <= at_most
 
 
 if __name__ == "__main__":
