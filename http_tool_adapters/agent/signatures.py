@@ -8,8 +8,7 @@ from http_tool_adapters.data.values import clip, dump
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.schema.file_arguments import is_base64, is_upload
 from http_tool_adapters.definition.schema.parameters import Parameter
-from http_tool_adapters.search.entry import _SENTENCE_END as SENTENCE_END
-from http_tool_adapters.search.entry import first_sentence
+from http_tool_adapters.search.entry import SENTENCE_END, first_sentence
 from http_tool_adapters.search.wording import COMMON_VERBS, FILLER, nouns
 
 _SHORT_TYPES = {"string": "str", "integer": "int", "boolean": "bool", "number": "float"}

@@ -18,8 +18,8 @@ Vector = Sequence[float]
 
 _BATCH = 64
 _MAX_PROSE = 160
-# Below this cosine, the usual models mean that two texts have nothing in common.
-_MIN_SIMILARITY = 0.15
+# If no tool's cosine reaches this, the usual models mean that the query is about something else.
+_MIN_SIMILARITY = 0.2
 _TINY = 1e-6
 _log = logging.getLogger("http_tool_adapters")
 
@@ -92,13 +92,15 @@ class Meanings:
         self._spreads: list[float] = []
 
     def compare(self, query: str) -> dict[int, float]:
-        """The tools that resemble the query, each with its standard deviations above the mean."""
+        """Each tool's similarity in standard deviations above the mean; none if none stands out."""
         try:
             vectors = self._embedder.embed_tools(self._texts)
             asked = self._embedder.embed_query(query)
             cosines = [_cosine(asked, vector) for vector in vectors]
         except Exception as error:  # its text is left out, as it may hold the model's API key
             _log.warning("the embedder failed (%s), so search goes by words", type(error).__name__)
+            return {}
+        if max(cosines) < _MIN_SIMILARITY or (cosines[1:] and pstdev(cosines) < _TINY):
             return {}
         if not self._spreads:
             centre = list(map(fmean, zip(*vectors, strict=True)))
@@ -107,9 +109,7 @@ class Meanings:
         mean = fmean(cosines)
         gains = [(c - mean) / spread for c, spread in zip(cosines, self._spreads, strict=True)]
         unit = pstdev(gains) + _TINY
-        if len(gains) > 1 and max(cosines) - min(cosines) < _TINY:
-            return {}
-        return {p: gain / unit for p, gain in enumerate(gains) if cosines[p] >= _MIN_SIMILARITY}
+        return {position: gain / unit for position, gain in enumerate(gains)}
 
 
 def _text_of(entry: Entry) -> str:

@@ -11,7 +11,7 @@ PLACEHOLDER = re.compile(r"\$[{<]\+?([^}>]*)[}>]")
 _AROUND_PATH = re.compile(r"^\w+://[^/]*|\?.*")
 # An imported tool's description ends with its method and path, as its source wrote them.
 _ADDRESS_LINE = re.compile(r"^[A-Z]{3,} (/\S*)\Z", re.MULTILINE)
-_SENTENCE_END = re.compile(r"\n|(?<=\w{3})\. ")
+SENTENCE_END = re.compile(r"\n|(?<=\w{3})\. ")
 _MAX_CHOICES = 20
 _MAX_SUMMARY = 120
 
@@ -91,4 +91,4 @@ def split_path(url: str) -> list[str]:
 
 
 def first_sentence(text: str) -> str:
-    return _SENTENCE_END.split(text, maxsplit=1)[0][: _MAX_SUMMARY + 1]
+    return SENTENCE_END.split(text, maxsplit=1)[0][: _MAX_SUMMARY + 1]

@@ -23,6 +23,8 @@ _SCALE = 0.25
 # A match is weak below this share of the best score: if the best has none, or all, of the words.
 _WEAK_IF_UNSURE, _WEAK_IF_SURE = 0.4, 0.8
 _MIN_COVERAGE = 0.25
+_OTHER_METHOD = 0.7  # how sure a match is whose method is not the one that the query implies
+_SURE, _NEAR_TIE, _MAX_IF_SURE = 0.99, 0.93, 4
 _INDEXES_KEPT = 8
 _RETRIEVED = 5
 
@@ -59,7 +61,7 @@ class Finder:
         """Names, the best first, with those of the tools that give the identifiers they need."""
         index, identifiers, _ = self._indexes
         exact, query = self.exact.look_up(text), index.parse(text)
-        scores = index.match(query).scores if exact else self._score(text, query).scores
+        scores = self._score(text, query, by_meaning=not exact).scores
         scores |= dict.fromkeys(exact, max(scores.values(), default=0) + 1)
         offers = [
             *sources_of_matches(identifiers, scores, query.has_name),
@@ -75,26 +77,35 @@ class Finder:
         # A name that is a plain word, such as "search", may be meant as that word.
         if exact and not (text.strip().isalpha() and text.islower()):
             return [Match(self.entries[position], is_exact=True) for position in exact]
-        scores, coverage, fields = self._score(text, self._indexes[0].parse(text))
-        relevant = {p: scores[p] for p in coverage if coverage[p] >= _MIN_COVERAGE}
-        ranked = best(relevant, limit)
-        if ranked:
-            share = _blend(_WEAK_IF_UNSURE, _WEAK_IF_SURE, coverage[ranked[0]])
-            ranked = [p for p in ranked if scores[p] >= share * scores[ranked[0]]]
-        return [
-            Match(
-                self.entries[p],
-                _write_usage(fields.get(p, ()), p in ranked[:1]),
-                p in exact,
-            )
-            for p in dict.fromkeys([*exact, *ranked])
-        ][:limit]
+        query = self._indexes[0].parse(text)
+        found = self._score(text, query, by_meaning=not exact)
+        strong = self._leave_out_weak(found, query, limit)
+        usages = {p: _write_usage(found.fields.get(p, ()), p == strong[0]) for p in strong}
+        shown = dict.fromkeys([*exact, *strong])
+        return [Match(self.entries[p], usages.get(p, ""), p in exact) for p in shown][:limit]
 
-    def _score(self, text: str, query: Query) -> WordMatches:
+    def _leave_out_weak(self, found: WordMatches, query: Query, limit: int) -> list[int]:
+        index, (scores, coverage, _) = self._indexes[0], found
+        ranked = best({p: scores[p] for p in coverage if coverage[p] >= _MIN_COVERAGE}, limit)
+        if not ranked:
+            return []
+        top = ranked[0]
+        is_as_ordered = not query.methods or index.has_method(top, query) or top in found.fields
+        sureness = coverage[top] * (1 if is_as_ordered else _OTHER_METHOD)
+        least = scores[top] * _blend(_WEAK_IF_UNSURE, _WEAK_IF_SURE, sureness)
+        if sureness < _SURE or not index.is_on_topic(top, query):
+            return [p for p in ranked if scores[p] >= least]
+        # Beside "create an issue", one that creates an issue's attachment must be a near tie.
+        near_tie = scores[top] * _NEAR_TIE
+        return [
+            p for p in ranked if scores[p] >= (least if index.is_on_topic(p, query) else near_tie)
+        ][:_MAX_IF_SURE]
+
+    def _score(self, text: str, query: Query, by_meaning: bool) -> WordMatches:
         index, _, meanings = self._indexes
         found = index.match(query)
-        similar = meanings.compare(text[:MAX_LENGTH]) if meanings and text.strip() else {}
-        if not similar:
+        text = text.strip()[:MAX_LENGTH]
+        if not (by_meaning and meanings and text and (similar := meanings.compare(text))):
             return found
         worth = sum(
             _blend(_WORDS_IF_UNSURE, _WORDS_IF_SURE, found.coverage.get(top, 0)) / found.scores[top]

@@ -1,5 +1,6 @@
 """Scores tools by the words of a query."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -7,10 +8,10 @@ from typing import NamedTuple
 from http_tool_adapters.definition.guide import NestedField
 from http_tool_adapters.search.bm25 import stem_words, word_scores
 from http_tool_adapters.search.chains import Scores
-from http_tool_adapters.search.entry import PLACEHOLDER, Entry, first_sentence
+from http_tool_adapters.search.entry import PLACEHOLDER, Entry, first_sentence, split_path
 from http_tool_adapters.search.nested import NestedIndex
 from http_tool_adapters.search.query import Query, Vocabulary, parse_query
-from http_tool_adapters.search.wording import IDENTIFIERS, terms
+from http_tool_adapters.search.wording import IDENTIFIERS, LISTING, is_plural, terms
 
 _WEIGHTS = {
     "title": 1.0,
@@ -27,7 +28,8 @@ _METHOD_BOOST = 1.5
 # A dozen paths below /customers match whatever it does, and it is the likeliest to be meant.
 _DEPTH_PENALTY = 0.3
 # For a tool that lists, when a list is asked for, and for one that reads one thing, when that is.
-_NUMBER_BOOSTS = {False: 1.3, True: 1.15}
+_NUMBER_BOOST = 1.3
+_ADDRESS_OF = re.compile(r"(.+?)_?(?:path|name)", re.IGNORECASE)
 _DEPRECATED = 0.8
 _BESIDE_NESTED = 0.6  # the weight of BM25 for a GraphQL tool, whose name says more
 _UNKNOWN_WORTH = 3.0  # of a word that only nested fields may have: about that of a rare one
@@ -55,21 +57,26 @@ class WordIndex:
         ]
         self._methods = [{e.method, "GET"} if e.is_read else {e.method} for e in entries]
         self._is_deprecated = [entry.is_deprecated for entry in entries]
-        self._takes_one = [bool(PLACEHOLDER.search("".join(e.segments[-1:]))) for e in entries]
+        self._gives_one = list(map(_gives_one, entries))
         uses = Counter(word for text in texts for word in text["title"])
-        self._vocabulary = Vocabulary(
-            self._scores.keys() | self._nested.stems, uses, stem_words(uses)
-        )
+        stem_of = stem_words([*uses, *(word for text in texts for word in text["subject"])])
+        self._vocabulary = Vocabulary(self._scores.keys() | self._nested.stems, uses, stem_of)
+        self._topics = [{stem_of[word] for word in text["subject"][-1:]} for text in texts]
 
     def parse(self, text: str) -> Query:
         return parse_query(text, self._vocabulary)
 
     def prior(self, position: int, query: Query) -> float:
         """How likely a tool is to be meant, whatever its words."""
-        prior, takes_one = self._priors[position], self._takes_one[position]
-        if not query.methods.isdisjoint(self._methods[position]):
-            prior *= _METHOD_BOOST
-        return prior * _NUMBER_BOOSTS[takes_one] if query.wants_one == takes_one else prior
+        prior = self._priors[position] * (_METHOD_BOOST if self.has_method(position, query) else 1)
+        return prior * _NUMBER_BOOST if query.wants_one == self._gives_one[position] else prior
+
+    def has_method(self, position: int, query: Query) -> bool:
+        return not query.methods.isdisjoint(self._methods[position])
+
+    def is_on_topic(self, position: int, query: Query) -> bool:
+        """Whether the query has the last word of the tool's path."""
+        return any(self._topics[position] & word.keys() for word in query.words)
 
     def match(self, query: Query) -> WordMatches:
         sums: dict[int, float] = defaultdict(float)
@@ -119,8 +126,16 @@ class WordIndex:
         return found
 
 
+def _gives_one(entry: Entry) -> bool:
+    """Whether it reads one thing, as `/people/{id}` and `/me` do, and not a list."""
+    last = "".join(entry.segments[-1:]).removesuffix(".json")
+    is_list = is_plural(last.lower()) or last.lower() in LISTING
+    return bool(PLACEHOLDER.search(last)) or not (is_list or "".join(entry.returns[:1])[:2] == "[]")
+
+
 def _texts(entry: Entry, kinds: set[str]) -> dict[str, list[str]]:
-    path = PLACEHOLDER.sub("", " ".join(entry.segments))
+    # The base is left out, or the ranking would depend on where the API is served.
+    path = PLACEHOLDER.sub("", " ".join(entry.segments[-len(split_path(entry.written_path)) :]))
     arguments = (
         f"{name} {str(schema.get('description', ''))[:200]} {' '.join(entry.choices(name))}"
         for name, schema in entry.arguments.items()
@@ -134,7 +149,7 @@ def _texts(entry: Entry, kinds: set[str]) -> dict[str, list[str]]:
     return {
         "title": _distinct_terms([entry.name, entry.operation_id, summary, path]),
         "path": _distinct_terms([path]),
-        "subject": _distinct_terms(path.split()[-1:]),
+        "subject": _distinct_terms([*_last_variable(entry), *path.split()[-1:]]),
         "prose": terms(entry.description),
         "arguments": terms(" ".join(arguments)),
         "effects": _distinct_terms(effects),
@@ -142,6 +157,12 @@ def _texts(entry: Entry, kinds: set[str]) -> dict[str, list[str]]:
         "kinds": _distinct_terms(kinds if entry.is_read else ()),
         "tags": _distinct_terms(entry.tags),
     }
+
+
+def _last_variable(entry: Entry) -> list[str]:
+    """`/raw/{filepath}` is about a file, though only its variable says so."""
+    names = PLACEHOLDER.findall("".join(entry.segments[-1:]))
+    return [found[1] for name in names if (found := _ADDRESS_OF.fullmatch(name))]
 
 
 def _distinct_terms(texts: Iterable[str]) -> list[str]:

@@ -13,6 +13,7 @@ from http_tool_adapters.search.wording import (
     add_implied_words,
     methods_of_sentence,
     methods_of_verb,
+    simplify_verb,
     synonyms,
     terms,
     wants_one,
@@ -62,7 +63,7 @@ class Vocabulary(NamedTuple):
 
 
 def parse_query(text: str, vocabulary: Vocabulary) -> Query:
-    text = text[:MAX_LENGTH]
+    text = simplify_verb(text[:MAX_LENGTH])
     said = list(dict.fromkeys(terms(add_implied_words(text))))[:_MAX_WORDS]
     clauses = [terms(clause) for clause in _CLAUSE_END.split(text)]
     openings = {word for clause in clauses for word in [w for w in clause if w not in FILLER][:1]}

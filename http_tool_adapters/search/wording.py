@@ -12,15 +12,17 @@ _FILLER = """
 """
 _INTENTS = {
     "GET": "get list read fetch retrieve show view see find look search check download display "
-    "browse inspect count what which who when where whether how",
+    "browse inspect count preview describe print summarize compare "
+    "what which who when where whether how",
     "POST": "create add new make register open start send submit upload invite issue generate "
     "attach link assign restore recover undelete",
     "PUT PATCH POST": "update change edit modify replace rename move extend adjust",
     "DELETE": "delete remove erase discard destroy purge drop throw wipe revoke unassign",
 }
 _WRITES = ["POST", "PUT", "PATCH", "DELETE"]
-_LISTING = frozenset(["list", "all", "every", "browse", "search", "find", "count"])
+LISTING = frozenset(["list", "all", "every", "browse", "search", "find", "count"])
 _UNCOUNTED = frozenset(["s", "contents", "details", "status", *_FILLER.split()])
+_CLAUSE_OPENERS = frozenset(["what", "which", "who", "when", "where", "whether", "how", "if"])
 _QUESTIONS = frozenset(["is", "are", "am", "was", "were", "did", "does", "has", "why", "whose"])
 # After a sentence's first word, these show that it is a verb.
 _OBJECT_OPENERS = "a an the my our this that these those all every one some up out off back"
@@ -62,6 +64,11 @@ _STATE_CHANGES = ("close", "reopen", "archive", "mark")
 _MEANINGS = {
     **dict.fromkeys(("my", "self"), "me my self current authenticated"),
     **dict.fromkeys(_STATE_CHANGES, "state status"),
+}
+# Verbs of two parts, and the one word that an API has for each.
+_PHRASAL_VERBS = {
+    r"get rid of|(?:take|throw)(?=\b.{0,60}? (?:out|off|away)\b)": "remove",
+    r"set up": "add",
 }
 # What a phrase implies, in the words of an API.
 _PHRASES = {
@@ -111,6 +118,12 @@ def _singular(word: str) -> str:
     return _IRREGULAR.get(word) or _PLURAL.sub(lambda m: "y" if m[1] else "", word)
 
 
+def simplify_verb(query: str) -> str:
+    for phrase, verb in _PHRASAL_VERBS.items():
+        query = re.sub(rf"(?i)^\s*(?:{phrase})\b", verb, query)
+    return query
+
+
 def add_implied_words(query: str) -> str:
     """The query, and after it the words that an API would use for its phrases."""
     added = (more for phrase, more in _PHRASES.items() if re.search(rf"(?i)\b({phrase})\b", query))
@@ -133,10 +146,13 @@ def methods_of_sentence(said: list[str]) -> list[str]:
 
 def wants_one(said: list[str]) -> bool | None:
     """True for "get a file", False for "list files" or "get files", and None if it is no read."""
-    if not said or said[0] in FILLER or methods_of_verb(said[0]) != ["GET"]:
+    if not said or not _CLAUSE_OPENERS.isdisjoint(said) or methods_of_verb(said[0]) != ["GET"]:
         return None
-    plurals = (word for word in said if word not in _UNCOUNTED and _PLURAL.search(word))
-    return _LISTING.isdisjoint(said) and not any(word.endswith("s") for word in plurals)
+    return LISTING.isdisjoint(said) and not any(map(is_plural, said))
+
+
+def is_plural(word: str) -> bool:
+    return word in _IRREGULAR or (word not in _UNCOUNTED and bool(re.search("[^s]s$", word)))
 
 
 def synonyms(word: str) -> set[str]:
