@@ -1,5 +1,6 @@
 """A real S3 server, SeaweedFS, on loopback and with a seeded bucket."""
 
+import json
 import random
 import time
 from collections.abc import Iterator
@@ -37,14 +38,22 @@ def s3_server(folder: Path, sizes: dict[str, int]) -> Iterator[str]:
         "volume.minFreeSpace": 0,
         "filer.localSocket": folder / "filer.sock",
         "s3.localSocket": folder / "s3.sock",
+        "s3.config": folder / "identities.json",
         "s3.port.iceberg": 0,
     }
+    anyone = {"name": "anonymous", "actions": ["Admin", "Read", "Write", "List"]}
+    (folder / "identities.json").write_text(json.dumps({"identities": [anyone]}))
     command = [program("weed", package="seaweedfs"), "server", "-s3"]
     command += [f"-{name}={value}" for name, value in options.items()]
     url = f"http://127.0.0.1:{ports['s3.port']}"
-    with listening(command, ports["s3.port"], folder / "weed.log", cwd=folder):
-        _seed(f"{url}/{BUCKET}", sizes)
-        yield url
+    try:
+        with listening(command, ports["s3.port"], folder / "weed.log", cwd=folder):
+            _seed(f"{url}/{BUCKET}", sizes)
+            yield url
+    finally:
+        for name in services:  # No option moves these sockets into the folder.
+            socket = f"/tmp/seaweedfs-{name}-grpc-{ports[f'{name}.port.grpc']}.sock"
+            Path(socket).unlink(missing_ok=True)
 
 
 def _seed(bucket: str, sizes: dict[str, int]) -> None:
@@ -55,7 +64,9 @@ def _seed(bucket: str, sizes: dict[str, int]) -> None:
             # The port opens before the server has a volume to write to.
             while time.monotonic() < deadline:
                 with suppress(httpx.TransportError):
-                    if client.put(url, content=b"x" * size).is_success:
+                    response = client.put(url, content=b"x" * size)
+                    if not response.is_server_error:
+                        response.raise_for_status()
                         return
                 time.sleep(0.2)
             raise SystemExit(f"SeaweedFS did not take {url}")
