@@ -79,6 +79,7 @@ class Total(NamedTuple):
     rows: int
     is_exact: bool = True
     may_count_page: bool = False
+    is_clear: bool = False  # whether its name says what it counts, as `total_items` does
 
     def is_sure(self, page_rows: int) -> bool:
         return self.is_exact and self.rows > page_rows and not self.may_count_page
@@ -163,7 +164,8 @@ class Signs(NamedTuple):
             if (count := as_number(value)) is None:
                 continue
             if is_total(member) or self._counts_subject(member, "total"):
-                totals.append(Total(count, is_exact))
+                is_clear = bool(member.header) or member.name not in habits.ENVELOPE_TOTALS
+                totals.append(Total(count, is_exact, is_clear=is_clear))
             elif member.is_in(habits.VAGUE_TOTALS) or self._counts_subject(member, "count"):
                 totals.append(Total(count, may_count_page=True))
         return totals

@@ -35,6 +35,8 @@ def read_pages(sender: Sender, paging: Paging, hop: Hop, answer: Answer) -> Flow
     if not paging.auto and not hop.plan.safe:
         paging = replace(paging, is_kept=False)  # nobody may read on, so the note must say it all
     # To a program, XML and CSV stay text unless it gives a response_format.
+    if not paging.is_kept and hop.plan.definition.shaping.format:
+        answer = data
     is_text = not paging.is_kept and data.body is not answer.body
     if not paging.auto and (is_text or find_rows(data, paging.items) is None):
         return _leave_alone(paging, hop, answer, data)

@@ -40,10 +40,9 @@ def is_compound(pairs: list[Pair]) -> bool:
     return len({a.keys for _, a in parts}) > 1 and len({as_text(m.value) for m, _ in parts}) > 1
 
 
-def has_unknown_cursor(page: Page, arguments: Arguments) -> bool:
+def has_unknown_cursor(page: Page, arguments: Arguments, is_expected: bool) -> bool:
     """Whether a member could be a cursor, though no argument was found for it."""
     cursors, others = _find_cursors(page, arguments)
-    is_expected = bool(arguments.having("cursor"))
     return any(isinstance(member.value, str) for member in cursors) or any(
         (is_expected and _is_opaque(member)) or (arguments.by_role and _says_next(member))
         for member in others

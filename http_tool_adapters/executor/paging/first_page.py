@@ -17,6 +17,7 @@ from http_tool_adapters.executor.paging.steps import (
     find_mark,
     find_step,
     has_more,
+    is_counted,
     is_full,
     missing_rows,
 )
@@ -95,11 +96,14 @@ def _rest_without_way(page: Page, arguments: Arguments, tally: Tally) -> Rest:
         return "some" if said else "none"
     if not page.hop.is_safe:
         return "none"
-    if has_unknown_cursor(page, arguments) or page.answer.status == httpx.codes.PARTIAL_CONTENT:
-        return "unknown"
     roles, looks_full = arguments.by_role.keys(), is_full(page, tally)
-    is_counted = any(t.rows == tally.rows and not t.may_count_page for t in page.signs.totals())
-    if not tally.rows or not roles or (is_counted and not looks_full):
+    is_expected = "cursor" in roles or (looks_full and arguments.free is not None)
+    if (
+        has_unknown_cursor(page, arguments, is_expected)
+        or page.answer.status == httpx.codes.PARTIAL_CONTENT
+    ):
+        return "unknown"
+    if not tally.rows or not roles or is_counted(page, tally):
         return "none"
     has_blank_cursor = any(m.is_blank and m.is_in(habits.VAGUE_CURSORS) for m in page.signs.members)
     if "cursor" in roles or has_blank_cursor:

@@ -80,7 +80,7 @@ class Reader:
         def decode() -> Page:
             answer = decode_response(response, hop.url.path, hop.plan.definition.shaping.format)
             like = self.pages[0] if self.pages else None
-            return self.open(hop, as_data(answer, like) if self.paging.is_kept else answer)
+            return self.open(hop, as_data(answer, like))
 
         return (yield from compute(decode, response.is_large))
 
@@ -105,6 +105,7 @@ class Reader:
             seen = self.memory.compare(rows, may_overlap=is_guessed)
             if seen.is_known and (stop := self._after_repeat(page, seen.same_as)):
                 return stop
+            page = page if rows else page._replace(answer=answer._replace(notes=()))
             rows, answer = seen.fresh, self._note_errors(page).noting(*seen.notes)
             if paging.guess and paging.counts and total and total < (tally.total or 0):
                 answer = answer.noting("the list shrank while it was read, so a row may be missing")
@@ -117,6 +118,8 @@ class Reader:
         self.tally = tally.counting(len(rows))
         if not tally.pages:
             self.tally = self.tally._replace(envelope=describe_envelope(answer.body), total=total)
+        if page.rows and not rows and paging.style == "row" and not page.signs.flag():
+            return END  # the service includes the row that it was given, and had no other
         following = self._check_mark(page, find_step(paging, page, self.tally))
         if following.mark is not None:
             self.memory.add(page.rows or [], each=paging.auto)
@@ -140,10 +143,9 @@ class Reader:
             return step
         is_promised = paging.auto and page.signs.flag()
         if not page.rows and not is_promised:
-            # A feed that has given nothing yet is not taken for an empty list.
-            is_waiting = not self.tally.rows and not paging.auto and not paging.is_kept
-            self.limit_reached = f"more remains after page {number}" if is_waiting else ""
-            return step if is_waiting and not paging.counts else END
+            if self.tally.rows or number == 1 or paging.counts:
+                return END
+            return step._replace(rest="unknown", reason="no rows came yet, but more may remain")
         if page.rows and paging.guess and mark_text(step.mark) == mark_text(sent):
             # That marks the end, or else the cursor is a scroll, which stays the same.
             return step if is_promised else Step("unknown", step.mark, is_check=True)
@@ -153,6 +155,8 @@ class Reader:
     def _after_repeat(self, page: Page, same_as: int | None) -> Step | None:
         """Decide on a page of known rows. None means that it is taken all the same."""
         paging, step, number = self.paging, self.step, self.tally.pages + 1
+        if paging.turn:
+            return None  # a GraphQL selection may have only fields that rows share
         if step.is_probe and step.mark == 1:
             return step._replace(mark=2, is_probe=False)  # it counts from 1
         if step.is_check:

@@ -14,7 +14,7 @@ from http_tool_adapters.executor.paging.guessing import find_address
 from http_tool_adapters.executor.paging.page import Page, sent_mark
 from http_tool_adapters.response.joining import find_value
 from http_tool_adapters.response.links import link_to, next_link
-from http_tool_adapters.response.signs import as_flag, as_number
+from http_tool_adapters.response.signs import Signs, as_flag, as_number
 
 END = Step()
 _LEAST_FULL_PAGE = 10
@@ -125,7 +125,7 @@ def _step_at_total(page: Page, tally: Tally, mark: Any) -> Step:
             if total.rows > tally.largest:
                 return END if total.rows % 100 else Step("unknown", mark, is_check=True)
             if not total.may_count_page:
-                return Step("unknown" if is_full(page, tally) else "none", mark, is_check=True)
+                return Step("none" if is_counted(page, tally) else "unknown", mark, is_check=True)
     return Step("unknown", mark)
 
 
@@ -171,6 +171,16 @@ def has_more(page: Page, tally: Tally) -> bool | None:
         if said is not None:
             return said
     return True if missing_rows(page, tally) else None
+
+
+def is_counted(page: Page, tally: Tally) -> bool:
+    """Whether a total counts just the rows of an only page, and is unlikely to be its size."""
+    sizes = (m for m in page.signs.members if m.name not in habits.VAGUE_TOTALS)
+    size = tally.size or Signs(list(sizes)).number(habits.SIZE_ARGUMENTS)
+    totals = [t for t in page.signs.totals() if t.rows == tally.rows and not t.may_count_page]
+    if not totals or size == tally.rows or is_full(page, tally):
+        return False
+    return size is not None or any(total.is_clear for total in totals)
 
 
 def is_full(page: Page, tally: Tally) -> bool:
