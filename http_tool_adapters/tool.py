@@ -18,7 +18,7 @@ from http_tool_adapters.request.preview import preview
 from http_tool_adapters.request.step import Previous, step_arguments
 from http_tool_adapters.response.present import as_result, as_step_output
 from http_tool_adapters.response.result import HttpResult
-from http_tool_adapters.sources.curl import from_curl
+from http_tool_adapters.sources.curl.command import convert_command
 from http_tool_adapters.sources.merging import merge_options, refine_argument
 from http_tool_adapters.sources.tool_files.entries import parse_tool_file
 from http_tool_adapters.sources.tool_files.saving import write_native_tools
@@ -101,7 +101,7 @@ class HttpTool(AgentTool):
     def from_curl(cls, command: str, **options: Unpack[Options]) -> Self:
         """A tool that sends what the command would. Nothing is executed, and no file is read."""
         try:
-            merged = from_curl(command, options)
+            merged = convert_command(command, options)
         except DefinitionError as error:
             raise DefinitionError(*located("curl command", error)) from None
         return cls(**merged)

@@ -12,10 +12,9 @@ from http_tool_adapters.definition.options import DefaultHeader
 from http_tool_adapters.definition.templates.header_templates import header_value
 from http_tool_adapters.definition.templates.json_text import json_fault
 from http_tool_adapters.errors import DefinitionError
-from http_tool_adapters.sources.curl.data import joined_data, url_queries
-from http_tool_adapters.sources.curl.flags import DATA, FORMS, Flags, parse_flags, spelled
-from http_tool_adapters.sources.curl.form import form_options
-from http_tool_adapters.sources.curl.headers import read_headers
+from http_tool_adapters.sources.curl.bodies import join_data, list_url_queries, read_form
+from http_tool_adapters.sources.curl.flags import DATA, FORMS, Flags, parse_flags, spell_flag
+from http_tool_adapters.sources.curl.header_flags import read_headers
 from http_tool_adapters.sources.curl.shell import split_command
 from http_tool_adapters.sources.merging import merge_options, refine_parameters
 
@@ -23,12 +22,11 @@ _DEFAULT_HEADERS = frozenset(get_args(DefaultHeader))
 _CURL_MAX_REDIRECTS = "50"  # its default, which stands in for "no limit"
 
 
-def from_curl(command: str, given: Mapping[str, Any]) -> dict[str, Any]:
+def convert_command(command: str, given: Mapping[str, Any]) -> dict[str, Any]:
     """The command's options, with the developer's own on top."""
-    loaded = _options(parse_flags(split_command(command)))
-    if given.get("auth") and loaded["headers"]:
+    loaded = _read_options(parse_flags(split_command(command)))
+    if given.get("auth") and (pasted := loaded["headers"]):
         # It stands in for the pasted "Bearer YOUR_KEY", which would win as a configured header.
-        pasted = loaded["headers"]
         loaded["headers"] = {key: pasted[key] for key in pasted if key.lower() != "authorization"}
     own = given.get("headers")
     restored = {str(name).lower() for name in own} if isinstance(own, Mapping) else set()
@@ -36,35 +34,40 @@ def from_curl(command: str, given: Mapping[str, Any]) -> dict[str, Any]:
     return merge_options(loaded, refine_parameters(loaded, given))
 
 
-def _options(flags: Flags) -> dict[str, Any]:
+def _read_options(flags: Flags) -> dict[str, Any]:
     if flags.has(*FORMS) and flags.has(*DATA):
         raise DefinitionError("-F/--form cannot be combined with -d/--data")
-    data = joined_data(flags)
+    data = join_data(flags)
     query, body = (data, None) if flags.has("get") else (None, data)
-    url = _url(flags, query)
-    headers = read_headers(flags, MULTIPART if flags.has(*FORMS) else _data_type(body))
+    url = _build_url(flags, query)
+    headers, removed = read_headers(
+        flags, MULTIPART if flags.has(*FORMS) else _choose_data_type(body)
+    )
     options: dict[str, Any] = {} if body is None else {"body": body}
     if flags.has(*FORMS):
-        media = media_type(header_value(headers.sent, "content-type"))
-        options = form_options(flags, media.startswith("multipart/"))
+        media = media_type(header_value(headers, "content-type"))
+        options = read_form(flags, media.startswith("multipart/"))
     if options and flags.has("range"):
         raise DefinitionError('-r/--range cannot go with a body; write -H "Content-Range: ..."')
     implied = "HEAD" if flags.has("head") else "POST" if options else "GET"
-    method = flags.last("request") or implied
-    return options | _redirects(flags) | {
+    method, limit = flags.last("request") or implied, flags.last("max-redirs")
+    return options | {
         "name": name_from_address(method, url),
         "url": url,
         "method": method,
-        "headers": headers.sent or None,
-        "omit_headers": headers.removed & _DEFAULT_HEADERS,
-        "auth": None if "authorization" in headers.removed else _auth(flags),
+        "headers": headers or None,
+        "omit_headers": removed & _DEFAULT_HEADERS,
+        "auth": None if "authorization" in removed else _read_auth(flags),
         "timeout": None if flags.last("max-time") == "0" else flags.last("max-time"),
         "retries": flags.last("retry"),
-        "tls": _tls(flags) or None,
-    }  # fmt: skip
+        "follow_redirects": flags.has("location"),
+        "max_redirects": _CURL_MAX_REDIRECTS if limit == "-1" else limit,
+        "auto_referer": ";auto" in (flags.last("referer") or "") or None,
+        "tls": _read_tls(flags) or None,
+    }
 
 
-def _url(flags: Flags, data: str | None) -> str:
+def _build_url(flags: Flags, data: str | None) -> str:
     urls = flags.values("url")
     if len(urls) != 1:
         raise DefinitionError(
@@ -74,11 +77,11 @@ def _url(flags: Flags, data: str | None) -> str:
     url = urls[0].partition("#")[0]
     if not re.match(r"\w+://|\$[{<]", url):
         url = f"http://{url}"
-    query = "&".join(filter(None, [*url_queries(flags), data]))
+    query = "&".join(filter(None, [*list_url_queries(flags), data]))
     return f"{url}{'&' if '?' in url else '?'}{query}" if query else url
 
 
-def _data_type(data: str | None) -> str:
+def _choose_data_type(data: str | None) -> str:
     if data is None:
         return ""
     # curl labels even JSON as a form. With arguments in it, label and escaping must agree.
@@ -87,24 +90,15 @@ def _data_type(data: str | None) -> str:
     return JSON if is_json_template else FORM
 
 
-def _auth(flags: Flags) -> object:
+def _read_auth(flags: Flags) -> object:
     if (token := flags.last("oauth2-bearer")) is not None:
         return Bearer(token)
     login = flags.last("user")
     return None if login is None else basic_from_text(login)
 
 
-def _redirects(flags: Flags) -> dict[str, Any]:
-    limit = flags.last("max-redirs")
-    return {
-        "follow_redirects": flags.has("location"),
-        "max_redirects": _CURL_MAX_REDIRECTS if limit == "-1" else limit,
-        "auto_referer": ";auto" in (flags.last("referer") or "") or None,
-    }
-
-
-def _tls(flags: Flags) -> dict[str, Any]:
-    authority, certificate, key = (_path(flags, flag) for flag in ("cacert", "cert", "key"))
+def _read_tls(flags: Flags) -> dict[str, Any]:
+    authority, certificate, key = (_read_path(flags, flag) for flag in ("cacert", "cert", "key"))
     # A colon starts the password, unless it is escaped or follows a drive's letter.
     if re.search(r"(?<!\\)(?<!^[A-Za-z]):.", certificate):
         raise DefinitionError("-E/--cert has a password; give a PEM file with an unencrypted key")
@@ -118,8 +112,10 @@ def _tls(flags: Flags) -> dict[str, Any]:
     return {name: value for name, value in tls.items() if value}
 
 
-def _path(flags: Flags, flag: str) -> str:
+def _read_path(flags: Flags, flag: str) -> str:
     path = Template.parse(flags.last(flag) or "")
     if path.placeholders:
-        raise DefinitionError(f"{spelled(flag)} must be a fixed path, without $ or a placeholder")
+        raise DefinitionError(
+            f"{spell_flag(flag)} must be a fixed path, without $ or a placeholder"
+        )
     return path.literal

@@ -54,22 +54,22 @@ class Flags(NamedTuple):
     def read(self, flag: str, file: str) -> str:
         """What `@file` stands for. Only `-` can be read, from the command's own here-document."""
         if file != "-" or self.stdin is None:
-            raise reads_a_file(flag)
+            raise refuse_file(flag)
         return self.stdin
 
 
 def parse_flags(command: Command) -> Flags:
     if not command.words or command.words[0].lower() not in ("curl", "curl.exe"):
         raise DefinitionError("must start with curl")
-    return Flags(tuple(_flags(iter(command.words[1:]))), command.stdin)
+    return Flags(tuple(_pair_flags(iter(command.words[1:]))), command.stdin)
 
 
-def _flags(words: Iterator[str]) -> Iterator[tuple[str, str]]:
+def _pair_flags(words: Iterator[str]) -> Iterator[tuple[str, str]]:
     for word in words:
         if not word.startswith("-"):
             yield "url", word
             continue
-        for spelling, flag, end in _spellings(word):
+        for spelling, flag, end in _split_flags(word):
             if flag in SWITCHES:
                 yield flag, ""
                 continue
@@ -83,8 +83,8 @@ def _flags(words: Iterator[str]) -> Iterator[tuple[str, str]]:
             break
 
 
-def _spellings(word: str) -> Iterator[tuple[str, str, int]]:
-    """Each flag of a word as it is typed, its long name, and where it ends."""
+def _split_flags(word: str) -> Iterator[tuple[str, str, int]]:
+    """For each flag in a word: how it is typed, its long name, and where it ends."""
     if word.startswith("--"):
         yield word, word[2:], len(word)
     else:
@@ -92,12 +92,14 @@ def _spellings(word: str) -> Iterator[tuple[str, str, int]]:
             yield f"-{letter}", SHORT.get(letter, ""), end
 
 
-def spelled(flag: str) -> str:
+def spell_flag(flag: str) -> str:
     return next((f"-{letter}/" for letter in SHORT if SHORT[letter] == flag), "") + f"--{flag}"
 
 
-def reads_a_file(flag: str) -> DefinitionError:
+def refuse_file(flag: str) -> DefinitionError:
     remedy = "the text itself, or a placeholder"
     if flag == "form":
         remedy = "name=@${file}, and the file is an argument"
-    return DefinitionError(f"{spelled(flag)} names a local file, and none is read; write {remedy}")
+    return DefinitionError(
+        f"{spell_flag(flag)} names a local file, and none is read; write {remedy}"
+    )

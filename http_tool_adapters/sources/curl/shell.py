@@ -52,7 +52,7 @@ class Command(NamedTuple):
 
 
 def split_command(pasted: str) -> Command:
-    command = _as_typed(pasted)
+    command = _clean_paste(pasted)
     words: list[list[str]] = []
     here_string: list[str] = []
     word: list[str] | None = None
@@ -65,7 +65,7 @@ def split_command(pasted: str) -> Command:
         if kind in ("here_document", "here_string") and (stdin is not None or here_string):
             raise DefinitionError("has more than one here-document or here-string")
         if kind == "here_document":
-            stdin, command = _here_document(piece, command[position:])
+            stdin, command = _take_here_document(piece, command[position:])
             word, position = None, 0
         elif kind == "here_string":
             word = here_string = [""]
@@ -74,13 +74,13 @@ def split_command(pasted: str) -> Command:
         elif kind != "continuation":
             if word is None:
                 words.append(word := [])
-            word.append(_text(piece))
+            word.append(_expand_piece(piece))
     if here_string:
         stdin = "".join(here_string) + "\n"
     return Command(["".join(pieces) for pieces in words], stdin)
 
 
-def _here_document(start: re.Match[str], rest: str) -> tuple[str, str]:
+def _take_here_document(start: re.Match[str], rest: str) -> tuple[str, str]:
     """The document's text, and the rest of the command without it."""
     line, *lines = re.split(r"(?<!\\)\n", rest, maxsplit=1)
     document = "".join(lines)
@@ -95,7 +95,7 @@ def _here_document(start: re.Match[str], rest: str) -> tuple[str, str]:
         raise DefinitionError(f"has a here-document with no closing line {start['delimiter']}")
     _check_rest(document[end.end() :])
     text = document[: end.start()]
-    return text if start["quote"] else _IN_HERE_DOCUMENT.sub(_text, text), line
+    return text if start["quote"] else _IN_HERE_DOCUMENT.sub(_expand_piece, text), line
 
 
 def _check_rest(rest: str) -> None:
@@ -109,7 +109,7 @@ def _check_rest(rest: str) -> None:
         )
 
 
-def _as_typed(pasted: str) -> str:
+def _clean_paste(pasted: str) -> str:
     """The command without what an editor or a terminal adds to it."""
     command = pasted.removeprefix("\ufeff").replace("\r\n", "\n")
     # A carriage return that stands only inside quotes is data.
@@ -122,20 +122,20 @@ def _as_typed(pasted: str) -> str:
     return re.sub(prompt, "", command.removeprefix("$ "))
 
 
-def _text(piece: re.Match[str]) -> str:
+def _expand_piece(piece: re.Match[str]) -> str:
     kind = piece.lastgroup or ""
     if kind in _REFUSALS:
         raise DefinitionError(_REFUSALS[kind])
     if kind in ("braced", "variable"):
         return f"${{env:{piece[kind]}}}"
     if kind == "double":
-        return _IN_DOUBLE_QUOTES.sub(_text, piece[kind])
+        return _IN_DOUBLE_QUOTES.sub(_expand_piece, piece[kind])
     if kind == "ansi":
-        return _ansi_text(piece[kind])
+        return _decode_ansi_quotes(piece[kind])
     return "" if kind == "continuation" else piece[kind]
 
 
-def _ansi_text(quoted: str) -> str:
+def _decode_ansi_quotes(quoted: str) -> str:
     def unescape(match: re.Match[str]) -> str:
         text = codecs.decode(match[0], "unicode_escape")
         return text.encode("latin-1").decode() if match[0][1] in "x01234567" else text
