@@ -25,6 +25,8 @@ class Subject(NamedTuple):
 
 
 def choose_subject(answer: Answer, reading: Reading, check_time: CheckTime = None) -> Subject:
+    if answer.body == "":
+        return Subject(answer, reading)
     select, is_xml = (reading.select or "").strip(), answer.format == "xml"
     text = answer.body if answer.format and answer.ok and isinstance(answer.body, str) else ""
     if text and (select.startswith(AS_TEXT) or (is_xml and is_range(select))):

@@ -36,11 +36,12 @@ _FORMAT_OF_EXTENSION = {
 
 
 def decode_response(
-    response: Response, path: str = "", response_format: str | None = None
+    response: Response, path: str = "", response_format: str | None = None, is_plain: bool = False
 ) -> Answer:
     """Reads a response. The `path` of its address may tell its format.
 
-    XML, CSV and JSON Lines stay text unless there is a `response_format`.
+    XML, CSV and JSON Lines stay text unless there is a `response_format`. `is_plain` says that
+    these bytes were read before and had no odd numbers, which spares looking for them.
     """
     if isinstance(response, Stream):
         return read_stream(response)
@@ -53,7 +54,7 @@ def decode_response(
     # Unlabelled, "1.10" or "null" is likelier to be text than a JSON value.
     if text and (is_json(media) or _JSON_START.match(text)):
         try:
-            body, has_odd_numbers = parse_json(text)
+            body, has_odd_numbers = parse_json(text, is_plain)
             is_parsed = True
         except ValueError as error:
             if "recursion" in str(error):
@@ -70,7 +71,8 @@ def decode_response(
         received=(content, body, text),
     )
     if not (is_parsed and media == "application/json"):
-        answer = answer._replace(format=_find_format(media, headers, path), parsed={})
+        found = _find_format(media, headers, path)
+        answer = answer._replace(format=found if _may_be(answer, found) else "", parsed={})
     return _apply_format(answer, response_format) if response_format else answer
 
 
@@ -97,9 +99,14 @@ def _find_format(media: str, headers: httpx.Headers, path: str) -> str:
     return ""
 
 
+def _may_be(answer: Answer, kind: str) -> bool:
+    """JSON is not XML or CSV, whatever it is labelled, but it may be one line of JSON Lines."""
+    return kind == "jsonl" or not answer.is_json
+
+
 def _apply_format(answer: Answer, wanted: str) -> Answer:
     # A failure seldom comes in the format of a success, and any sentence is valid CSV.
-    if not answer.ok and answer.format != "xml":
+    if not _may_be(answer, wanted) or not (answer.ok or answer.format == "xml"):
         return answer
     is_declared = wanted == "auto" or not answer.ok or (wanted, answer.format) == ("csv", "tsv")
     parsed = parse_body(answer if is_declared else answer._replace(format=wanted))

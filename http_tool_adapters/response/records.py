@@ -33,6 +33,7 @@ def to_record(answer: Answer, extra: Any = None) -> bytes:
         "picked_by": answer.picked_by,
         "kind": kind,
         "format": answer.format,
+        "is_plain_json": answer.is_json and not answer.has_odd_numbers,
         "is_parsed": answer.is_json and answer.text is None,
         "extra": extra,
     }
@@ -63,13 +64,12 @@ def from_record(record: bytes) -> Answer:
     status, kind = head["status"], head["kind"]
     fields = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in head["headers"]]
     headers = httpx.Headers(fields)
-    sent_as = head.get("format", "")
+    sent_as, is_plain = head.get("format", ""), head["is_plain_json"]
     if kind == "received":
-        answer = decode_response(
-            Response(status, headers, content), "", sent_as if head.get("is_parsed") else None
-        )
+        wanted = sent_as if head.get("is_parsed") else None
+        answer = decode_response(Response(status, headers, content), "", wanted, is_plain)
     elif kind == "json":
-        body, has_odd_numbers = parse_json(text := content.decode())
+        body, has_odd_numbers = parse_json(text := content.decode(), is_plain)
         answer = Answer(status, headers, body, None if sent_as else text, True, has_odd_numbers)
     elif kind == "text":
         answer = Answer(status, headers, text := content.decode(), text)

@@ -107,6 +107,7 @@ def test_a_group_that_cannot_be_right_says_why(read):
         "<List><Name>b</Name><IsTruncated>false</IsTruncated><Contents>{}</Contents></List>",
         "<feed><id>1</id><link a='1'/><link a='2'/><entry>{}</entry></feed>",
         "<Result><Owner><ID>1</ID></Owner><Buckets><Bucket>{}</Bucket></Buckets></Result>",
+        "<export><made>today</made><file>{}</file></export>",
         "<catalog><total>1</total><book>{}</book></catalog>",
         "<s:Envelope><s:Body><Reply><Files><File>{}</File></Files></Reply></s:Body></s:Envelope>",
     ],
@@ -116,6 +117,11 @@ def test_a_list_of_one_is_still_a_row(make, server, document):
     agent = answering(server, make(), document.format(row), "text/xml")
     [group] = agent.call(group="Key", fields=["Size"])["body"]
     assert (group["Key"], group["count"], group["Size"]["sum"]) == ("a.txt", 1, 5)
+
+
+def test_an_element_with_attributes_is_totalled_by_its_text(make, server):
+    agent = answering(server, make(), "<a><b><p c='EUR'>5</p></b><b><p>17</p></b></a>", "text/xml")
+    assert agent.call(group="*", fields=["p"])["body"][0]["p"]["sum"] == 22
 
 
 def test_a_lone_element_can_be_selected_as_a_row_or_as_a_member(make, server):
@@ -133,6 +139,7 @@ def test_a_lone_element_can_be_selected_as_a_row_or_as_a_member(make, server):
                 {"series": [{"name": "s", "columns": ["id", "v"], "values": [[1, 5], [2, 9]]}]}
             ]
         },
+        {"cols": ["id", "v", "rare"], "rows": [[1, 5], [2, 9, "x"]]},
         {"columns": ["id", "v"], "index": [0, 1], "data": [[1, 5], [2, 9]]},
     ],
 )

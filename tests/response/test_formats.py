@@ -52,6 +52,8 @@ def test_csv_as_it_is_exported_gives_the_rows_of_a_clean_one(parse, content):
     ("content", "rows"),
     [
         ("a,a,,a_2\n1,2,3,4", [{"a": "1", "a_3": "2", "column_3": "3", "a_2": "4"}]),
+        ("name,\nAnn,Oslo", [{"name": "Ann", "column_2": "Oslo"}]),
+        ("id,,\nx,1,y", [{"id": "x", "column_2": "1", "column_3": "y"}]),
         (",v\n0,x", [{"column_1": "0", "v": "x"}]),
         (
             "price;cost\n1,5;2,5\n3,5;4",
@@ -77,6 +79,7 @@ def test_odd_headers_and_values_lose_nothing(parse, content, rows):
         ("1,Ann\n2,Bo", [{"1": "2", "Ann": "Bo"}], "it may be data"),
         ("a,b\nx,1\nTotal,1", [{"a": "x", "b": "1"}, {"a": "Total", "b": "1"}], "the total"),
         ("a,b\ns,kg\n1,2\n1,2", [{"a": "s", "b": "kg"}, *[{"a": "1", "b": "2"}] * 2], "units"),
+        ("Sales, May\na;b\nx;3,5", [{"a": "x", "b": "3,5"}], "title line"),
         ("a,b\n", [], "no rows below the header: a, b"),
     ],
 )
@@ -168,6 +171,8 @@ def test_a_named_format_overrides_the_type_but_not_for_a_failure(parse):
     assert parse(CLEAN, "text/html", response_format="CSV").body == ROWS
     assert parse("1.5", "text/plain", response_format="json").body == 1.5
     assert parse('{"a":1}', "application/json", response_format="jsonl").body == [{"a": 1}]
+    assert parse('{"":1}', "text/xml", response_format="xml").body == {"": 1}
+    assert parse("", "application/jsonl").body == []
     assert parse("No, sorry", status=403, response_format="csv").body == "No, sorry"
     assert parse(CLEAN, response_format=None).body == CLEAN
 

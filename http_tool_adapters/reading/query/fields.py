@@ -9,7 +9,7 @@ from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.response.encoded import decode, marked_key
 from http_tool_adapters.response.hints import explain_missing_field, listing
 from http_tool_adapters.response.main_list import NODE
-from http_tool_adapters.response.places import MISSING, field, may_have, names_in, sample
+from http_tool_adapters.response.places import MISSING, column, field, may_have, names_in, sample
 
 EVERY_FIELD = "*"
 OWN_VALUE = "value"  # the name of a row that is not an object
@@ -53,6 +53,12 @@ def resolve_fields(names: Sequence[str] | None, rows: Sequence[Any]) -> dict[str
     if not names or EVERY_FIELD in names:
         return {}
     return {name: resolve("fields", name, rows) for name in names}
+
+
+def read_column(rows: Sequence[Any], keys: Keys) -> list[Any]:
+    """The values to sort, group or total. An XML element with attributes counts as its text."""
+    values = column(rows, keys)
+    return [value.get("#text", value) if type(value) is dict else value for value in values]
 
 
 def refuse_objects(argument: str, name: str, values: list[Any]) -> None:

@@ -8,9 +8,14 @@ from typing import Any
 
 from http_tool_adapters.data.conventions import is_identifier
 from http_tool_adapters.data.values import ExactNumber, Keys, clip, counted, dump, same_number
-from http_tool_adapters.reading.query.fields import EVERY_FIELD, refuse_objects, resolve
+from http_tool_adapters.reading.query.fields import (
+    EVERY_FIELD,
+    read_column,
+    refuse_objects,
+    resolve,
+)
 from http_tool_adapters.response.hints import NUMBER, CheckTime
-from http_tool_adapters.response.places import MISSING, column, may_have, names_in, sample
+from http_tool_adapters.response.places import MISSING, may_have, names_in, sample
 
 # No sum of numbers with so many places on either side of the point is rounded at this precision.
 _MAX_PLACES = 400
@@ -34,14 +39,14 @@ def group_rows(
     if by == EVERY_FIELD:
         members: list[tuple[Group, Sequence[int]]] = [({}, range(len(found)))]
     else:
-        values = column(found, resolve("group", by, every))
+        values = read_column(found, resolve("group", by, every))
         refuse_objects("group", by, list(_flatten(values)))
         members = [({by: value}, positions) for value, positions in _split(values)]
         if empty := values.count([]):
             notes.append(f"No group has the {counted(empty, 'row')} whose {by} is an empty list")
     groups = [key | {count: len(positions)} for key, positions in members]
     for name, keys in fields.items():
-        numbers, left_out = _read_numbers(column(found, keys), check_time)
+        numbers, left_out = _read_numbers(read_column(found, keys), check_time)
         for group, (_, positions) in zip(groups, members, strict=True):
             group[name] = _total([number for index in positions for number in numbers[index]])
         notes += [_describe_left_out(name, left_out)] if left_out else []
@@ -55,7 +60,7 @@ def _resolve_totals(rows: Sequence[Any], by: str, names: Sequence[str]) -> dict[
         amounts = [
             (name, keys)
             for name, keys in every.items()
-            if not is_identifier(name) and any(map(_as_decimal, column(some, keys)))
+            if not is_identifier(name) and any(map(_as_decimal, read_column(some, keys)))
         ]
         return dict(amounts[:_MAX_TOTALS])
     # Models name the columns that they expect to see, and every group has these.

@@ -6,9 +6,9 @@ from typing import Any
 
 from http_tool_adapters.data.times import is_date, read_times
 from http_tool_adapters.data.values import Keys
-from http_tool_adapters.reading.query.fields import refuse_objects
+from http_tool_adapters.reading.query.fields import read_column, refuse_objects
 from http_tool_adapters.response.hints import NUMBER
-from http_tool_adapters.response.places import MISSING, column, sample
+from http_tool_adapters.response.places import MISSING, sample
 
 _VERSION = re.compile(r"(v|[0-9]+\.)[0-9]+\.[0-9]")
 _PRE_RELEASE = re.compile("-|(?<=[0-9])(?=(a|b|rc)[0-9])")
@@ -27,7 +27,7 @@ def sort_rows(rows: Sequence[Any], keys: Keys, descending: bool) -> tuple[list[i
     Numbers come first, then text, then lists and objects, then rows with no value. That order of
     kinds holds in both directions, and equal rows stay as they were.
     """
-    values, about_dates = _replace_dates(column(rows, keys))
+    values, about_dates = _replace_dates(read_column(rows, keys))
     kinds = set(map(type, values))
     if kinds <= {int, float, bool} and all(value == value for value in values):  # no NaN
         return sorted(range(len(values)), key=values.__getitem__, reverse=descending), None

@@ -60,7 +60,9 @@ def parse_body(answer: Answer) -> Answer:
     # One line of JSON Lines was taken for JSON, and is still a list of one.
     is_one_line = answer.format == "jsonl" and answer.text is not None
     source = answer.body if answer.text is None else answer.text
-    if not (answer.format and source) or (answer.is_json and not is_one_line):
+    if not answer.format or (answer.is_json and not is_one_line):
+        return answer
+    if not source and answer.format in ("xml", "json"):  # The others then have no rows.
         return answer
     cache = {} if answer.parsed is None else answer.parsed
     if (answer.format, source) not in cache:

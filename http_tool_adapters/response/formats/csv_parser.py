@@ -11,7 +11,7 @@ from itertools import islice
 from http_tool_adapters.data.values import counted
 from http_tool_adapters.response.formats.tables import distinct_names, is_too_large, to_objects
 
-_DELIMITERS = ",;\t|"
+_DELIMITERS = "\t;,|"  # The first wins a tie, since values often hold commas.
 _NAMED_DELIMITER = re.compile(r'"?sep=(.)"?\r?\n', re.I)  # Excel's first line
 _FIGURE = re.compile(r"\s*[-+]?[0-9][0-9.,:/TZ +-]*")
 _TOTAL = re.compile(r"\s*(grand )?(totals?|sum):?\s*", re.I)
@@ -93,8 +93,13 @@ def _find_header(rows: list[Row]) -> int:
     for index, row in enumerate(rows[:_MAX_TITLE_ROWS]):
         is_short = _width(row) < max(filled) and bool(row[0].strip())
         is_sparse = filled[index] == 1 or 2 * filled[index] < max(filled)
-        if not (is_short and (is_sparse or _has_figure(row[1:]))):
+        if is_short and (is_sparse or _has_figure(row[1:])):
+            continue
+        if len(rows[0]) < len(row):
             return 0 if _has_figure(row[:1]) else index
+        # A first row that is padded to the full width may be a header with empty names.
+        is_one_name = len(row) == 2 and " " not in rows[0][0]
+        return 0 if is_one_name or _has_figure(row) else index
     return 0
 
 

@@ -11,7 +11,7 @@ _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _ESCAPE = re.compile(r"\\(?:ud[89ab]..\\ud[c-f]..|(ud[89a-f]..)|.)", re.I)
 
 
-def parse_json(text: str) -> tuple[Any, bool]:
+def parse_json(text: str, is_plain: bool = False) -> tuple[Any, bool]:
     """Returns the value, and whether it may hold an ExactNumber, NaN or Infinity."""
     try:
         parsed = from_json(text, allow_inf_nan=False)
@@ -20,7 +20,7 @@ def parse_json(text: str) -> tuple[Any, bool]:
         if _SURROGATE.search(text):
             text = _ESCAPE.sub(lambda match: "\ufffd" if match[1] else match[0], text)
         return read_exactly(text, from_json(text)), True
-    exact = read_exactly(text, parsed)
+    exact = parsed if is_plain else read_exactly(text, parsed)
     return exact, exact is not parsed
 
 

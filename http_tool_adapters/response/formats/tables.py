@@ -71,10 +71,15 @@ def _find_table(holder: dict[str, Any]) -> tuple[str, str, list[str]] | None:
             # Without rows, their list is known only by being the one that is empty.
             for other in sorted(lists, key=lambda name: not lists[name]):
                 rows = lists[other]
-                is_table = all(type(row) is list and len(row) == len(names) for row in rows)
+                is_table = _are_cells(rows, len(names))
                 if is_table and (rows or len(lists) == 2) and None not in names:
                     return key, other, [name or "" for name in names]
     return None
+
+
+def _are_cells(rows: list[Any], width: int) -> bool:
+    """Some services leave out the empty cells at the end of a row."""
+    return all(type(row) is list for row in rows) and max(map(len, rows), default=width) == width
 
 
 def _column_name(column: Any) -> str | None:

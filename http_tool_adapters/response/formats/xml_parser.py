@@ -61,7 +61,8 @@ def _rename(_: object, name: str, value: Any) -> tuple[str, Any] | None:
     if ":" not in name:
         return None if name == "@xmlns" else (name, value)
     prefix, _, local = name.partition(":")
-    return None if prefix == "@xmlns" else ("@" + local if name[0] == "@" else local, value)
+    mark = "@" if prefix.startswith("@") else ""
+    return None if prefix == "@xmlns" else (mark + local if local else name, value)
 
 
 def unify_lists(document: Any, like: Any = None) -> Any:
@@ -120,10 +121,8 @@ def list_lone_row(element: Any, name: str = "", depth: int = 0) -> Any:
     for key in nested:
         if (inner := list_lone_row(children[key], key, depth + 1)) is not children[key]:
             return element | {key: inner}
-    # With no telling name: a record that has nothing but counts and the like beside it.
     plain = [key for key in children if key not in nested]
-    is_envelope = depth and len(nested) == 1 and all(map(_is_about_rows, plain))
-    if is_envelope and _is_record(children[nested[0]]):
+    if depth and len(nested) == 1 and _is_lone_record(children[nested[0]], plain):
         return element | {nested[0]: [children[nested[0]]]}
     return element
 
@@ -136,11 +135,19 @@ def _names_a_row(parent: str, name: str, value: Any) -> bool:
 
 
 def _is_about_rows(name: str) -> bool:
-    return is_summary(name) and not is_identifier(name) and words(name)[-1] not in ("name", "title")
+    return is_summary(name) and not _names_its_parent(name)
 
 
-def _is_record(value: Any) -> bool:
-    """Whether it has values of its own, and no list of records inside."""
+def _names_its_parent(name: str) -> bool:
+    return "_".join(words(name)) in ("id", "name", "title")
+
+
+def _is_lone_record(value: Any, siblings: list[str]) -> bool:
+    """Whether an element is the one record of a listing, by itself and the plain ones beside it."""
     if type(value) is not dict or not any(type(member) is str for member in value.values()):
         return False
-    return not any(_objects([member]) for member in value.values() if type(member) is list)
+    if any(_objects([member]) for member in value.values() if type(member) is list):
+        return False  # It holds the rows.
+    if all(map(_is_about_rows, siblings)):
+        return True
+    return any(map(is_identifier, value)) and not any(map(_names_its_parent, siblings))
