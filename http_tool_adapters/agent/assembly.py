@@ -9,7 +9,7 @@ from http_tool_adapters.agent.answers import SeededHandles
 from http_tool_adapters.agent.scripts.limits import parse_limits
 from http_tool_adapters.agent.service import Service
 from http_tool_adapters.agent.store import ByteStore
-from http_tool_adapters.agent.tools import listed_tools, reading_tools, search_tools
+from http_tool_adapters.agent.tools import listed_tools, reading_tools, search_tools, type_tools
 from http_tool_adapters.agent.users import Users
 from http_tool_adapters.data.values import dump
 from http_tool_adapters.definition.compiler import compile_definition
@@ -61,7 +61,7 @@ def assemble(
     service = Service(endpoints, finder, users, store, max_chars, media, code, limits, seeded)
     if searchable is False or (searchable is None and len(endpoints) <= _MAX_LISTED_TOOLS):
         listing = replace(service, endpoints={k: _make_portable(v) for k, v in endpoints.items()})
-        tools, own = listed_tools(listing), reading_tools(listing)
+        tools, own = listed_tools(listing), type_tools(listing) + reading_tools(listing)
         clashes = [tool.name for tool in own if tool.name in endpoints]
         if searchable is False and clashes:
             raise DefinitionError(

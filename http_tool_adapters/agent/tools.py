@@ -21,6 +21,7 @@ _FIND = "Start here: search {apis}. Gives signatures: ? is optional, untyped is 
 _QUERY = "Every action that the task needs, with commas between; or names or paths."
 _DESCRIBE = "An operation's whole schema. Only needed for what its signature leaves out (…)."
 _DESCRIBE_TYPES = " Also takes a type's name, or Type.field."
+_DESCRIBE_TYPE = "The fields of a GraphQL type, for a selection. Takes its name, or Type.field."
 _CALL = (
     "Call an operation. Gives its body (an overview if long) and a handle, answer. "
     "Takes read_answer's options: give them at once to save turns."
@@ -84,6 +85,13 @@ def search_tools(service: Service, safe_calls: bool) -> list[AgentTool]:
     if safe_calls:
         tools.append(_own(service, service.call_safe_operation, _CALL_SAFE, calling))
     return tools
+
+
+def type_tools(service: Service) -> list[AgentTool]:
+    """For listed GraphQL tools, whose definitions name only the first level of fields."""
+    if not any(endpoint.definition.takes_selection for endpoint in service.endpoints.values()):
+        return []
+    return [_own(service, service.describe_operation, _DESCRIBE_TYPE, [_NAME])]
 
 
 def reading_tools(service: Service) -> list[AgentTool]:

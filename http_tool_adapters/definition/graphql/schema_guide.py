@@ -82,7 +82,7 @@ def _find_nested(schema: GraphQLSchema) -> dict[str, list[NestedField]]:
     def visit(root: str, steps: tuple[compact_sdl.Step, ...], named: GraphQLNamedType) -> _Visit:
         members = possible_types(schema, row := row_type(named)[1])
         new = [each for each in members if each not in seen and len(members) <= _MAX_MEMBERS]
-        seen.update([row, *new])
+        seen.update([row, *new] if steps else ())  # a search finds types, but is no way to them
         return _Visit(root, steps, named, new)
 
     starts = ((name, named_type(roots[name])) for name in _likeliest(roots))
