@@ -132,7 +132,8 @@ class _Compiler:
         if self.faults or url is None or signature is None:
             raise DefinitionError(*self.faults)
         secret_arguments = frozenset(self.finder.argument_keys - self.finder.identity_keys)
-        for mistake in likely_mistakes(self.redacted["url"], signature, secret_arguments):
+        headers, written = parse_headers(self.redacted.get("headers", {})), self.redacted["url"]
+        for mistake in likely_mistakes(written, signature, secret_arguments, headers.cookies):
             warn(f"{options['name']}: {mistake}")
         is_open = _has_open_origin(url, signature)
         hidden = fixed.stand_ins if fixed else {}
@@ -149,7 +150,7 @@ class _Compiler:
             method=method,
             url=url,
             query=query_pairs(self.redacted.get("query", {})),
-            headers=parse_headers(self.redacted.get("headers", {})),
+            headers=headers,
             omit_headers=tuple(options.get("omit_headers", ())),
             body=body,
             auth=auth,

@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from http_tool_adapters.data.media import is_json, is_text, media_type
-from http_tool_adapters.definition.schema.parameters import STYLES
+from http_tool_adapters.definition.schema.parameters import FREE, STYLES
 from http_tool_adapters.sources.openapi.keywords import parse_flag
 from http_tool_adapters.sources.openapi.schema_graph import SchemaGraph, SchemaNode
 
 TEXT = {"type": "string"}
 FILE = {"type": "string", "format": "binary"}
+_STYLES = tuple(style for style in STYLES if style != FREE)  # no spec may make a path free
 _STYLE_FIELDS = ("style", "explode", "allowReserved")
 _ONE_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+(\s*;[ !#-~]*(\"[ !#-~]*\")?)?", re.ASCII)
 
@@ -20,7 +21,7 @@ Keywords = dict[str, Any]
 def style_keywords(given: Mapping[str, Any], node: SchemaNode, spreads: bool) -> Keywords:
     """Gives the style keywords that matter. With `spreads`, an object explodes by default."""
     keywords: Keywords = {"allowReserved": parse_flag(given.get("allowReserved")) or None}
-    style = given.get("style") if given.get("style") in STYLES else None
+    style = given.get("style") if given.get("style") in _STYLES else None
     is_scalar = node.types and not {"array", "object"} & set(node.types)
     if is_scalar and style not in ("label", "matrix"):
         return keywords

@@ -38,7 +38,10 @@ class Spec:
             )
         self.is_swagger = version.startswith("2")
         self.version = version[:3]  # such as "3.1"
-        self._base = urldefrag(urljoin(self.uri, str(self.root.get("$self") or ""))).url
+        try:
+            self._base = urldefrag(urljoin(self.uri, str(self.root.get("$self") or ""))).url
+        except ValueError:
+            raise DefinitionError("$self: is not a valid URI") from None
         self._download, self._signed_in = download, document.signed_in
         self._bytes_left = MAX_BYTES - document.size
         self._documents: dict[str, Fragments | HttpToolError] = dict.fromkeys(

@@ -172,3 +172,14 @@ def test_self_opens_no_file_outside_the_folder(tmp_path, own):
     )
     kit = HttpToolkit.from_openapi(tmp_path / "api/a.json", "http://a.test")
     assert "may reach only" in kit.skipped["get_x"]
+
+
+def test_a_spec_cannot_make_a_path_free(convert, server):
+    name = parameter("name", "path", array(TEXT), style="free", required=True)
+    convert({"parameters": [name]}, "/x/{name}").call({"name": ["a/b?c"]})
+    assert server.last.target == "/x/a%2Fb%3Fc"
+
+
+def test_a_session_cookie_stays_required(convert):
+    cookie = parameter("connect.sid", "cookie", TEXT | {"default": "1"}, required=True)
+    assert convert({"parameters": [cookie]}).schema["required"] == ["connect_sid"]
