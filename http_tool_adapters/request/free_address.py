@@ -45,15 +45,15 @@ def _escape(text: str, kept: str = "") -> str:
 
 
 def _stays_below(path: str) -> bool:
+    """Decodes the path until it stops changing, and checks its segments at each step."""
     for _ in range(_MAX_DECODINGS):
         if _CONTROL.search(path) or any(map(_ONLY_DOTS.fullmatch, _SEGMENT_END.split(path))):
             return False
         try:
-            decoded = unquote(
-                _UTF16_ESCAPE.sub(lambda m: chr(int(m[1], 16)), path), errors="strict"
-            )
+            decoded = unquote(path, errors="strict")
         except UnicodeDecodeError:  # such as an overlong spelling of a dot
             return False
+        decoded = _UTF16_ESCAPE.sub(lambda match: chr(int(match[1], 16)), decoded)
         if (decoded := unicodedata.normalize("NFKC", decoded)) == path:
             return True
         path = decoded

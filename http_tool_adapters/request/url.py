@@ -121,7 +121,7 @@ def _render_free_url(
     given = free[0].name.placeholders[0] if free else path
     taken = [
         *(unquote_plus(field.partition("=")[0]) for field in own_query.split("&") if field),
-        *(unquote_plus(pair.name.fill(values)) for pair in (*own, *query)),
+        *(unquote_plus(pair.name.fill(values)) for pair in (*own, *query)),  # even if left out
         *parameters[given.key].forbidden,
     ]
     members = values.get(given.key) if free else None

@@ -1,7 +1,7 @@
 """Finds the loader for a source of any kind, and the arguments to call it with."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from http_tool_adapters.errors import DefinitionError, NoServerError
 from http_tool_adapters.sources.documents import Downloader, Source, is_url, read_document
@@ -18,18 +18,10 @@ _ADDRESS_HINT = (
 )
 
 
-class LoaderCall(NamedTuple):
-    """A kind of source, and the arguments for its loader."""
-
-    kind: str
-    source: Any
-    options: dict[str, Any]
-
-
 def choose_loader(
     source: Source, kind: str | None, options: Mapping[str, Any], download: Downloader
-) -> LoaderCall:
-    """Without `kind`, the source is read here, and its loader is handed the parsed document."""
+) -> tuple[str, Any, dict[str, Any]]:
+    """Gives the kind and its loader's arguments. A source that is read here is not read again."""
     if kind is None:
         source, kind = _detect(source, download)
     elif (kind := str(kind).lower()) not in KINDS:
@@ -43,10 +35,10 @@ def choose_loader(
     if kind == "graphql" and not is_address(source):
         if "base_url" not in given:
             raise NoServerError("a GraphQL schema names no endpoint; pass base_url=")
-        return LoaderCall(kind, given.pop("base_url"), given | {"schema": source})
+        return kind, given.pop("base_url"), given | {"schema": source}
     if kind == "graphql" and "base_url" in given:
         raise DefinitionError('with kind="graphql" the URL is the endpoint, so leave out base_url=')
-    return LoaderCall(kind, source, given)
+    return kind, source, given
 
 
 def is_address(source: Any) -> bool:

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from http_tool_adapters.data.conventions import METHOD_OVERRIDES
-from http_tool_adapters.definition.schema.parameters import FIXED_BESIDE_FREE, FREE
+from http_tool_adapters.definition.schema.parameters import FREE
 from http_tool_adapters.definition.templates.credentials import mask_literals
 from http_tool_adapters.errors import DefinitionError, SetupError
 from http_tool_adapters.sources.importing import Build, Importer, Loaded, Operation
@@ -35,18 +35,14 @@ _SEND = {
 def import_base_url(importer: Importer, description: str | None = None) -> Loaded:
     if not importer.base_url:
         raise DefinitionError("url: is missing or empty")
-    if importer.options.get("fixed"):
-        raise DefinitionError(FIXED_BESIDE_FREE)
     if {*importer.options.get("overrides", ())} - {"headers"}:
-        raise DefinitionError(
-            "overrides: can hold only headers here, or the address would not hold"
-        )
+        raise DefinitionError("overrides: can hold only headers, so that no call leaves url")
     url = importer.base_url.strip().rstrip("/") + _FREE_PART
 
     def make(options: dict[str, Any], verb: str, last: dict[str, Any], build: Build) -> Tool:
         try:
             tool = build({**options, "url": url}, last)
-        except DefinitionError as error:  # no part of these tools is another's to get wrong
+        except DefinitionError as error:  # only the developer's options can be at fault
             raise SetupError(*error.args) from None
         shown = mask_literals(tool._definition.redacted_options["url"], tool._definition.literals)
         summary = f"{verb} the API at {shown.removesuffix(_FREE_PART)}"

@@ -12,7 +12,6 @@ from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 import httpx
-from pydantic_core import from_json
 
 from http_tool_adapters.errors import (
     ArgumentError,
@@ -67,7 +66,7 @@ class Downloader(NamedTuple):
     def __call__(
         self, url: str, signed_in: bool = False, /, **options: Any
     ) -> tuple[Response, httpx.URL]:
-        """The response, and the URL that it came from. `options` are those of a tool."""
+        """Gives the response and the URL that it came from. `options` are those of a tool."""
         given = self._pick("tls", "timeout", "retries") | (self.credentials if signed_in else {})
         return self.send(given | options, MAX_BYTES, url)
 
@@ -103,7 +102,7 @@ def source_label(source: Source) -> str:
     if isinstance(source, Document):
         return source.label
     if isinstance(source, Mapping):
-        return "the OpenAPI description" if kind_of(source) == "openapi" else "the source"
+        return "the source"
     name = str(source)
     is_file = os.path.exists(name)  # noqa: PTH110 (Path.exists raises for a long URL)
     return name if is_file else _PRIVATE_IN_URL.sub("", name)
@@ -120,7 +119,7 @@ def naming_source(source: Source) -> Iterator[None]:
 
 
 def read_document(source: Source, download: Downloader) -> Document:
-    """Credentials are sent only if it is withheld, and only where the tools send them."""
+    """Reads any source. A URL gets credentials only if it asks, and only at the tools' origin."""
     if isinstance(source, Document):
         return source
     if isinstance(source, Mapping):
@@ -154,14 +153,8 @@ def fetch_document(
     status, content = response.status, response.content
     if status in (401, 403):
         raise _WithheldError(f"status {status}")
-    was_redirected = final.copy_with(query=None) != httpx.URL(url).copy_with(
-        query=None, fragment=None, userinfo=b""
-    )
-    if (
-        was_redirected
-        and status == 200
-        and _MARKUP.match(content[:1024].decode("utf-8-sig", "ignore"))
-    ):
+    is_page = status == 200 and _MARKUP.match(content[:1024].decode("utf-8-sig", "ignore"))
+    if is_page and (Origin.of(final), final.path) != (origin_of(url), httpx.URL(url).path):
         raise _WithheldError("it redirects to a web page, perhaps for signing in")
     if status != 200:
         raise DefinitionError(
@@ -180,7 +173,7 @@ def read_file(path: Path) -> Document:
 
 
 def read_bytes(path: Path) -> bytes:
-    """At most one block more than the limit."""
+    """Reads a file, but at most one block more than the limit."""
     try:
         with path.open("rb") as file:
             # A size from stat() would be wrong for a pipe, and one large read reserves the limit.
@@ -204,16 +197,16 @@ def decode_text(data: bytes) -> str:
 
 
 def parse_document(data: bytes, suffix: str, unique_keys: bool = False) -> Any:
-    """With `unique_keys`, a key that is given twice is an error instead of a silent loss."""
+    """Parses JSON or YAML, and passes SDL on. With `unique_keys`, a repeated key is an error."""
     text = decode_text(data)
     if not text.strip():
         raise DefinitionError("is empty")
     if _MARKUP.match(text) or re.match(r"\s*```", text):
         what = "is HTML or XML" if _MARKUP.match(text) else "starts with a Markdown fence"
         raise DefinitionError(f"{what}, not JSON or YAML")
-    if _SDL.match(text) or suffix.lower() in (".graphql", ".graphqls", ".gql"):
-        return Sdl(text)
     suffix = suffix.lower()
+    if _SDL.match(text) or suffix in (".graphql", ".graphqls", ".gql"):
+        return Sdl(text)
     if suffix == ".json" or (suffix not in (".yaml", ".yml") and re.match(r"\s*[{\[]", text)):
         return _parse_json(text, unique_keys)
     from http_tool_adapters.sources.yaml_text import parse_yaml  # PyYAML is slow to load
@@ -225,20 +218,12 @@ def _parse_json(text: str, unique_keys: bool) -> Any:
     try:
         return json.loads(text, object_pairs_hook=_without_repeats if unique_keys else None)
     except ValueError as error:
-        cause = "; it is cut short" if _is_cut(text) else ""
+        marks = _STRING.sub("", text)
+        is_open = sum(map(marks.count, "{[")) > sum(map(marks.count, "]}"))
+        cause = "; a bracket stays open, so it may be cut short" if is_open else ""
         raise DefinitionError(f"is not valid JSON ({error}){cause}") from None
     except RecursionError:
         raise DefinitionError("is nested too deeply") from None
-
-
-def _is_cut(text: str) -> bool:
-    """Whether faulty JSON is sound as far as it goes, and leaves its outermost bracket open."""
-    try:
-        from_json(text, allow_partial=True)
-    except ValueError:
-        return False
-    marks = _STRING.sub("", text)
-    return sum(map(marks.count, "{[")) > sum(map(marks.count, "]}"))
 
 
 def _without_repeats(members: list[tuple[str, Any]]) -> dict[str, Any]:

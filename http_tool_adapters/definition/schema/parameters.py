@@ -18,7 +18,6 @@ from http_tool_adapters.data.values import dump, json_type
 from http_tool_adapters.errors import DefinitionError, located
 
 FREE = "free"  # the style of a path, a query or a body that the caller writes whole
-FIXED_BESIDE_FREE = "fixed: cannot confine a tool whose path is free; put the value in its url"
 STYLES = (
     "form", "simple", "label", "matrix", "spaceDelimited", "pipeDelimited", "tabDelimited",
     "deepObject", "cookie", "json", FREE,
@@ -105,7 +104,7 @@ def build_parameters(
         except DefinitionError as error:
             faults += located(f"parameters.{key}", error)
     if options.get("fixed") and any(parameter.style == FREE for parameter in parameters):
-        faults.append(FIXED_BESIDE_FREE)
+        faults.append("fixed: cannot confine a tool whose path is free; put the value in its url")
     parameters += [Parameter(key, key, _BUILT_IN[key], is_built_in=True) for key in built_in]
     return _with_valid_names(parameters), faults
 

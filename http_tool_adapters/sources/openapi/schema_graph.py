@@ -87,7 +87,7 @@ class SchemaGraph:
             flat = flat | {"properties": self._possible_members(source, flat)}
         schema, branches = self._unwrapped(_add_subtypes(flat, source))
         keywords = keep_sound_keywords(schema)
-        properties, required = schema.get("properties"), schema.get("required")
+        properties, required = _members(schema), schema.get("required")
         more, items = schema.get("additionalProperties"), schema.get("items")
         # Null is kept apart, since only a JSON body can carry it.
         types = types_of(keywords)
@@ -110,7 +110,7 @@ class SchemaGraph:
             identity=id(
                 properties or schema.get("oneOf") or schema.get("anyOf") or items or source
             ),
-            properties=properties if isinstance(properties, dict) else {},
+            properties=properties,
             required=dict.fromkeys(map(str, required)) if isinstance(required, list) else {},
             default=schema.get("default"),
             items=items if isinstance(items, dict) and "prefixItems" not in schema else None,

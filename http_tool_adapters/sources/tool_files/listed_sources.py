@@ -16,14 +16,14 @@ from http_tool_adapters.definition.validation import validate
 from http_tool_adapters.errors import DefinitionError
 from http_tool_adapters.sources.any_source import is_address
 from http_tool_adapters.sources.deriving import amend_tools, change_tool, prefix_tools
-from http_tool_adapters.sources.documents import origin_of, source_label
+from http_tool_adapters.sources.documents import origin_of
 from http_tool_adapters.sources.importing import Loaded, list_some
 from http_tool_adapters.sources.merging import merge_options
 
 # From a source, its kind and its loader's arguments to its tools.
 Load = Callable[[Any, str | None, Mapping[str, Any]], Loaded]
 _PATHS = ("source", "environment", "schema", "operations")
-_AUTHORITY = re.compile(r"(?:\w+://)?(?:[^/]*@)?((?:\$\{[^}]*\}|[^/?#])*)")
+_ORIGIN = re.compile(r"(\w+://)?(?:[^/]*@)?((?:\$\{[^}]*\}|[^/?#])*)")  # less any user name
 
 
 class _Keys(TypedDict, total=False):
@@ -129,17 +129,16 @@ def find_credentials(options: Mapping[str, Any]) -> list[str]:
 
 def check_one_origin(option: str, addresses: Iterable[str]) -> None:
     """Refuses a credential that is shared by tools at these addresses, if their origins differ."""
-    origins = {_origin(address): address for address in addresses}
+    origins = list(dict.fromkeys(map(_name_origin, addresses)))
     if len(origins) > 1:
-        hosts = [_AUTHORITY.findall(source_label(address))[0] for address in origins.values()]
         raise DefinitionError(
             f"{option}: a credential for the whole file would reach several origins "
-            f"({list_some(hosts)}); give each source its own"
+            f"({list_some(origins)}); give each source its own"
         )
 
 
-def _origin(address: str) -> object:
-    """Gives the origin or, if a reference stands in that, its text: nothing more is known."""
-    start = _AUTHORITY.match(address.strip())
-    text = start[0] if start else address
-    return text if placeholders_in(text) else origin_of(text)
+def _name_origin(address: str) -> str:
+    """Gives scheme, host and port or, if a reference stands in those, their text."""
+    text = "".join(_ORIGIN.findall(address.strip())[0])
+    origin = None if placeholders_in(text) else origin_of(text)
+    return f"{origin.scheme}://{origin.host}:{origin.port}" if origin else text

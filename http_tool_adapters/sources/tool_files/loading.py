@@ -101,8 +101,7 @@ class _Reader:
         loaded: dict[str, Loaded] = {}
         # Only a source with an address is sent credentials while it loads, so those come last.
         for label, source in sorted(listed.items(), key=lambda item: bool(item[1].address)):
-            if source.address:
-                self._check_credentials()
+            self._check_credentials()
             with self._collecting_faults(label):
                 loaded[label] = source.load(load, self.file.defaults, self.options)
                 urls = [tool._definition.options["url"] for tool in loaded[label].tools]
