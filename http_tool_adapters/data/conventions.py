@@ -235,6 +235,7 @@ def squash(name: str) -> str:
 
 
 _COUNTED = "(count|results?|items?|records?|entries|rows?|size|elements|hits|matches|objects|docs)"
+_PAGE_TOKEN = "(page|paging|pagination|continuation|resum(e|ption))(token|key|handle)"
 
 # Paging: arguments.
 SIZE_ARGUMENTS = Habit(
@@ -250,27 +251,28 @@ PAGE_ARGUMENTS = Habit(
     "p|pg|paged",  # SonarQube, AniDB, WordPress
 )
 OFFSET_ARGUMENTS = Habit(
-    "(page|result|sysparm)?offset",  # Spotify, JSON:API, ArcGIS, ServiceNow
-    "skip(count)?",  # OData, Alfresco
-    "start(at|index|position|record|row)",  # Jira, SCIM, QuickBooks, SRU, Oracle
-    "firstresult|retstart",  # Camunda, NCBI
+    f"(page|start|sysparm|{_COUNTED})?offset",  # Spotify, JSON:API, ServiceNow, ArcGIS
+    f"skip{_COUNTED}?",  # OData, Alfresco
+    "startat|retstart",  # Jira, NCBI
+    "(start|from|first)(index|position|record|row|result|item)",  # SCIM, QuickBooks, SRU, Camunda
 )
-# Offsets only where they are numbers that are not times: Solr, Elasticsearch, Keycloak.
-VAGUE_OFFSET_ARGUMENTS = Habit("start|from|first")
+# Offsets only where they are numbers that are not times: Solr, Elasticsearch, Keycloak, Deezer,
+# JMAP.
+VAGUE_OFFSET_ARGUMENTS = Habit("start|from|first|index|position")
 COUNTED_FROM_ONE = Habit("start(position|record)")  # QuickBooks, SRU
 MAY_COUNT_FROM_ONE = Habit("start(index|record|row)?")  # SCIM, Google's Custom Search
 CURSOR_ARGUMENTS = Habit(
     "(page|start|after|next)?cursor(mark)?",  # Slack, JSON:API, Notion, Solr
-    ".*(next|page|paging|pagination|continuation|skip|resumption)token",  # Google, AWS, X, OData
+    f".*{_PAGE_TOKEN}|.*(next|skip|start(ing)?)token",  # Google, X, Alchemy, AWS, OData
     "(xms)?continu(e|ation)|[a-z]{2}continue",  # Kubernetes, Cosmos DB, MediaWiki
-    "(key|versionid)?marker|bookmark|scroll(id|param)?",  # Box, S3, CouchDB, Intercom
-    "(exclusive)?startkey|pag(e|ing)state|pageinfo",  # DynamoDB, Stargate, Shopify
+    ".*marker|bookmark|scroll(id|param)?",  # Box, S3, CouchDB, Intercom
+    "exclusivestart.*|startkey|pag(e|ing)state|pageinfo",  # DynamoDB, Stargate, Shopify
     "(page|search)?after|start(ing)?after",  # Reddit, Elasticsearch, Intercom
     "next(page)?(key|id)?|streamposition",  # Vonage, Dynatrace, Box
 )
 # They take a cursor that the answer gives, but may mean other things: Meilisearch, Asana, Stripe's
-# search, IBM Cloud, Matrix.
-VAGUE_CURSOR_ARGUMENTS = Habit("from|offset|page|start|since")
+# search, IBM Cloud, Matrix, Amazon API Gateway.
+VAGUE_CURSOR_ARGUMENTS = Habit("from|offset|page|start|since|position")
 # They take the identifier of the last row.
 AFTER_ROW_ARGUMENTS = Habit(
     "start(ing)?after(id)?",  # Stripe, Amazon S3
@@ -320,6 +322,8 @@ SAYS_IDENTIFIER = re.compile(r"(?i)\b(id|identifier|uuid|snowflake|last[- ]seen)
 SAYS_PAGING = re.compile(r"(?i)\b(paginat\w+|paging|next (page|batch|set))\b")
 SAYS_PAGE_NUMBER = re.compile(r"(?i)\bpage (number|index)\b|\bnumber of pages to skip\b")
 SAYS_OFFSET = re.compile(r"(?i)\b(offset|skip|index of)\b")
+SAYS_SKIPPED = re.compile(r"(?i)\bnumber of (?!pages)\w+ to skip\b|\bpag\w+ offset\b")
+SAYS_SIZE = re.compile(r"(?i)\b(per page|page size|number of \w+ (to return|returned))\b")
 SAYS_FROM_ZERO = re.compile(r"(?i)\b(0|zero)[- ](based|indexed)\b|\b(at|from|with|is) (0|zero)\b")
 
 # Paging: members beside the rows, and headers.
@@ -350,17 +354,21 @@ POINTERS = Habit(
     "next(page|batch|results|key|start|index|streamposition)",  # Stripe, Matrix, X, Box
     "nextpage(key|start|number|id)|nextrecordposition",  # Dynatrace, Bitbucket, SRU
     "(ms)?continuation(token|cursor|marker|key|link|ur[il])?",  # Cosmos DB, Azure DevOps, Power BI
-    "lastevaluatedkey|resumptiontoken|pag(e|ing)state",  # DynamoDB, OAI-PMH, Stargate
+    "lastevaluated.*|resumptiontoken|pag(e|ing)state",  # DynamoDB, OAI-PMH, Stargate
 )
-# These are pointers only beside a list, and not in a record: Django, Kubernetes, Zendesk.
-ENVELOPE_POINTERS = Habit("next", "continue", "after(url|cursor)")
+# These are pointers only beside a list, and not in a record: Django, Kubernetes, Zendesk, xAPI.
+ENVELOPE_POINTERS = Habit("next", "continue", "after(url|cursor)|more(url|link)")
 ADDRESS_WORDS = frozenset({"link", "url", "uri", "href", "path"})  # Azure, Twilio, HAL, Asana
 # Cursors that may be an echo, or be there on the last page too.
 VAGUE_CURSORS = Habit(
-    "(end)?cursor|after|(page|pagination|paging)token",  # Square, Relay, Reddit, Amazon Cognito
+    f"(end)?cursor|after|{_PAGE_TOKEN}",  # Square, Relay, Reddit, Amazon Cognito
     "offset|marker|bookmark|scroll(id|param)",  # Airtable, Amazon IAM, CouchDB, Elasticsearch
     "last(id|key)|searchafter",  # OpenAI, Algolia's logs, CrowdStrike
 )
+# The cursor inside an object that is named for it: Cryptowatch's `cursor.last`, IBM's `next.token`.
+INNER_CURSORS = Habit("last|end|forward|token|key|value")
+# Last words of a cursor that has its argument's name: Amazon API Gateway, Cosmos SDK.
+CURSOR_WORDS = frozenset({"position", "key", "token", "cursor"})
 # A row's own cursor, and the arguments that take it.
 ROW_CURSORS = {
     "cursor": Habit("(page|start)?cursor|after"),  # Relay's edges

@@ -45,7 +45,9 @@ class Member(NamedTuple):
     @property
     def is_onward(self) -> bool:
         """Whether its name does not say that it leads back, or to later changes."""
-        return all(habits.NOT_ONWARD.isdisjoint(words(key)) for key in (*self.keys, self.header))
+        said = {word for key in (*self.keys, self.header) for word in words(key)}
+        # In a list that begins with the newest, `next_before` leads on.
+        return habits.NOT_ONWARD.isdisjoint(said - {"before"} if "next" in said else said)
 
     @property
     def is_named_pointer(self) -> bool:
@@ -136,7 +138,7 @@ class Signs(NamedTuple):
         for member in self.link_lists():
             links = member.value if isinstance(member.value, list) else [member.value]
             for link in links[:_MAX_MEMBERS]:
-                if isinstance(link, dict) and "next" in link.values():
+                if isinstance(link, dict) and any(map(_is_next_relation, link.values())):
                     named = (v for k, v in link.items() if words(k)[-1] in habits.ADDRESS_WORDS)
                     found.append(next((v for v in named if isinstance(v, str)), ""))
         return found
@@ -200,6 +202,10 @@ def as_flag(value: Any) -> bool | None:
 def as_number(value: Any) -> int | None:
     is_digits = isinstance(value, str) and re.fullmatch("[0-9]{1,18}", value)
     return int(value) if is_digits or type(value) is int else None
+
+
+def _is_next_relation(value: Any) -> bool:
+    return isinstance(value, str) and squash(value) in ("next", "nextpage")
 
 
 def _is_hollow(member: Member) -> bool:

@@ -110,7 +110,16 @@ class Argument(NamedTuple):
             is_plain = self.is_number or not self.description
             if self.says(habits.SAYS_OFFSET) or (is_plain and not is_other):
                 return "offset"
-        return "size" if is_size else None
+        return "size" if is_size else self._described_role() if self.is_number else None
+
+    def _described_role(self) -> Role | None:
+        if self.says(habits.SAYS_SKIPPED):
+            return "offset"
+        if self.says(habits.SAYS_SIZE):
+            return "size"
+        return (
+            "page" if self.says(habits.SAYS_PAGE_NUMBER) and self.says(habits.SAYS_PAGING) else None
+        )
 
     def _pointing_role(self) -> Role | None:
         is_cursor = self.is_in(habits.CURSOR_ARGUMENTS)

@@ -1,10 +1,13 @@
 """Finds a cursor beside the rows or in a header, and the argument that takes it."""
 
 import re
+from collections.abc import Iterator
+from itertools import chain
 
 from http_tool_adapters.data import conventions as habits
 from http_tool_adapters.data.conventions import squash, words
 from http_tool_adapters.data.values import as_text
+from http_tool_adapters.definition.paging import Guess
 from http_tool_adapters.executor.paging.arguments import Argument, Arguments
 from http_tool_adapters.executor.paging.page import Page
 from http_tool_adapters.response.signs import Member, as_number
@@ -14,61 +17,73 @@ _NEXT = re.compile(r"^[\W_]*next[\W_]*", re.I)
 _START = re.compile("^(exclusive)?(start|from|after)")
 
 
-def pair_cursors(page: Page, arguments: Arguments, has_more: bool) -> list[Pair]:
-    """Return cursors with the arguments that take them, by the first rule that finds any."""
-    cursors, others = _find_cursors(page, arguments)
+def guess_cursor(page: Page, arguments: Arguments, has_more: bool) -> Guess | None:
+    """Pair a cursor with the argument that takes it, by the first rule that finds any."""
+    sure, vague, others = _find_cursors(page, arguments)
     settable = [a for a in arguments.every if a.keys and a.role != "size" and not a.is_switch]
     takers = [a for a in settable if not a.is_time and "sync" not in a.names[0]]
-    named_next = [member for member in cursors + others if _says_next(member)]
-    rules = (
-        ((m, a) for m in cursors for a in takers if _is_namesake(m, a)),
-        ((m, a) for m in cursors for a in takers if _is_mentioned(m, a)),
-        ((m, a) for m in cursors for a in _suitable(m, takers)),
-        # A time is a filter, unless the answer itself names the next one.
-        ((m, a) for m in named_next for a in settable if _is_namesake(m, a)),
-        ((m, a) for m in others for a in takers if _is_tied(m, a, has_more)),
-        ((m, a) for m in cursors[:1] if (a := _name_free_argument(m, page, arguments))),
-    )
-    return next((pairs for rule in rules if (pairs := list(rule))), [])
-
-
-def is_compound(pairs: list[Pair]) -> bool:
-    """Whether the cursor has several parts. By one of them alone, rows would be skipped."""
-    parts = [
-        (m, a) for m, a in pairs if _says_next(m) and a.role == "cursor" and _is_namesake(m, a)
+    # A time is a filter, unless the answer itself names the next one.
+    named = [
+        (m, a) for m in sure + others for a in settable if _says_next(m) and _is_namesake(m, a)
     ]
+    if _is_compound(named):
+        return None
+    pairs = chain(
+        _match(sure, takers),
+        named,
+        _match(vague, takers),
+        ((m, a) for m in others for a in takers if _is_tied(m, a, has_more)),
+        ((m, a) for m in sure + vague if (a := _name_free_argument(m, page, arguments))),
+    )
+    return next((Guess("cursor", a.keys, m.keys, m.header) for m, a in pairs), None)
+
+
+def _match(cursors: list[Member], takers: list[Argument]) -> Iterator[Pair]:
+    yield from ((m, a) for m in cursors for a in takers if _is_namesake(m, a))
+    yield from ((m, a) for m in cursors for a in takers if _is_mentioned(m, a))
+    yield from ((m, a) for m in cursors for a in _suitable(m, takers))
+
+
+def _is_compound(pairs: list[Pair]) -> bool:
+    """Whether the cursor has several parts. By one of them alone, rows would be skipped."""
+    parts = [(m, a) for m, a in pairs if not m.in_next and a.role not in ("page", "offset")]
     return len({a.keys for _, a in parts}) > 1 and len({as_text(m.value) for m, _ in parts}) > 1
 
 
 def has_unknown_cursor(page: Page, arguments: Arguments, is_expected: bool) -> bool:
     """Whether a member could be a cursor, though no argument was found for it."""
-    cursors, others = _find_cursors(page, arguments)
-    return any(isinstance(member.value, str) for member in cursors) or any(
-        (is_expected and _is_opaque(member)) or (arguments.by_role and _says_next(member))
-        for member in others
-        if member.name not in habits.INCIDENTALS
-    )
+    sure, vague, others = _find_cursors(page, arguments)
+    for member in others:
+        is_named = not habits.ABOUT_PAGES.isdisjoint(words(member.spelling))
+        if (is_expected or is_named) and _is_opaque(member):
+            return True
+        if arguments.by_role and _says_next(member) and member.name not in habits.INCIDENTALS:
+            return True
+    return any(isinstance(member.value, str) for member in sure + vague)
 
 
-def _find_cursors(page: Page, arguments: Arguments) -> tuple[list[Member], list[Member]]:
-    """Return the members that are named like cursors, the surest first, and others that may be."""
+def _find_cursors(page: Page, arguments: Arguments) -> tuple[list[Member], ...]:
+    """Return the members that are sure to be cursors, those named like one, and all others."""
     sent = {as_text(argument.value) for argument in arguments.every}
     has_ended = page.signs.points_on() is False  # so any other cursor is this page's own
     sure, vague, others = [], [], []
     for member in page.signs.members:
         if not _may_lead_on(member) or (as_text(member.value) in sent and not _says_next(member)):
             continue
-        if member.is_pointer or (member.in_next and _names_a_place(member.name)):
+        holder = squash(member.keys[-2]).removesuffix("s") if member.keys[1:] else ""
+        is_inner = member.name in habits.INNER_CURSORS
+        if member.is_pointer or (member.in_next and (is_inner or _names_a_place(member.name))):
             sure.append(member)
-        elif has_ended or member.in_record:
+        elif has_ended or member.in_record or _is_echoed_offset(member, page):
             continue
-        elif member.name not in habits.VAGUE_CURSORS:
-            others.append(member)
-        elif not _is_echoed_offset(member, page):
+        elif member.name in habits.VAGUE_CURSORS or (is_inner and holder in habits.VAGUE_CURSORS):
             vague.append(member)
-    sure.sort(key=lambda member: isinstance(member.value, dict))  # what is inside `next` first
+        else:
+            others.append(member)
     vague.sort(key=lambda member: habits.VAGUE_CURSORS.rank(member.name) or 0)
-    return sure + vague, others
+    # An object is the cursor only if nothing inside it is.
+    holders = {member.keys[:-1] for member in sure + vague}
+    return *([m for m in ms if not m.keys or m.keys not in holders] for ms in (sure, vague)), others
 
 
 def _may_lead_on(member: Member) -> bool:
@@ -129,12 +144,14 @@ def _is_mentioned(member: Member, argument: Argument) -> bool:
 
 def _is_tied(member: Member, argument: Argument, has_more: bool) -> bool:
     """Whether names that we do not know belong together, by a description or by being the same."""
-    if not isinstance(member.value, str) or argument.role in ("page", "offset"):
+    is_count = argument.role in ("page", "offset") and not _is_opaque(member)
+    if is_count or argument.is_in(habits.BACKWARD_ARGUMENTS) or not isinstance(member.value, str):
         return False
     if not _is_namesake(member, argument):
         return _is_mentioned(member, argument)
     is_likely = argument.role == "cursor" or _is_for_paging(argument)
-    return is_likely or (has_more and argument.value is None and _is_opaque(member))
+    is_hinted = has_more or words(member.spelling)[-1] in habits.CURSOR_WORDS
+    return is_likely or (is_hinted and argument.value is None and _is_opaque(member))
 
 
 def _suitable(member: Member, takers: list[Argument]) -> list[Argument]:

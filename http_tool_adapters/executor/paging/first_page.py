@@ -26,7 +26,7 @@ from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.extent import Extent
 from http_tool_adapters.response.links import link_to, next_link
 from http_tool_adapters.response.main_list import find_lists
-from http_tool_adapters.response.signs import as_flag, as_number, is_sign
+from http_tool_adapters.response.signs import Member, as_flag, as_number, is_sign
 
 
 class FirstPage(NamedTuple):
@@ -46,6 +46,7 @@ def examine(paging: Paging, hop: Hop, data: Answer) -> FirstPage:
         return FirstPage(replace(paging, style=None), page, extent=Extent(_rest_without_list(page)))
     arguments = Arguments.of(hop)
     is_listing = bool(arguments.having("page", "offset", "cursor", "row"))
+    is_listing |= any(_links_to_itself(member, hop) for member in page.signs.members)
     if is_listing and any(member.in_record for member in page.signs.members):
         paging, page = open_page(paging, hop, data, is_listing=True)
     has_earlier, skipped = _find_start(page, arguments) if hop.is_safe else (False, 0)
@@ -65,6 +66,12 @@ def examine(paging: Paging, hop: Hop, data: Answer) -> FirstPage:
     return FirstPage(
         paging, page, before, Extent(rest, has_earlier=has_earlier, size_argument=name)
     )
+
+
+def _links_to_itself(member: Member, hop: Hop) -> bool:
+    """A record's `next` is another record, but a page's is its own path with another query."""
+    is_address = member.name == "next" and member.is_address
+    return is_address and (member.value.startswith("?") or f"{hop.url.path}?" in member.value)
 
 
 def _is_empty_page(page: Page) -> bool:

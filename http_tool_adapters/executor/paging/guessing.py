@@ -16,7 +16,7 @@ from http_tool_adapters.data.conventions import squash
 from http_tool_adapters.data.values import Keys
 from http_tool_adapters.definition.paging import Guess, path_to
 from http_tool_adapters.executor.paging.arguments import Argument, Arguments
-from http_tool_adapters.executor.paging.cursors import is_compound, pair_cursors
+from http_tool_adapters.executor.paging.cursors import guess_cursor
 from http_tool_adapters.executor.paging.page import Page
 from http_tool_adapters.request.url import Origin
 from http_tool_adapters.response.joining import find_value
@@ -32,13 +32,8 @@ def guess_paging(page: Page, arguments: Arguments, has_more: bool) -> Guess | No
         return Guess("link")
     if find_address(page) is not None:
         return Guess("address")
-    if pairs := pair_cursors(page, arguments, has_more):
-        member, argument = pairs[0]
-        return (
-            None
-            if is_compound(pairs)
-            else Guess("cursor", argument.keys, member.keys, member.header)
-        )
+    if cursor := guess_cursor(page, arguments, has_more):
+        return cursor
     if page.rows is None:
         return None
     counter, row = _guess_counter(page, arguments), _guess_row(page, arguments, has_more)
@@ -87,7 +82,9 @@ def _guess_row(page: Page, arguments: Arguments, has_more: bool) -> Guess | None
         habit = habits.ROW_CURSORS.get(squash(field))
         if habit and (taker := next((a for a in takers if a.is_in(habit)), None)):
             return Guess("row", taker.keys, (field,))
-    if not has_more or page.signs.points_on():  # or else an absent cursor can only be the row's
+    if any(not m.is_blank and not m.is_address for m in page.signs.pointers()):
+        return None  # the service has a cursor of its own, which we could not follow
+    if not has_more:  # or else an absent cursor can only be the row's
         takers = [argument for argument in takers if argument.role == "row"]
     source = _find_identifier(takers[0], rows) if takers else None
     if source is None:
@@ -159,8 +156,8 @@ def _guess_counter(page: Page, arguments: Arguments) -> Guess | None:
         argument
         for argument in counters
         if argument.keys
-        # `start` and `from` need support: a page size if they are numbers, else a sign of pages.
-        if not _is_vague_offset(argument) or is_shown or (arguments.size and argument.is_number)
+        # `start` and `from` need support: a page size, or a sign of pages.
+        if not _is_vague_offset(argument) or is_shown or arguments.size
     ]
     if not counters:
         return None

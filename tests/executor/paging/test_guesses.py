@@ -253,6 +253,7 @@ def test_some_things_are_never_guessed(taking, server, body, options, given):
             {"data": [1], "NextKeyMarker": "k", "NextVersionIdMarker": "v"},
             ["key_marker", "version_id_marker"],
         ),
+        ({"data": [1], "more": True, "NextName": "a", "NextType": "b"}, ["StartName", "StartType"]),
         ({"data": rows(5, 9, 2), "has_more": True}, ["since_id"]),
         ({"data": [{"plan_id": n} for n in (5, 9, 2)], "has_more": True}, ["starting_after"]),
     ],
