@@ -56,6 +56,10 @@ async def adrive(flow: Flow[T]) -> T:
         return cast(T, finished.value)
 
 
+# Called every so often during long work, which it ends by raising.
+CheckTime = Callable[[], object] | None
+
+
 class Deadline:
     """A timeout that is running."""
 

@@ -16,8 +16,7 @@ from http_tool_adapters.executor.endpoint import Endpoint
 from http_tool_adapters.executor.http_executor import HttpExecutor, engine_of
 from http_tool_adapters.request.preview import preview
 from http_tool_adapters.request.step import Previous, step_arguments
-from http_tool_adapters.response.present import as_result, as_step_output
-from http_tool_adapters.response.result import HttpResult
+from http_tool_adapters.response.result import HttpResult, as_result, as_step_output
 from http_tool_adapters.sources.curl.command import convert_command
 from http_tool_adapters.sources.merging import merge_options, refine_argument
 from http_tool_adapters.sources.tool_files.entries import parse_tool_file

@@ -27,8 +27,7 @@ from http_tool_adapters.executor.endpoint import Endpoint
 from http_tool_adapters.reading import Reading
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.budget import fit_text
-from http_tool_adapters.response.present import as_result
-from http_tool_adapters.response.result import HttpResult
+from http_tool_adapters.response.result import HttpResult, as_result
 from http_tool_adapters.response.shaping import reported_errors
 from http_tool_adapters.search.finder import Finder
 

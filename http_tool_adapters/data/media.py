@@ -10,6 +10,10 @@ BINARY = "application/octet-stream"
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.I)
 _JSON = re.compile(r"[/+-]json(-[\d.]+)?$")
 _TEXT = re.compile(r"^text/|json|[/+-](xml|yaml|javascript|graphql|sql|urlencoded)$")
+_FORMAT = re.compile(
+    r"(?!image/|application/xhtml).*[/+-](?:(?P<xml>xml)|(?P<csv>csv|comma-separated-values)"
+    r"|(?P<tsv>tsv|tab-separated-values)|(?P<jsonl>ndjson|jsonl|json-?lines|stream\+json))"
+)
 # Python lists these among its text codecs, but they are no charsets, and some take quadratic time.
 _NOT_CHARSETS = ("punycode", "idna", "unicode-escape", "raw-unicode-escape", "undefined")
 
@@ -41,3 +45,9 @@ def is_json(media: str) -> bool:
 
 def is_text(media: str) -> bool:
     return _TEXT.search(media) is not None
+
+
+def format_of(media: str) -> str:
+    """Returns "xml", "csv", "tsv" or "jsonl" for a type of these, and otherwise nothing."""
+    match = _FORMAT.fullmatch(media)
+    return (match and match.lastgroup) or ""

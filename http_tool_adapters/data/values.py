@@ -1,7 +1,8 @@
 """JSON values: the one form in which options, arguments and answers are handled."""
 
 import os
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
@@ -9,6 +10,8 @@ from pydantic_core import from_json, to_json
 
 # The limit of pydantic's JSON parser, which the YAML reader shares.
 MAX_DEPTH = 200
+# A number written as text. A hash such as 12e45 is not one.
+NUMBER = re.compile(r"[-+]?[0-9]{1,40}(\.[0-9]{0,40}([eE][-+]?[0-9]{1,3})?|[eE][-+][0-9]{1,3})?")
 
 Keys = tuple[str, ...]  # the way from a value to one inside it
 
@@ -94,3 +97,16 @@ def clip(text: str, limit: int) -> str:
 
 def counted(number: int, unit: str) -> str:
     return f"{number} {unit}" if number == 1 else f"{number} {unit}s"
+
+
+def listing(names: Sequence[str], room: int) -> str:
+    """As many names as fit, and the number of the others."""
+    kept = []
+    for name in names:
+        room -= len(name) + 2
+        if room < 0:
+            break
+        kept.append(name)
+    if len(kept) == len(names):
+        return ", ".join(kept)
+    return f"{', '.join(kept)} and {len(names) - len(kept)} more" if kept else str(len(names))

@@ -27,8 +27,8 @@ from http_tool_adapters.executor.transform import CheckRunnable, apply_transform
 from http_tool_adapters.request.hop import Hop, first_hop
 from http_tool_adapters.request.plan import Plan, build_plan
 from http_tool_adapters.response.answer import Answer, Response
+from http_tool_adapters.response.base64_fields import mask_decoded
 from http_tool_adapters.response.decoding import decode_response
-from http_tool_adapters.response.encoded import mask_decoded
 from http_tool_adapters.response.events import Stream
 from http_tool_adapters.response.graphql import unwrap_answer
 from http_tool_adapters.response.masking import Redactor, masked_answer

@@ -4,11 +4,12 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from http_tool_adapters.data.conventions import is_record
-from http_tool_adapters.data.values import Keys, clip, replace_at, value_at
+from http_tool_adapters.data.values import Keys, clip, listing, replace_at, value_at
+from http_tool_adapters.effects import CheckTime
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.reading.arguments import Reading
 from http_tool_adapters.reading.query.fields import pick_fields, resolve_fields
-from http_tool_adapters.reading.query.picking import Members, pick_rows
+from http_tool_adapters.reading.query.picking import pick_rows
 from http_tool_adapters.reading.query.search import best_match, find_elsewhere
 from http_tool_adapters.reading.query.select import AS_TEXT, apply_select, locate
 from http_tool_adapters.reading.render.outline import Outline, describe_cuts, outline
@@ -21,10 +22,9 @@ from http_tool_adapters.reading.render.text import (
     view_lines,
 )
 from http_tool_adapters.reading.render.view import Note, Shown, View, show_sparingly
+from http_tool_adapters.response.base64_fields import Decoded, decode_marked, marked_key
 from http_tool_adapters.response.budget import measure
-from http_tool_adapters.response.encoded import Decoded, decode_marked, marked_key
-from http_tool_adapters.response.hints import CheckTime, listing
-from http_tool_adapters.response.main_list import estimate_size, find_main_rows, walk_parts
+from http_tool_adapters.response.main_list import Members, estimate_size, find_main_rows, walk_parts
 from http_tool_adapters.response.places import path_text
 
 _WIDE = 100

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from http_tool_adapters.data.values import dump
+from http_tool_adapters.effects import CheckTime
 from http_tool_adapters.reading.arguments import Reading, check_reading
 from http_tool_adapters.reading.reader import Reader
 from http_tool_adapters.reading.render.outline import outline
 from http_tool_adapters.reading.render.view import Note, Shown
 from http_tool_adapters.response.budget import fit_text
-from http_tool_adapters.response.hints import CheckTime
 from http_tool_adapters.response.numbers import dump_exactly
 
 _ONLY_FETCHED = ("This covers only the rows fetched.", "Fetched rows only.")

@@ -3,13 +3,13 @@
 from contextlib import suppress
 from typing import NamedTuple
 
+from http_tool_adapters.effects import CheckTime
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.reading.arguments import Reading
 from http_tool_adapters.reading.query.select import AS_TEXT, apply_select, is_range
 from http_tool_adapters.response.answer import Answer
-from http_tool_adapters.response.formats import as_data, parse_body
+from http_tool_adapters.response.formats import as_data, is_empty_listing, parse_body
 from http_tool_adapters.response.formats.tables import name_columns
-from http_tool_adapters.response.hints import CheckTime
 from http_tool_adapters.response.main_list import find_main_list, locate_rows
 from http_tool_adapters.response.places import path_text
 
@@ -42,6 +42,8 @@ def choose_subject(answer: Answer, reading: Reading, check_time: CheckTime = Non
             with suppress(ArgumentError):
                 apply_select(candidate.body, select, check_time)
                 return Subject(candidate, reading)
+    if is_xml and reading.picks_rows and not select and is_empty_listing(data.body, is_xml):
+        return Subject(data._replace(body=[]), reading)
     body, tables = name_columns(data.body)
     stated = tables[0] if len(tables) == 1 else answer.extent.rows_at
     if stated and reading.picks_rows and not select:

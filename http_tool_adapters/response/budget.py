@@ -202,7 +202,7 @@ def fit_text(text: str, room: int) -> str:
     return text[:kept] + _ENDING if kept else ""
 
 
-class View(NamedTuple):
+class ViewSettings(NamedTuple):
     """A tool's settings for the model's view of its results."""
 
     budget: int | None = None
@@ -216,7 +216,7 @@ def model_text(
     headers: dict[str, str] | None,
     body: Any,
     note: str | None,
-    view: View,
+    view: ViewSettings,
     write: Callable[[Any], str] = dump,
 ) -> str:
     envelope: dict[str, Any] = {"status": status}

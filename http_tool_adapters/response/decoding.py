@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 import httpx
 
-from http_tool_adapters.data.media import charset_of, is_json, is_text, media_type
+from http_tool_adapters.data.media import charset_of, format_of, is_json, is_text, media_type
 from http_tool_adapters.data.values import MAX_DEPTH
 from http_tool_adapters.response.answer import Answer, Response
 from http_tool_adapters.response.charsets import decode_text
@@ -20,10 +20,6 @@ from http_tool_adapters.response.formats.json_parser import parse_json
 _BINARY_TYPE = re.compile(r"^(image|audio|video|font)/|/(pdf|zip|gzip)$")
 _NOT_IN_TEXT = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
 _JSON_START = re.compile(r"\s*[{\[]")
-_FORMAT_OF_TYPE = re.compile(
-    r"(?!image/|application/xhtml).*[/+-](?:(?P<xml>xml)|(?P<csv>csv|comma-separated-values)"
-    r"|(?P<tsv>tsv|tab-separated-values)|(?P<jsonl>ndjson|jsonl|json-?lines|stream\+json))"
-)
 # These say only that it is text or bytes. Windows labels a CSV file as Excel's.
 _VAGUE_TYPE = re.compile(r"|text/plain|.*/(octet-stream|binary|(.+-)?download|vnd\.ms-excel)")
 _FORMAT_OF_EXTENSION = {
@@ -92,11 +88,9 @@ def _decode_if_text(
 
 
 def _find_format(media: str, headers: httpx.Headers, path: str) -> str:
-    if declared := _FORMAT_OF_TYPE.fullmatch(media):
-        return declared.lastgroup or ""
     if _VAGUE_TYPE.fullmatch(media):
         return _FORMAT_OF_EXTENSION.get(PurePosixPath(file_name(headers, path)).suffix.lower(), "")
-    return ""
+    return format_of(media)
 
 
 def _may_be(answer: Answer, kind: str) -> bool:

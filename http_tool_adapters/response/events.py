@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import httpx
 
-from http_tool_adapters.data.media import media_type
+from http_tool_adapters.data.media import format_of, media_type
 from http_tool_adapters.response.answer import Answer, Response
 from http_tool_adapters.response.formats.json_parser import parse_json
 
@@ -27,7 +27,7 @@ SERVER_SENT = Format(
     b"\n\n",
 )
 JSON_LINES = Format(re.compile(rb"\S"), re.compile(rb"\n"), b"\n")
-_JSON_LINES_TYPE = re.compile(r"[/+-](ndjson|jsonl|json-?lines|stream\+json)$")
+
 _FIELD = re.compile(r"(event|id|data|retry|)(?:: ?(.*))?")
 _UNKNOWN_FIELD = re.compile(r"[\w-]+(:|$)")
 
@@ -40,7 +40,7 @@ def declared_format(headers: httpx.Headers) -> Format | None:
     media = media_type(headers.get("content-type", ""))
     if media == "text/event-stream":
         return SERVER_SENT
-    return JSON_LINES if _JSON_LINES_TYPE.search(media) else None
+    return JSON_LINES if format_of(media) == "jsonl" else None
 
 
 class Splitter:

@@ -4,7 +4,7 @@
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from typing import Any, NamedTuple
@@ -22,13 +22,20 @@ from http_tool_adapters.data.paths.syntax import (
 )
 from http_tool_adapters.data.placeholders import Template, Values
 from http_tool_adapters.data.times import compare_as_text, is_date
-from http_tool_adapters.data.values import Keys, as_text, clip, counted, dump, json_type
+from http_tool_adapters.data.values import (
+    NUMBER,
+    Keys,
+    as_text,
+    clip,
+    counted,
+    dump,
+    json_type,
+    listing,
+)
+from http_tool_adapters.effects import CheckTime
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.response.places import may_have, names_in, nearest, sample
 
-# Called every so often during long work, which it ends by raising.
-CheckTime = Callable[[], object] | None
-NUMBER = re.compile(r"[-+]?[0-9]{1,40}(\.[0-9]{0,40}([eE][-+]?[0-9]{1,3})?|[eE][-+][0-9]{1,3})?")
 _KINDS = {
     "boolean": "true or false",
     "integer": "a number",
@@ -38,19 +45,6 @@ _KINDS = {
     "object": "an object",
 }
 _ADVICE = {"a list": "use search, or an index", "an object": "name a field in it"}
-
-
-def listing(names: Sequence[str], room: int) -> str:
-    """As many names as fit, and the number of the others."""
-    kept = []
-    for name in names:
-        room -= len(name) + 2
-        if room < 0:
-            break
-        kept.append(name)
-    if len(kept) == len(names):
-        return ", ".join(kept)
-    return f"{', '.join(kept)} and {len(names) - len(kept)} more" if kept else str(len(names))
 
 
 def suggest_paths(path: str, body: Any) -> str:

@@ -1,6 +1,6 @@
 """Finds the rows of an answer: the one list, or map of records, that it is mostly made of."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any
@@ -20,7 +20,7 @@ def find_main_list(body: Any) -> Keys | None:
     return keys if keys is not None and isinstance(value_at(body, keys), list) else None
 
 
-def locate_rows(body: Any, stated: Keys | None) -> Keys | None:
+def locate_rows(body: Any, stated: tuple[Any, ...] | None) -> Keys | None:
     """As `find_main_list`, but a place that paging or a selection states comes first."""
     with suppress(LookupError, TypeError):
         if stated is not None and isinstance(value_at(body, stated), list):
@@ -113,3 +113,28 @@ def estimate_size(value: Any, depth: int = 0) -> float:
         return 20 * len(value)
     first = value[:3] if isinstance(value, list) else list(islice(value.values(), 20))
     return 10 + len(value) * sum(estimate_size(member, depth + 1) for member in first) / len(first)
+
+
+class Members(Sequence[Any]):
+    """An object's members as rows, each with its key; made only when they are asked for."""
+
+    def __init__(self, members: dict[str, Any]) -> None:
+        self._members, self._keys = members, list(members)
+        self._records = is_map(members)
+        taken = self._records and "key" in members[self._keys[0]]
+        self.key_name = "_key" if taken else "key"
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._row(self._keys[index])
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self._row, self._keys)
+
+    def _row(self, key: str) -> dict[str, Any]:
+        value = self._members[key]
+        if self._records and isinstance(value, dict) and self.key_name not in value:
+            return {self.key_name: key, **value}
+        return {self.key_name: key, "value": value}

@@ -1,4 +1,4 @@
-"""The outcome of a call."""
+"""The outcome of a call, as a program, a model or a step gets it."""
 
 import reprlib
 from dataclasses import dataclass, field
@@ -8,9 +8,11 @@ import httpx
 
 from http_tool_adapters.data.media import BINARY, media_type
 from http_tool_adapters.data.values import clip, dump
+from http_tool_adapters.definition.shaping import Shaping
 from http_tool_adapters.errors import require_extra
-from http_tool_adapters.response.budget import View, model_text
-from http_tool_adapters.response.numbers import dump_exactly
+from http_tool_adapters.response.answer import Answer
+from http_tool_adapters.response.budget import ViewSettings, model_text
+from http_tool_adapters.response.numbers import dump_exactly, with_plain_floats
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,7 +28,7 @@ class HttpResult:
     url: str = field(default="", compare=False)
     note: str | None = None
     elapsed: float = field(default=0.0, compare=False)
-    _view: View = field(default=View(), compare=False)
+    _view: ViewSettings = field(default=ViewSettings(), compare=False)
     _exact_body: Any = field(default=None, compare=False)  # set if it has an ExactNumber
     _failed: bool = field(default=False, compare=False)
 
@@ -81,3 +83,31 @@ def readable_body(result: HttpResult) -> Any:
         return result.body
     media = media_type(result.headers.get("content-type", "")) or BINARY
     return f"[binary answer: {clip(media, 100)}, {len(result.body)} bytes]"
+
+
+def as_result(answer: Answer, shaping: Shaping, safe: bool) -> HttpResult:
+    body, notes = with_plain_floats(answer.body) if answer.has_odd_numbers else (answer.body, [])
+    note = "; ".join([*answer.notes, *notes]) or None
+    view = ViewSettings(shaping.budget, shaping.headers, shaping.select and safe, answer.picked_by)
+    exact = None if body is answer.body else answer.body
+    return HttpResult(
+        answer.status,
+        body,
+        answer.headers,
+        answer.url,
+        note,
+        answer.elapsed,
+        view,
+        exact,
+        answer.failed,
+    )
+
+
+def as_step_output(answer: Answer) -> str:
+    """The body as received, unless shaping has changed it."""
+    text = answer.text
+    if text is None:
+        body = readable_body(HttpResult(answer.status, answer.body, answer.headers))
+        write = dump_exactly if answer.has_odd_numbers else dump
+        text = body if isinstance(body, str) else write(body)
+    return f"HTTP {answer.status}\n{text}"

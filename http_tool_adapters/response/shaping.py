@@ -6,10 +6,11 @@ from typing import Any
 from http_tool_adapters.data.paths.json_path import JsonPath, NothingFoundError, parse_path
 from http_tool_adapters.data.placeholders import Values
 from http_tool_adapters.definition.shaping import FieldTree, Shaping
+from http_tool_adapters.effects import CheckTime
 from http_tool_adapters.errors import ArgumentError, DefinitionError
 from http_tool_adapters.response.answer import Answer, Pick
 from http_tool_adapters.response.budget import Cutter
-from http_tool_adapters.response.hints import CheckTime, Search, suggest_paths
+from http_tool_adapters.response.hints import Search, suggest_paths
 from http_tool_adapters.response.numbers import dump_exactly
 
 _MAX_SELECT_LENGTH = 300
@@ -41,10 +42,8 @@ def shaped(answer: Answer, shaping: Shaping, values: Values, check: CheckTime = 
     elif shaping.path:
         answer = answer.noting("the answer is not JSON, so response_path was not applied")
     if shaping.fields and answer.ok and answer.is_json:
-        before, answer = (
-            answer.body,
-            answer._replace(body=_keep_fields(answer.body, shaping.fields)),
-        )
+        before = answer.body
+        answer = answer._replace(body=_keep_fields(before, shaping.fields))
         if _is_hollow(answer.body) and not _is_hollow(before):
             answer = answer.noting("the answer has none of the response_fields")
     if answer.ok and (select := parse_select(shaping, values)):

@@ -124,6 +124,19 @@ def test_an_element_with_attributes_is_totalled_by_its_text(make, server):
     assert agent.call(group="*", fields=["p"])["body"][0]["p"]["sum"] == 22
 
 
+@pytest.mark.parametrize(
+    "document",
+    [
+        "<List><Name>b</Name><IsTruncated>false</IsTruncated></List>",
+        "<r><total>0</total><users/></r>",
+    ],
+)
+def test_an_empty_listing_has_no_rows(make, server, document):
+    agent = answering(server, make(), document, "text/xml", code="read")
+    assert agent.call(group="*")["body"] == [{"count": 0}]
+    assert agent.run('rows("t")')["body"] == []
+
+
 def test_a_lone_element_can_be_selected_as_a_row_or_as_a_member(make, server):
     agent = answering(server, make(), "<reply><user id='7'><age>3</age></user></reply>", "text/xml")
     assert agent.call(select="reply.user[*].age")["body"] == ["3"]

@@ -1,14 +1,10 @@
-"""What a script cannot see in a body: that it is only a part, or came with errors. And its rows."""
+"""What a script cannot see in a body: that it is only a part, or came with errors."""
 
 from collections.abc import Sequence
 from http import HTTPStatus
-from typing import Any
 
 from http_tool_adapters.agent.pages import MAX_PAGES, can_read_on, describe_gaps
-from http_tool_adapters.data.values import value_at
 from http_tool_adapters.response.answer import Answer
-from http_tool_adapters.response.formats import as_data, rows_of
-from http_tool_adapters.response.main_list import find_main_rows
 from http_tool_adapters.response.shaping import reported_errors
 
 
@@ -48,28 +44,5 @@ def find_shortfall(answer: Answer) -> str | None:
     return f"{has} more rows after page {answer.pages}{why}"
 
 
-def find_rows(answer: Answer) -> list[Any] | None:
-    """The rows of an answer in any format and envelope. None if it is no listing."""
-    if (rows := rows_of(answer)) is not None:
-        return rows
-    data = as_data(answer)
-    if (keys := find_main_rows(data.body)) is not None:
-        records = value_at(data.body, keys)
-        is_taken = any(isinstance(record, dict) and "key" in record for record in records.values())
-        return [
-            {"_key" if is_taken else "key": key}
-            | (record if isinstance(record, dict) else {"value": record})
-            for key, record in records.items()
-        ]
-    return [] if _is_empty(data.body) else None
-
-
 def _is_range(answer: Answer) -> bool:
     return answer.status == HTTPStatus.PARTIAL_CONTENT and answer.pages == 1
-
-
-def _is_empty(body: Any) -> bool:
-    """Services spell no rows in many ways: `{}`, `{"items": null, "total": 0}`, `<items/>`."""
-    if isinstance(body, dict):
-        return all(_is_empty(value) for key, value in body.items() if not key.startswith("@"))
-    return not body or body in ("0", "false")

@@ -10,7 +10,6 @@ from http_tool_adapters.agent.operations import Operations, is_safe
 from http_tool_adapters.agent.pages import MAX_PAGES
 from http_tool_adapters.agent.reading_arguments import checked_pages
 from http_tool_adapters.agent.scripts.extents import (
-    find_rows,
     find_shortfall,
     has_errors,
     list_notes,
@@ -33,7 +32,7 @@ from http_tool_adapters.errors import (
 from http_tool_adapters.executor.approval.journal import digest
 from http_tool_adapters.executor.approval.writes import outcome_text, replay
 from http_tool_adapters.response.answer import LARGE, Answer
-from http_tool_adapters.response.formats import as_data
+from http_tool_adapters.response.formats import as_data, rows_of
 from http_tool_adapters.response.shaping import excerpt
 
 _AT_ONCE = 8
@@ -98,7 +97,7 @@ class Host:
         if pages is None and (shortfall := find_shortfall(answer)):
             return RuntimeError(f"{name} {shortfall}. With pages= you get the rows that were read")
         data = yield from compute(partial(as_data, answer), answer.is_large)
-        rows = yield from compute(partial(find_rows, answer), answer.is_large)
+        rows = yield from compute(partial(rows_of, answer), answer.is_large)
         self.warnings += [f"{name}: {note}" for note in data.notes if note not in answer.notes]
         if rows is None:
             return RuntimeError(f"{name} gave no one list of rows; use call. {excerpt(data.body)}")

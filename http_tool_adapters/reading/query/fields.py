@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from http_tool_adapters.data.values import Keys, clip
+from http_tool_adapters.data.values import Keys, clip, listing
 from http_tool_adapters.errors import ArgumentError
-from http_tool_adapters.response.encoded import decode, marked_key
-from http_tool_adapters.response.hints import explain_missing_field, listing
+from http_tool_adapters.response.base64_fields import decode, marked_key
+from http_tool_adapters.response.hints import explain_missing_field
 from http_tool_adapters.response.main_list import NODE
 from http_tool_adapters.response.places import MISSING, column, field, may_have, names_in, sample
 

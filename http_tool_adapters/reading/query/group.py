@@ -7,14 +7,22 @@ from decimal import Context, Decimal, Inexact, localcontext
 from typing import Any
 
 from http_tool_adapters.data.conventions import is_identifier
-from http_tool_adapters.data.values import ExactNumber, Keys, clip, counted, dump, same_number
+from http_tool_adapters.data.values import (
+    NUMBER,
+    ExactNumber,
+    Keys,
+    clip,
+    counted,
+    dump,
+    same_number,
+)
+from http_tool_adapters.effects import CheckTime
 from http_tool_adapters.reading.query.fields import (
     EVERY_FIELD,
     read_column,
     refuse_objects,
     resolve,
 )
-from http_tool_adapters.response.hints import NUMBER, CheckTime
 from http_tool_adapters.response.places import MISSING, may_have, names_in, sample
 
 # No sum of numbers with so many places on either side of the point is rounded at this precision.

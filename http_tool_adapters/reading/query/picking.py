@@ -1,16 +1,16 @@
 """Picks the rows that a reading asks for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from http_tool_adapters.data.values import Keys, counted
+from http_tool_adapters.effects import CheckTime
 from http_tool_adapters.reading.arguments import Reading
 from http_tool_adapters.reading.query.fields import resolve, resolve_fields
 from http_tool_adapters.reading.query.group import group_rows
 from http_tool_adapters.reading.query.search import search_rows
 from http_tool_adapters.reading.query.sort import parse_sort, sort_rows
-from http_tool_adapters.response.hints import CheckTime
-from http_tool_adapters.response.main_list import is_map
+from http_tool_adapters.response.main_list import Members
 
 
 class Picked(NamedTuple):
@@ -50,28 +50,3 @@ def pick_rows(every: Sequence[Any], reading: Reading, most: int, check_time: Che
     asked = reading.span(len(found))
     rows = [found[index] for index in positions[asked.start : asked.stop][:most]]
     return Picked(rows, asked, len(found), fields, leading, notes)
-
-
-class Members(Sequence[Any]):
-    """An object's members as rows, each with its key; made only when they are asked for."""
-
-    def __init__(self, members: dict[str, Any]) -> None:
-        self._members, self._keys = members, list(members)
-        self._records = is_map(members)
-        taken = self._records and "key" in members[self._keys[0]]
-        self.key_name = "_key" if taken else "key"
-
-    def __len__(self) -> int:
-        return len(self._keys)
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._row(self._keys[index])
-
-    def __iter__(self) -> Iterator[Any]:
-        return map(self._row, self._keys)
-
-    def _row(self, key: str) -> dict[str, Any]:
-        value = self._members[key]
-        if self._records and isinstance(value, dict) and self.key_name not in value:
-            return {self.key_name: key, **value}
-        return {self.key_name: key, "value": value}

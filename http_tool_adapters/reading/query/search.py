@@ -8,8 +8,8 @@ from typing import Any
 from pydantic_core import SchemaValidator, core_schema
 
 from http_tool_adapters.data.conventions import is_link
-from http_tool_adapters.data.values import Keys, clip, dump, replace_at
-from http_tool_adapters.response.hints import CheckTime, listing
+from http_tool_adapters.data.values import Keys, clip, dump, listing, replace_at
+from http_tool_adapters.effects import CheckTime
 from http_tool_adapters.response.places import names_in, path_text
 
 _LITERAL = re.compile(r"[-+.\d][-+.\de]*|true|false")
@@ -53,7 +53,7 @@ def _ascii_search(wanted: str) -> Callable[[str], bool]:
 def best_match(row: Any, search: str) -> tuple[str, str]:
     """The dotted name and the text of the shallowest match. A link is the last resort."""
     wanted = search.casefold()
-    literal = bool(_LITERAL.fullmatch(wanted))
+    literal = _LITERAL.fullmatch(wanted)
     links = []
     pending = [("", row)]
     for name, value in pending:

@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 
 from http_tool_adapters.data.paths.json_path import NothingFoundError
 from http_tool_adapters.data.values import clip
+from http_tool_adapters.effects import CheckTime
 from http_tool_adapters.errors import ArgumentError
-from http_tool_adapters.response.encoded import Decoded, decode, marked_key
-from http_tool_adapters.response.hints import CheckTime, Search, suggest_paths
+from http_tool_adapters.response.base64_fields import Decoded, decode, marked_key
+from http_tool_adapters.response.hints import Search, suggest_paths
 from http_tool_adapters.response.places import find_path
 from http_tool_adapters.response.shaping import parse_model_path
 

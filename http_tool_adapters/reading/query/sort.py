@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from http_tool_adapters.data.times import is_date, read_times
-from http_tool_adapters.data.values import Keys
+from http_tool_adapters.data.values import NUMBER, Keys
 from http_tool_adapters.reading.query.fields import read_column, refuse_objects
-from http_tool_adapters.response.hints import NUMBER
 from http_tool_adapters.response.places import MISSING, sample
 
 _VERSION = re.compile(r"(v|[0-9]+\.)[0-9]+\.[0-9]")

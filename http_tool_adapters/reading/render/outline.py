@@ -5,15 +5,14 @@ from typing import Any, NamedTuple
 
 from http_tool_adapters.data.conventions import is_link, is_summary
 from http_tool_adapters.data.values import counted, dump
-from http_tool_adapters.reading.query.picking import Members
 from http_tool_adapters.reading.query.select import locate
 from http_tool_adapters.reading.render.overview import Overview
 from http_tool_adapters.reading.render.table import cell, is_word, size_of
 from http_tool_adapters.reading.render.text import Text, fit_ends, split_lines
 from http_tool_adapters.reading.render.view import Note
+from http_tool_adapters.response.base64_fields import decode_marked
 from http_tool_adapters.response.budget import fit_text, measure
-from http_tool_adapters.response.encoded import decode_marked
-from http_tool_adapters.response.main_list import is_map
+from http_tool_adapters.response.main_list import Members, is_map
 
 _MAX_DEPTH = 12
 # With less room than this, a list or an object gives only its name or its size.

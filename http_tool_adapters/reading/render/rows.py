@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from http_tool_adapters.data.values import listing
 from http_tool_adapters.reading.arguments import Reading
 from http_tool_adapters.reading.query.fields import pick_fields, read_field
 from http_tool_adapters.reading.query.picking import Picked
@@ -19,7 +20,6 @@ from http_tool_adapters.reading.render.table import (
     is_word,
 )
 from http_tool_adapters.reading.render.view import Note, Shown, View, describe_position
-from http_tool_adapters.response.hints import listing
 
 # A question about a few rows gets a reply of about this length, and more rows get more.
 _BRIEF_REPLY, _PER_ROW = 960, 300

@@ -1,6 +1,7 @@
 """Offers XML, CSV, JSON Lines and column tables as JSON values.
 
-A new format needs a parser here, and its media type and extension in `response/decoding.py`.
+A new format needs a parser here, its media type in `data/media.py` and its
+extension in `response/decoding.py`.
 """
 
 from typing import Any, NamedTuple
@@ -12,9 +13,17 @@ from http_tool_adapters.response.formats.csv_parser import parse_csv
 from http_tool_adapters.response.formats.json_parser import parse_json, parse_json_lines
 from http_tool_adapters.response.formats.tables import name_columns
 from http_tool_adapters.response.formats.xml_parser import list_lone_row, parse_xml, unify_lists
-from http_tool_adapters.response.main_list import locate_rows, unwrap_nodes
+from http_tool_adapters.response.main_list import (
+    Members,
+    find_lists,
+    find_main_rows,
+    locate_rows,
+    unwrap_nodes,
+    walk_parts,
+)
+from http_tool_adapters.response.signs import Signs
 
-__all__ = ["as_data", "parse_body", "rows_of", "unify_lists"]
+__all__ = ["as_data", "is_empty_listing", "parse_body", "rows_of", "unify_lists"]
 
 _NAMES = {"json": "JSON", "jsonl": "JSON Lines", "csv": "CSV", "tsv": "TSV", "xml": "XML"}
 
@@ -45,14 +54,28 @@ def as_data(answer: Answer, like: Answer | None = None) -> Answer:
 
 
 def rows_of(answer: Answer) -> list[Any] | None:
-    """The rows of an answer in any format and envelope, or None if it has no one list."""
-    data = as_data(answer)
-    body, tables = name_columns(data.body)
+    """The rows of an answer in any format and envelope, or None if it is no listing."""
+    body, tables = name_columns(as_data(answer).body)
     place = locate_rows(body, tables[0] if len(tables) == 1 else answer.extent.rows_at)
-    if place is None:
-        return None
-    rows = value_at(body, place)
-    return list(rows) if answer.format else unwrap_nodes(rows)
+    if place is not None:
+        rows = value_at(body, place)
+        return list(rows) if answer.format else unwrap_nodes(rows)
+    if (place := find_main_rows(body)) is not None:
+        return list(Members(value_at(body, place)))
+    return [] if is_empty_listing(body, answer.format == "xml") else None
+
+
+def is_empty_listing(body: Any, is_xml: bool) -> bool:
+    """Services spell no rows in many ways: `{}`, `{"items": null, "total": 0}`, `<items/>`."""
+    if not isinstance(body, dict):
+        return not body or body in ("0", "false")
+    # XML has no element for no rows, but a listing's envelope still says that there are no more.
+    if is_xml and not find_lists(body):
+        plain = [keys for keys, _ in walk_parts(body)]
+        signs = Signs.of(body, [(*plain[0][:-1], "")] if plain else [], None, is_listing=True)
+        if signs.flag() is False and len({keys[:-1] for keys in plain}) == 1:
+            return True
+    return all(is_empty_listing(v, False) for key, v in body.items() if not key.startswith("@"))
 
 
 def parse_body(answer: Answer) -> Answer:

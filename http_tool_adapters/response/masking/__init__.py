@@ -13,7 +13,7 @@ from http_tool_adapters.definition.templates.credentials import (
 from http_tool_adapters.definition.templates.secret_parts import secret_parts
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.charsets import decode_text
-from http_tool_adapters.response.echoes import (
+from http_tool_adapters.response.masking.echoes import (
     Secret,
     Secrets,
     find_echoes,
@@ -23,7 +23,7 @@ from http_tool_adapters.response.echoes import (
     mask_spans,
     mask_text,
 )
-from http_tool_adapters.response.escapes import Span, find_in_readings
+from http_tool_adapters.response.masking.escapes import Span, find_in_readings
 
 _QUERY_FIELD = re.compile(r"(?<=[?&])([^=?&#]*+)=[^&#]*")
 # A look-ahead, because a value may be an address with fields of its own.

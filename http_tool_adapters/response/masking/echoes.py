@@ -16,7 +16,7 @@ import httpx
 from http_tool_adapters.data.placeholders import MASK
 from http_tool_adapters.data.values import dump
 from http_tool_adapters.definition.templates.credentials import MIN_MASKED_LENGTH
-from http_tool_adapters.response.escapes import Span, find_in_readings, has_escaped_letter
+from http_tool_adapters.response.masking.escapes import Span, find_in_readings, has_escaped_letter
 
 _ALPHANUMERIC_RUN = re.compile(r"[A-Za-z0-9]+")
 _WINDOW = 32_768

@@ -8,10 +8,10 @@ from pydantic_core import SchemaValidator, core_schema
 
 from http_tool_adapters.data.conventions import is_identifier
 from http_tool_adapters.response.answer import Answer
-from http_tool_adapters.response.echoes import Secrets, find_echoes, mask_bytes
 from http_tool_adapters.response.formats import as_data
 from http_tool_adapters.response.formats.tables import name_columns
 from http_tool_adapters.response.masking import masked_answer
+from http_tool_adapters.response.masking.echoes import Secrets, find_echoes, mask_bytes
 
 _MARKS = ("encoding", "content_encoding", "contentEncoding")
 _CONTENT_NAMES = ("content", "contents", "data", "body", "payload", "value")
@@ -94,20 +94,20 @@ def _mask_base64(answer: Answer, secrets: Secrets) -> Answer:
         return answer
     is_changed = False
 
-    def masked(value: Any, may_be_base64: bool = False) -> Any:
+    def mask(value: Any, may_be_base64: bool = False) -> Any:
         nonlocal is_changed
         if isinstance(value, list):
-            return [masked(item) for item in value]
+            return [mask(item) for item in value]
         if isinstance(value, dict):
             has_mark = _is_marked(value)
-            return {key: masked(member, has_mark) for key, member in value.items()}
+            return {key: mask(member, has_mark) for key, member in value.items()}
         data = _from_base64(value) if may_be_base64 and isinstance(value, str) else None
         if data is None or (hidden := mask_bytes(data, secrets)) is data:
             return value
         is_changed = True
         return b64encode(hidden).decode()
 
-    body = masked(answer.body)
+    body = mask(answer.body)
     if not is_changed:
         return answer
     return answer._replace(body=body, text=None).noting("a credential in its base64 is now ***")
