@@ -12,7 +12,7 @@ import httpx
 from benchmarks.measuring import in_rounds, ratio, report
 from http_tool_adapters.response.answer import Response
 from http_tool_adapters.response.decoding import decode_response
-from http_tool_adapters.response.masking import Redactor, masked_answer
+from http_tool_adapters.response.masking import Redactor, mask_answer
 
 TOKEN = "sk-Zq81xTm4/" + "a-b_" * 12 + "a"
 WITHOUT_ECHO = {
@@ -42,7 +42,7 @@ def _masking(content: bytes) -> Callable[[], float]:
     answer = decode_response(
         Response(200, httpx.Headers({"Content-Type": "application/json"}), content)
     )
-    return partial(_cpu_seconds, partial(masked_answer, answer, redactor.secrets))
+    return partial(_cpu_seconds, partial(mask_answer, answer, redactor.secrets))
 
 
 def run() -> None:

@@ -11,7 +11,7 @@ from http_tool_adapters.executor.approval.writes import write_once
 from http_tool_adapters.executor.engine import Call
 from http_tool_adapters.executor.fetch import fetch
 from http_tool_adapters.response.answer import Answer
-from http_tool_adapters.response.shaping import parse_select, shaped
+from http_tool_adapters.response.shaping import parse_select, shape_answer
 
 # In seconds. What came just in time, such as the pages before one that hung, is still shaped.
 _MIN_SHAPING_TIME = 0.25
@@ -40,7 +40,7 @@ def _send(call: Call) -> Flow[Answer]:
 def _shape_in_time(answer: Answer, call: Call, deadline: Deadline) -> Answer:
     allowed = deadline if deadline.allows(_MIN_SHAPING_TIME) else Deadline(_MIN_SHAPING_TIME)
     try:
-        return shaped(answer, call.definition.shaping, call.values, allowed.left)
+        return shape_answer(answer, call.definition.shaping, call.values, allowed.left)
     except DeadlineError:
         advice = "ask for less" if call.safe else "do not repeat the request"
         late = DeadlineError(

@@ -31,7 +31,7 @@ from http_tool_adapters.response.base64_fields import mask_decoded
 from http_tool_adapters.response.decoding import decode_response
 from http_tool_adapters.response.events import Stream
 from http_tool_adapters.response.graphql import unwrap_answer
-from http_tool_adapters.response.masking import Redactor, masked_answer
+from http_tool_adapters.response.masking import Redactor, mask_answer
 from http_tool_adapters.response.shaping import reported_errors
 
 
@@ -50,7 +50,7 @@ def fetch(call: Call, deadline: Deadline) -> Flow[Answer]:
     if definition.paging and definition.paging.is_kept:
         answer = _mark_flaws(answer, response)
     redactor = sender.redactor
-    mask = partial(masked_answer, answer, redactor.secrets)
+    mask = partial(mask_answer, answer, redactor.secrets)
     answer = yield from compute(mask, answer.is_large and bool(redactor))
     if query := hop.plan.graphql:
         was_paged = bool(paging and paging.style)
@@ -78,9 +78,7 @@ def download(
     call = Call.of(engine, definition, {}, None, from_model=False)
     sender, response, hop = drive(_first(call, Deadline(definition.timeout), limit))
     if query := hop.plan.graphql:  # its errors say why it failed, and may echo a credential
-        answer = masked_answer(
-            decode_response(response, hop.url.path, None), sender.redactor.secrets
-        )
+        answer = mask_answer(decode_response(response, hop.url.path, None), sender.redactor.secrets)
         response = response._replace(notes=unwrap_answer(answer, query, True, False).notes)
     return response, hop.url.copy_with(query=None) if hop.plan.protected_query else hop.url
 

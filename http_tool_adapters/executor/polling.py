@@ -23,7 +23,7 @@ from http_tool_adapters.response.jobs import (
     has_done_status,
     has_final_state,
 )
-from http_tool_adapters.response.masking import masked_answer
+from http_tool_adapters.response.masking import mask_answer
 from http_tool_adapters.response.shaping import excerpt
 
 # In seconds, so that `Retry-After: 0` makes no busy loop.
@@ -151,4 +151,4 @@ def _note_doubt(result: Answer) -> Answer:
 def _failure(sender: Sender, hop: Hop, answer: Answer) -> str:
     if hop.plan.definition.transform:  # which must see whatever is shown of a body
         return f"status {answer.status}"
-    return f"status {answer.status}: {excerpt(masked_answer(answer, sender.redactor.secrets).body)}"
+    return f"status {answer.status}: {excerpt(mask_answer(answer, sender.redactor.secrets).body)}"

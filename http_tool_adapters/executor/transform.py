@@ -12,7 +12,7 @@ from http_tool_adapters.effects import Deadline, Flow, Invoke
 from http_tool_adapters.errors import BlockedError, DeadlineError, DefinitionError, HttpToolError
 from http_tool_adapters.executor.engine import Call
 from http_tool_adapters.response.answer import Answer
-from http_tool_adapters.response.masking import Redactor, masked_answer
+from http_tool_adapters.response.masking import Redactor, mask_answer
 from http_tool_adapters.response.result import HttpResult
 
 _log = logging.getLogger("http_tool_adapters")
@@ -84,7 +84,7 @@ def _replace_body(answer: Answer, body: Any, redactor: Redactor) -> Answer:
     changed = answer._replace(body=body, text=None, is_json=is_json, received=received)
     if body != answer.body:
         changed = changed._replace(format="")
-    return masked_answer(changed, redactor.secrets)
+    return mask_answer(changed, redactor.secrets)
 
 
 def _copy_exactly(value: Any) -> Any:

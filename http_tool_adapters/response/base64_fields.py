@@ -10,7 +10,7 @@ from http_tool_adapters.data.conventions import is_identifier
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.formats import as_data
 from http_tool_adapters.response.formats.tables import name_columns
-from http_tool_adapters.response.masking import masked_answer
+from http_tool_adapters.response.masking import mask_answer
 from http_tool_adapters.response.masking.echoes import Secrets, find_echoes, mask_bytes
 
 _MARKS = ("encoding", "content_encoding", "contentEncoding")
@@ -79,7 +79,7 @@ def mask_decoded(answer: Answer, secrets: Secrets) -> Answer:
     if not secrets:
         return answer
     data = as_data(answer)
-    masked = data if data.body is answer.body else masked_answer(data, secrets)
+    masked = data if data.body is answer.body else mask_answer(data, secrets)
     named = masked._replace(body=name_columns(masked.body)[0])
     if (decoded := _mask_base64(named, secrets)) is not named:
         return decoded

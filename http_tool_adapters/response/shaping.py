@@ -35,7 +35,9 @@ def parse_model_path(source: str) -> JsonPath:
         ) from None
 
 
-def shaped(answer: Answer, shaping: Shaping, values: Values, check: CheckTime = None) -> Answer:
+def shape_answer(
+    answer: Answer, shaping: Shaping, values: Values, check: CheckTime = None
+) -> Answer:
     whole = answer.body
     if shaping.path and answer.is_json:
         answer = _apply_path(answer, shaping.path, values, "response_path", check)

@@ -26,8 +26,8 @@ from http_tool_adapters.response.decoding import decode_response
 from http_tool_adapters.response.formats import as_data
 from http_tool_adapters.response.graphql import unwrap_answer
 from http_tool_adapters.response.joining import keys_of, place_rows
-from http_tool_adapters.response.masking import masked_answer
-from http_tool_adapters.response.shaping import excerpt, reported_errors, shaped
+from http_tool_adapters.response.masking import mask_answer
+from http_tool_adapters.response.shaping import excerpt, reported_errors, shape_answer
 from http_tool_adapters.response.signs import as_number, is_sign
 
 # Kept free for the status and a note, when judging whether the budget is full.
@@ -180,7 +180,7 @@ class Reader:
         lack = (
             f", but no list at {items.source}" if answer.ok and items and page.rows is None else ""
         )
-        body = masked_answer(answer, self.sender.redactor.secrets).body
+        body = mask_answer(answer, self.sender.redactor.secrets).body
         return f"status {answer.status}{lack}" + (f": {excerpt(body)}" if _may_quote(page) else "")
 
     def _is_empty(self, page: Page) -> bool:
@@ -217,7 +217,7 @@ class Reader:
         if not reported_errors(answer.body):
             return answer
         self.has_errors = True
-        errors = reported_errors(masked_answer(answer, self.sender.redactor.secrets).body)
+        errors = reported_errors(mask_answer(answer, self.sender.redactor.secrets).body)
         texts = [text for _, text in errors] if _may_quote(page) else []
         return answer.noting(*(f"on page {self.tally.pages + 1}, {text}" for text in texts))
 
@@ -238,7 +238,7 @@ class Reader:
         if plan.graphql:
             answer = unwrap_answer(answer, plan.graphql, may_quote=False, was_paged=True)
         shape = partial(
-            shaped, answer, plan.definition.shaping, plan.values, self.sender.deadline.left
+            shape_answer, answer, plan.definition.shaping, plan.values, self.sender.deadline.left
         )
         try:
             body = (yield from compute(shape, answer.is_large)).body

@@ -95,7 +95,7 @@ class Redactor:
         return self.conceal(_QUERY_FIELD.sub(conceal_field, str(url)))
 
 
-def masked_answer(answer: Answer, secrets: Secrets) -> Answer:
+def mask_answer(answer: Answer, secrets: Secrets) -> Answer:
     """The answer without echoes. Each part that held none is the same object, as is the whole."""
     if not secrets:
         return answer
