@@ -1,4 +1,4 @@
-"""How the time of `select` and of the budget grows with the answer."""
+"""How the time of `select`, the budget and paging grows with the answer."""
 
 import json
 from collections.abc import Callable
@@ -20,6 +20,7 @@ def _jobs(count: int) -> dict[str, Callable[[], object]]:
         "a call with a filter in select": partial(listing.call, select),
         "the budget, long list": listing.call().for_model,
         "the budget, wide object": wide.call().for_model,
+        "paging by offset, 25 rows a page": _paged_tool(list(rows.values())).call,
     }
 
 
@@ -28,6 +29,21 @@ def _tool(body: object) -> HttpTool:
     transport = httpx.MockTransport(lambda _: httpx.Response(200, content=content))
     executor = HttpExecutor(transport=transport)
     return HttpTool(name="t", url="http://127.0.0.1/", response_select=True, executor=executor)
+
+
+def _paged_tool(rows: list[object]) -> HttpTool:
+    def respond(request: httpx.Request) -> httpx.Response:
+        start = int(request.url.params.get("offset", 0))
+        return httpx.Response(200, json={"items": rows[start : start + 25]})
+
+    return HttpTool(
+        name="t",
+        url="http://127.0.0.1/?offset=${offset}",
+        required=[],
+        paginate={"auto": True, "max_pages": len(rows)},
+        max_response_chars=None,
+        executor=HttpExecutor(transport=httpx.MockTransport(respond)),
+    )
 
 
 def run() -> None:

@@ -1,21 +1,19 @@
 """Reads pages until the end or a limit. No row is lost or repeated without a word."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from http import HTTPStatus
+from typing import Any
 
 import httpx
 
-from http_tool_adapters.data.conventions import (
-    OFFSET_ARGUMENTS,
-    PAGE_ARGUMENTS,
-    squash,
-)
+from http_tool_adapters.data.conventions import OFFSET_ARGUMENTS, PAGE_ARGUMENTS, squash
 from http_tool_adapters.definition.paging import Paging, Rest, Step, Tally
 from http_tool_adapters.effects import Flow, compute
 from http_tool_adapters.errors import RECOVERABLE
+from http_tool_adapters.executor.paging.empty_pages import describe_envelope, is_empty
 from http_tool_adapters.executor.paging.page import Page, mark_text, open_page, sent_mark, turn_page
-from http_tool_adapters.executor.paging.repeats import Memory, describe_envelope, digest
+from http_tool_adapters.executor.paging.repeats import Memory
 from http_tool_adapters.executor.paging.steps import END, find_step
 from http_tool_adapters.executor.redirects import follow
 from http_tool_adapters.executor.retries import Sender
@@ -25,10 +23,10 @@ from http_tool_adapters.response.budget import measure
 from http_tool_adapters.response.decoding import decode_response
 from http_tool_adapters.response.formats import as_data
 from http_tool_adapters.response.graphql import unwrap_answer
-from http_tool_adapters.response.joining import keys_of, place_rows
+from http_tool_adapters.response.joining import place_rows
 from http_tool_adapters.response.masking import mask_answer
 from http_tool_adapters.response.shaping import excerpt, reported_errors, shape_answer
-from http_tool_adapters.response.signs import as_number, is_sign
+from http_tool_adapters.response.signs import as_number
 
 # Kept free for the status and a note, when judging whether the budget is full.
 _FRAME = 200
@@ -44,7 +42,8 @@ class Reader:
         self.pages: list[Answer] = []
         self.last: Page | None = None
         self.limit_reached = ""  # why it stopped, if nothing went wrong
-        self.is_cut = self.has_errors = False  # is_cut: the model sees part of the last page
+        self.is_cut = False  # whether the model sees only part of the last page
+        self.has_errors = False
         self.memory = Memory(tally)
         self._marks: set[str] = set()
         self.size = self._empty_pages = 0
@@ -92,44 +91,49 @@ class Reader:
 
     def _take(self, page: Page) -> Step:
         """Add the page unless it failed or is known, and return what follows."""
-        paging, step, tally = self.paging, self.step, self.tally
-        rows, answer = page.rows or [], page.answer
-        total = next((t.rows for t in page.signs.totals() if t.is_sure(len(rows))), None)
-        if tally.pages:
-            if not rows and (fault := self._find_fault(page)):
-                is_refusal = step.is_check and answer.status in _REFUSALS
-                return END if is_refusal else self._fail(fault)
-            if step.is_probe and step.mark == 2 and page.signs.page_number() == 3:
-                return step._replace(mark=1)  # its answers count from 1, but its argument from 0
-            is_guessed = paging.guess is not None and paging.style != "link"
-            seen = self.memory.compare(rows, may_overlap=is_guessed)
-            if seen.is_known and (stop := self._after_repeat(page, seen.same_as)):
-                return stop
-            page = page if rows else page._replace(answer=answer._replace(notes=()))
-            rows, answer = seen.fresh, self._note_errors(page).noting(*seen.notes)
-            if paging.guess and paging.counts and total and total < (tally.total or 0):
-                answer = answer.noting("the list shrank while it was read, so a row may be missing")
-            if paging.items and rows is not page.rows:
-                body = place_rows(answer.body, paging.items, rows)
-                answer = answer._replace(body=body, text=None, is_json=True, status=_as_ok(answer))
+        if not self.tally.pages:
+            envelope = describe_envelope(page.answer.body)
+            self.tally = self.tally._replace(envelope=envelope, total=_find_total(page))
+            return self._add(page, page.answer, len(page.rows or ()))
+        paging, step, rows = self.paging, self.step, page.rows or []
+        if not rows and not is_empty(page, paging, self.tally.envelope or {}):
+            is_refusal = step.is_check and page.answer.status in _REFUSALS
+            return END if is_refusal else self._fail(self._describe_failure(page))
+        if step.is_probe and step.mark == 2 and page.signs.page_number() == 3:
+            return step._replace(mark=1)  # its answers count from 1, but its argument from 0
+        is_guessed = paging.guess is not None and paging.style != "link"
+        seen = self.memory.compare(rows, may_overlap=is_guessed)
+        if seen.is_known and (stop := self._after_repeat(page, seen.same_as)):
+            return stop
+        # An empty page is a success, however the service put it, and its own notes say nothing.
+        answer = page.answer if rows else page.answer._replace(status=200, notes=(), is_json=True)
+        if paging.items and seen.fresh is not page.rows:
+            answer = answer._replace(
+                body=place_rows(answer.body, paging.items, seen.fresh), text=None
+            )
+        return self._add(
+            page, answer.noting(*self._find_doubts(page), *seen.notes), len(seen.fresh)
+        )
+
+    def _add(self, page: Page, answer: Answer, fresh_rows: int) -> Step:
         self.pages.append(answer)
         self.last, self.size = page, self.size + answer.size
         self._empty_pages = 0 if page.rows else self._empty_pages + 1
-        self.tally = tally.counting(len(rows))
-        if not tally.pages:
-            self.tally = self.tally._replace(envelope=describe_envelope(answer.body), total=total)
-        if page.rows and not rows and paging.style == "row" and not page.signs.flag():
+        self.tally = self.tally.counting(fresh_rows)
+        if page.rows and not fresh_rows and self.paging.style == "row" and not page.signs.flag():
             return END  # the service includes the row that it was given, and had no other
-        following = self._check_mark(page, find_step(paging, page, self.tally))
-        if following.mark is not None:
-            self.memory.add(page.rows or [], each=paging.auto)
-        return following
+        step = self._check_mark(page, find_step(self.paging, page, self.tally))
+        if step.mark is not None:
+            self.memory.add(page.rows or [], each=self.paging.auto)
+        return step
 
     def _check_mark(self, page: Page, step: Step) -> Step:
         """Stop a step that would lead nowhere new."""
         paging, number = self.paging, self.tally.pages
-        if paging.style == "row" and number == 2 and not page.rows and self.step.rest == "some":
-            # The argument may be a filter, which no identifier passes.
+        is_ours = paging.guess and (paging.counts or paging.style == "row")
+        is_unproven = is_ours and number == 2 and not page.rows and step.mark is None
+        if is_unproven and self.step.rest == "some":
+            # The argument may mean something else, such as a filter that no identifier passes.
             return Step("unknown", reason="page 2 was empty, though page 1 said that there is more")
         sent = self.step.mark if number > 1 else sent_mark(paging, page.hop)
         self._marks.add(mark_text(sent))
@@ -170,40 +174,15 @@ class Reader:
         repeat = f"repeated page {same_as}" if same_as else "had only rows already read"
         return Step(step.rest, reason=f"page {number} {repeat} and was left out; more may remain")
 
-    def _find_fault(self, page: Page) -> str:
-        """Say why a page without rows is a failure, if it is not just empty."""
-        answer, items = page.answer, self.paging.items
-        if answer.status == HTTPStatus.NO_CONTENT or (answer.status == 416 and self.paging.counts):
-            return ""
-        if answer.ok and answer.is_json and self._is_empty(page):
-            return ""
-        lack = (
-            f", but no list at {items.source}" if answer.ok and items and page.rows is None else ""
-        )
-        body = mask_answer(answer, self.sender.redactor.secrets).body
-        return f"status {answer.status}{lack}" + (f": {excerpt(body)}" if _may_quote(page) else "")
+    def _describe_failure(self, page: Page) -> str:
+        answer, items, text = page.answer, self.paging.items, f"status {page.answer.status}"
+        if answer.ok and items and page.rows is None:
+            text += f", but no list at {items.source}"
+        return f"{text}: {excerpt(self._mask(answer))}" if _may_quote(page) else text
 
-    def _is_empty(self, page: Page) -> bool:
-        """Some services fail with status 200, so the page must look like the first in all else."""
-        body, first = page.answer.body, self.tally.envelope or {}
-        if page.rows is not None and not self.paging.auto:
-            return True
-        envelope = describe_envelope(body)
-        if reported_errors(body) or any(d and d != first.get(k) for k, d in envelope.items()):
-            return False
-        if page.rows is not None:
-            return True
-        value = body
-        for key in keys_of(self.paging.items) if self.paging.items else ("",):
-            if not isinstance(value, dict):
-                break
-            if key not in value:
-                is_usual = (
-                    v is None or is_sign(squash(k)) or digest(k) in first for k, v in body.items()
-                )
-                return all(is_usual)
-            value = value[key]
-        return value is None
+    def _mask(self, answer: Answer) -> Any:
+        """Return a body for a note, masked first since the note may cut a credential in two."""
+        return mask_answer(answer, self.sender.redactor.secrets).body
 
     def _fail(self, fault: str) -> Step:
         step = self.step._replace(rest="some" if self.step.rest == "some" else "unknown")
@@ -211,15 +190,15 @@ class Reader:
             reason=f"{say_rest(step.rest)}, but page {self.tally.pages + 1} failed ({fault})"
         )
 
-    def _note_errors(self, page: Page) -> Answer:
-        """Only the first page's `errors` stay in the body, so those of others go into notes."""
-        answer = page.answer
-        if not reported_errors(answer.body):
-            return answer
-        self.has_errors = True
-        errors = reported_errors(mask_answer(answer, self.sender.redactor.secrets).body)
-        texts = [text for _, text in errors] if _may_quote(page) else []
-        return answer.noting(*(f"on page {self.tally.pages + 1}, {text}" for text in texts))
+    def _find_doubts(self, page: Page) -> Iterator[str]:
+        """Yield notes on a later page. Only the first page's `errors` stay in the body."""
+        if reported_errors(page.answer.body):
+            self.has_errors = True
+            errors = reported_errors(self._mask(page.answer)) if _may_quote(page) else []
+            yield from (f"on page {self.tally.pages + 1}, {text}" for _, text in errors)
+        total = _find_total(page) if self.paging.guess and self.paging.counts else None
+        if total and total < (self.tally.total or 0):
+            yield "the list shrank while it was read, so a row may be missing"
 
     def _is_at_limit(self) -> bool:
         rest = say_rest(self.step.rest)
@@ -253,9 +232,9 @@ def say_rest(rest: Rest) -> str:
     return "more remains" if rest == "some" else "more may remain"
 
 
-def _as_ok(answer: Answer) -> int:
-    """A page that was taken for empty is a success, whichever way the service said so."""
-    return answer.status if answer.ok else HTTPStatus.OK.value
+def _find_total(page: Page) -> int | None:
+    totals = (total for total in page.signs.totals() if total.is_sure(len(page.rows or ())))
+    return next((total.rows for total in totals), None)
 
 
 def _is_numbered(paging: Paging, step: Step) -> bool:

@@ -4,7 +4,7 @@ from hashlib import blake2b
 from itertools import islice
 from typing import Any, NamedTuple
 
-from http_tool_adapters.data.conventions import OUTCOMES, ROW_IDENTIFIERS, squash
+from http_tool_adapters.data.conventions import ROW_IDENTIFIERS, squash
 from http_tool_adapters.data.values import dump
 from http_tool_adapters.definition.paging import Tally
 
@@ -76,15 +76,6 @@ class Memory:
             notes.append("some rows have the identifier of one on an earlier page")
         fresh = [row for row, repeat in zip(rows, is_repeat, strict=True) if not repeat]
         return Comparison(fresh, notes=tuple(notes))
-
-
-def describe_envelope(body: Any) -> dict[str, str]:
-    """Return digests of a page's names, and of the values that say whether the call worked."""
-    members = islice(body.items(), _MAX_MEMBERS) if isinstance(body, dict) else ()
-    return {
-        digest(key): digest(value) if value is not None and squash(key) in OUTCOMES else ""
-        for key, value in members
-    }
 
 
 def _identity(row: Any) -> str:

@@ -23,12 +23,12 @@ _LEAST_FULL_PAGE = 10
 def find_step(paging: Paging, page: Page, tally: Tally) -> Step:
     """`tally` counts this page too."""
     mark, flag = find_mark(paging, page), _read_flag(paging, page)
-    is_zero = paging.guess is not None and mark in (0, "0")
+    is_zero = paging.guess is not None and paging.style == "cursor" and mark in (0, "0")
     if flag is False:
         return END
     if flag:
         step = Step("some", mark)
-    elif is_zero and not paging.counts:
+    elif is_zero:
         # Zero is the end to most services, and the oldest row to one that counts down.
         return Step("some" if missing_rows(page, tally) else "none", mark, is_check=True)
     elif paging.counts or paging.style == "row":

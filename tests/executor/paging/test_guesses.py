@@ -176,6 +176,17 @@ def test_zero_may_be_the_last_cursor_or_the_end(taking, server):
     assert taking("cursor", paginate=True).call().note is None
 
 
+def test_a_row_numbered_zero_is_not_the_end(taking, server):
+    server.answer(rows(0))
+    assert "More pages may exist" in Model(taking("starting_after")).call().note
+
+
+@pytest.mark.parametrize("argument", ["offset", "after"])
+def test_an_empty_second_page_does_not_overrule_the_first(taking, server, argument):
+    pages(server, {"data": rows(1, 2), "has_more": True}, {"data": [], "has_more": False})
+    assert "page 1 said that there is more" in taking(argument, paginate=True).call().note
+
+
 def test_a_scroll_keeps_its_cursor(taking, server):
     pages(server, *({"data": rows(*ids), "scroll_id": "s"} for ids in [(1,), (2,), (3,), ()]))
     result = taking("scroll_id", paginate=True).call()

@@ -288,10 +288,11 @@ def test_a_listing_in_xml(make, server, argument, count):
     assert ("response_format" in (as_text.note or "")) is (count > SIZE)
 
 
-def test_pages_of_csv(make, server):
+@pytest.mark.parametrize("keeps_header", [True, False])
+def test_pages_of_csv(make, server, keeps_header):
     def respond(request):
         at = At(page(1)(dict(request.query).get("page", 1)), ROWS)
-        lines = ["id,n", *(f"{row['id']},1" for row in at.rows)]
+        lines = ["id,n", *(f"{row['id']},1" for row in at.rows)] * bool(at.rows or keeps_header)
         return Response("\n".join(lines).encode(), headers={"Content-Type": "text/csv"})
 
     server.respond = respond
