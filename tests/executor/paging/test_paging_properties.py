@@ -1,12 +1,14 @@
 """Whatever a service does, no row is lost or repeated in silence, and few requests are wasted."""
 
+import itertools
+import json
 from dataclasses import dataclass
 
 import httpx
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from http_tool_adapters import HttpExecutor, HttpTool
+from http_tool_adapters import HttpExecutor, HttpTool, HttpToolkit
 from tests.support.paging import Model
 
 ARGUMENTS = {
@@ -131,3 +133,34 @@ def test_reading_on_in_steps_loses_and_repeats_nothing(service, steps):
         pages += step
         reply = model.read_on(reply, pages)
     assert reply.body["data"] == service.rows or service.ignores
+
+
+NAMES = st.sampled_from([
+    "data", "items", "id", "next", "next_page", "nextCursor", "cursor", "after", "before", "page",
+    "offset", "limit", "total", "count", "has_more", "last_page", "total_pages", "meta", "links",
+    "paging", "href", "marker", "starting_after", "#text", "errors", "sort", "from", "",
+])  # fmt: skip
+TEXTS = st.sampled_from(
+    ["", "0", "2", "a1", "?page=2", "/x", "http://[", "\n", "2024-01-01", "9" * 30]
+)
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers(-1, 3) | st.just(1.5) | TEXTS,
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(NAMES, inner, max_size=3),
+    max_leaves=5,
+)
+ROWS = st.lists(st.dictionaries(NAMES, VALUES, max_size=2) | VALUES, max_size=3)
+BODIES = st.builds(lambda rows, rest: {"data": rows} | rest, ROWS, st.dictionaries(NAMES, VALUES))
+
+
+@settings(max_examples=40)
+@given(st.lists(BODIES | VALUES, min_size=1, max_size=3), st.sets(NAMES.filter(str.isidentifier)))
+def test_no_answer_breaks_the_guessing(bodies, names):
+    answers = itertools.cycle(bodies)
+    transport = httpx.MockTransport(lambda _: httpx.Response(200, text=json.dumps(next(answers))))
+    options = {"executor": HttpExecutor(transport=transport)}
+    query = {name: f"${{{name}}}" for name in names}
+    declared = HttpTool(name="t", url="http://127.0.0.1:9/", query=query, required=[], **options)
+    assert declared.replace(paginate=True).call().ok
+    model = Model(declared, *HttpToolkit.from_base_url("http://127.0.0.1:9", **options))
+    for first in (model.call(), model.call({"path": "/"}, "get")):
+        assert type(model.read_on(first, 4).body) is type(first.body)
