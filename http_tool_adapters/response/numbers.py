@@ -20,8 +20,7 @@ def read_exactly(text: str, parsed: Any) -> Any:
 
     def read_number(digits: str) -> float:
         nonlocal is_changed
-        number = float(digits)
-        if math.isfinite(number) and same_number(digits, to_json(number).decode()):
+        if same_number(digits, to_json(number := float(digits)).decode()):
             return number
         is_changed = True
         return ExactNumber(digits)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -164,10 +165,8 @@ def _compile_filter(condition: Condition, descends: bool, scope: _Scope) -> _Sel
     # Imported late: most programs run no filter, and need not load jsonpath-ng.
     from http_tool_adapters.data.paths.filters import ItemFilter
 
-    among_objects, among_others = (
-        ItemFilter(condition, scope.root, scope.values, scope.check, counts_items)
-        for counts_items in (False, True)
-    )
+    build = partial(ItemFilter, condition, scope.root, scope.values, scope.check)
+    among_objects, among_others = build(counts_items=False), build(counts_items=True)
 
     def select(value: Any) -> Iterable[Any]:
         # Where there may be objects, `@.length` asks for their member of that name.
