@@ -43,27 +43,27 @@ def with_files(arguments: Values, definition: Definition, answers: Answers) -> F
     opened: dict[str, Kept] = {}
 
     def collect(value: Any, _: object) -> Any:
-        if "answer" in (form := _form(value)):
+        if "answer" in (form := _read_form(value)):
             handles.append(str(form["answer"]))
         return value
 
     def convert(value: Any, schema: dict[str, Any]) -> Any:
         if isinstance(value, bytes):
             return File(value)
-        form = _form(value)
+        form = _read_form(value)
         if not form and is_upload(schema) and _is_plain_text(value, schema):
             return {"content": value}
         if "answer" not in form:
             return form or value
-        return _file(opened[str(form["answer"])], form, is_upload(schema))
+        return _make_file(opened[str(form["answer"])], form, is_upload(schema))
 
-    _mapped(arguments, definition, collect)
+    _convert_files(arguments, definition, collect)
     for handle in handles:
         opened[handle] = yield from answers.open(handle)
-    return _mapped(arguments, definition, convert)
+    return _convert_files(arguments, definition, convert)
 
 
-def _mapped(arguments: Values, definition: Definition, convert: Convert) -> Values:
+def _convert_files(arguments: Values, definition: Definition, convert: Convert) -> Values:
     mapped = dict(arguments)
     for name, value in arguments.items():
         parameter = definition.signature.by_spelling.get(name)
@@ -71,10 +71,8 @@ def _mapped(arguments: Values, definition: Definition, convert: Convert) -> Valu
             mapped[name] = _as_text(convert(value, {}), name)
         elif parameter:
             # Models write nested values as JSON text too, and a handle may be inside.
-            is_nested = "string" not in types_of(parameter.schema) and not is_upload(
-                parameter.schema
-            )
-            parsed = _parsed(value) if is_nested else value
+            is_text = "string" in types_of(parameter.schema) or is_upload(parameter.schema)
+            parsed = value if is_text else _parse_if_json(value)
             converted = map_files(parsed, parameter.schema, convert)
             is_unchanged = converted == parsed and not isinstance(converted, File)
             if not is_unchanged and parsed is not value:
@@ -96,7 +94,7 @@ def takes_text_file(definition: Definition, parameter: Parameter) -> bool:
 
 def _is_plain_text(value: Any, schema: dict[str, Any]) -> bool:
     """Whether it is a file's content, and not the object that the schema asks for, as JSON text."""
-    parsed = _parsed(value)
+    parsed = _parse_if_json(value)
     is_form = isinstance(parsed, dict) and parsed and parsed.keys() <= schema["properties"].keys()
     return isinstance(value, str) and value != "" and not is_form
 
@@ -110,16 +108,16 @@ def _as_text(value: Any, name: str) -> Any:
     return value["content"] if isinstance(value, dict) and "content" in value else value
 
 
-def _parsed(value: Any) -> Any:
+def _parse_if_json(value: Any) -> Any:
     if isinstance(value, str) and value.lstrip()[:1] in ("{", "["):
         with suppress(ValueError):
             return from_json(value.encode(errors="surrogatepass"))
     return value
 
 
-def _form(value: Any) -> dict[str, Any]:
+def _read_form(value: Any) -> dict[str, Any]:
     """The members of a file as a model writes it; none for any other value."""
-    value = _parsed(value)
+    value = _parse_if_json(value)
     if not isinstance(value, Mapping) or not value.keys() <= _MEMBERS:
         return {}
     # Models that must fill in every member leave the unused ones empty.
@@ -128,16 +126,16 @@ def _form(value: Any) -> dict[str, Any]:
     return form | {"content": ""} if is_empty_file else form
 
 
-def _file(kept: Kept, form: dict[str, Any], needs_name: bool) -> File:
+def _make_file(kept: Kept, form: dict[str, Any], needs_name: bool) -> File:
     answer = kept.answer
     if form.keys() & {"content", "content_base64"}:
         raise ArgumentError("a file takes either answer or content, not both")
     if "select" in form and answer.ok:
-        return File(_selected_bytes(kept, str(form["select"])), str(form.get("filename", "")))
+        return File(_select_bytes(kept, str(form["select"])), str(form.get("filename", "")))
     if reason := why_no_file(answer):
         raise ArgumentError(f"answer: {reason}")
     media = media_type(answer.headers.get("content-type", ""))
-    name = str(form.get("filename") or (_filename(kept, media) if needs_name else ""))
+    name = str(form.get("filename") or (_name_file(kept, media) if needs_name else ""))
     return File(answer.content or b"", name, media)
 
 
@@ -158,7 +156,7 @@ def why_no_file(answer: Answer) -> str | None:
     return None
 
 
-def _selected_bytes(kept: Kept, select: str) -> bytes:
+def _select_bytes(kept: Kept, select: str) -> bytes:
     value = kept.answer.body
     if select != "$":
         subject, reading, _ = choose_subject(kept.answer, Reading(select))
@@ -168,7 +166,7 @@ def _selected_bytes(kept: Kept, select: str) -> bytes:
     return (value if isinstance(value, str) else dump_exactly(value)).encode()
 
 
-def _filename(kept: Kept, media: str) -> str:
+def _name_file(kept: Kept, media: str) -> str:
     """As the service named it, or else as its address ends."""
     given = file_name(kept.answer.headers, kept.answer.url.partition("?")[0])
     name = given.translate(_UNSAFE_IN_NAME) or "file"

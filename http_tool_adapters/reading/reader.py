@@ -24,7 +24,13 @@ from http_tool_adapters.reading.render.text import (
 from http_tool_adapters.reading.render.view import Note, Shown, View, show_sparingly
 from http_tool_adapters.response.base64_fields import Decoded, decode_marked, marked_key
 from http_tool_adapters.response.budget import measure
-from http_tool_adapters.response.main_list import Members, estimate_size, find_main_rows, walk_parts
+from http_tool_adapters.response.main_list import (
+    Members,
+    estimate_size,
+    find_lists,
+    find_main_rows,
+    walk_parts,
+)
 from http_tool_adapters.response.places import path_text
 
 _WIDE = 100
@@ -44,47 +50,49 @@ class Reader(NamedTuple):
 
     def view(self) -> View:
         value, characters, notes = apply_select(self.root, self.reading.select, self.check_time)
-        return _with_notes(
-            self._view_of(value, characters), *(Note(n, brief="Filter inexact") for n in notes)
-        )
+        caveats = [Note(text, brief=clip(text, 40)) for text in notes]
+        return _with_notes(self._view_of(value, characters), *caveats)
 
     def _view_of(self, value: Any, characters: range | None) -> View:
         if isinstance(value, str):
-            return self._text(value, characters)
+            return self._view_text(value, characters)
         if isinstance(value, list):
-            return self._rows(value, ())
+            return self._view_rows(value, ())
         if isinstance(value, dict):
-            return self._members(value)
-        return self._object(value)
+            return self._view_object(value)
+        return self._view_outline(value)
 
-    def _members(self, value: dict[str, Any]) -> View:
+    def _view_object(self, value: dict[str, Any]) -> View:
         reading = self.reading
         if not (reading.sort or reading.group) and (keys := _find_main_text(value)) is not None:
             text = decode_marked(value_at(value, keys[:-1]))[keys[-1]]
             if reading.search or reading.start or reading.limit:
-                return _with_notes(self._text(text, None), self._whose_lines(value, keys, text))
+                return _with_notes(
+                    self._view_text(text, None), self._describe_source(value, keys, text)
+                )
             if reading.fields or not isinstance(text, Decoded):
-                return self._object(value)
-            return _with_notes(
-                self._object(replace_at(value, keys, text)), self._describe_decoded(text)
-            )
+                return self._view_outline(value)
+            view = self._view_outline(replace_at(value, keys, text))
+            return _with_notes(view, self._describe_decoded(text))
         if (keys := find_main_rows(value)) is not None:
-            return self._rows_or_own_fields(value, keys)
+            return self._view_fields(value, keys)
         if reading.search or reading.start or (reading.picks_rows and len(value) > _WIDE):
-            return _with_notes(self._rows(value, ()), Note("The rows are the object's members"))
-        return self._object(value)
+            return _with_notes(
+                self._view_rows(value, ()), Note("The rows are the object's members")
+            )
+        return self._view_outline(value)
 
-    def _whose_lines(self, value: dict[str, Any], keys: Keys, text: str) -> Note:
-        """Says whose lines these are, and where else the search matches."""
+    def _describe_source(self, value: dict[str, Any], keys: Keys, text: str) -> Note:
+        """Says which string the lines are from, and where else the search matches."""
         fact, search = f"Read from {self._path(text)}", self.reading.search
         name = best_match(replace_at(value, keys, ""), search)[0] if search else ""
         return Note(f"{fact} only, though {clip(name, 60)} matches too" if name else fact)
 
-    def _rows_or_own_fields(self, value: dict[str, Any], keys: Keys) -> View:
+    def _view_fields(self, value: dict[str, Any], keys: Keys) -> View:
         """Fields may be those of the object around the rows; a record's own come first."""
         if not self.reading.fields or self.reading.picks_rows:
-            return self._rows(value, keys)
-        ways = [lambda: self._rows(value, keys), lambda: self._object(value)]
+            return self._view_rows(value, keys)
+        ways = [lambda: self._view_rows(value, keys), lambda: self._view_outline(value)]
         first, second = reversed(ways) if is_record(value) else ways
         try:
             return first()
@@ -94,12 +102,11 @@ class Reader(NamedTuple):
             except ArgumentError:
                 raise error from None
 
-    def _text(self, text: str, characters: range | None) -> View:
+    def _view_text(self, text: str, characters: range | None) -> View:
         reading = self.reading
         if isinstance(text, Decoded) and text.binary:
-            return _with_notes(
-                lambda room: Shown(outline(str(text), room).body), self._describe_decoded(text)
-            )
+            note = self._describe_decoded(text)
+            return lambda room: Shown(outline(str(text), room).body, (note,))
         if reading.search or reading.start or reading.limit:
             span = range(len(text)) if characters is None else characters
             lines = Text(split_lines(text[span.start : span.stop]), self._path(text), span.start)
@@ -115,7 +122,7 @@ class Reader(NamedTuple):
             return _with_notes(view, Note("group, sort and fields do not apply to text"))
         return view
 
-    def _rows(self, value: Any, keys: Keys) -> View:
+    def _view_rows(self, value: Any, keys: Keys) -> View:
         held = value_at(value, keys)
         rows = held if isinstance(held, list) else Members(held)
         picked = pick_rows(rows, self.reading, self.max_chars // 2, self.check_time)
@@ -145,27 +152,25 @@ class Reader(NamedTuple):
             shown = view(room - taken)
             cut = Note(f"Fields beside {path_text(keys)} are cut", "select reads one", "Fields cut")
             notes = (cut,) if around.cuts else ()
-            return Shown(
-                replace_at(around.body, keys, shown.body), (*shown.notes, *notes), shown.total
-            )
+            body = replace_at(around.body, keys, shown.body)
+            return Shown(body, (*shown.notes, *notes), shown.total)
 
         return show
 
-    def _object(self, value: Any) -> View:
+    def _view_outline(self, value: Any) -> View:
         fields = resolve_fields(self.reading.fields, [value])
         subject = pick_fields(value, fields)
+        fit = partial(outline, subject)
 
         def show(room: int) -> Shown:
-            body, cuts = show_sparingly(
-                partial(outline, subject), room, self._spare, Outline.has_all
-            )
+            body, cuts = show_sparingly(fit, room, self._spare, Outline.has_all)
             return Shown(body, describe_cuts(self.root, cuts, subject))
 
         decoded = [subject[name] for name in fields if isinstance(subject.get(name), Decoded)]
         notes = [self._describe_decoded(text) for text in decoded[:1]]
         if self.reading.picks_rows:
-            members = value.items() if isinstance(value, dict) else ()
-            lists = [self._path(v) for _, v in members if v and isinstance(v, list)]
+            found = (value_at(value, keys) for keys in find_lists(value))
+            lists = [self._path(rows) for rows in found if rows]
             advice = f"select one of {listing(lists, 100)}" if lists else ""
             notes.append(Note("No single list here, so nothing was sorted or counted", advice))
         return _with_notes(_whole_or(decode_marked(subject), show), *notes)

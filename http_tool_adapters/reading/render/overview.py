@@ -24,7 +24,7 @@ from http_tool_adapters.reading.render.table import (
     fit_widest,
     is_word,
 )
-from http_tool_adapters.reading.render.view import show_sparingly
+from http_tool_adapters.reading.render.view import show_sparingly, take_fitting
 from http_tool_adapters.response.budget import measure
 from http_tool_adapters.response.places import MISSING, column
 
@@ -61,9 +61,8 @@ class Overview:
         for_basics = aim if brief else room
         table = self._fit_names(room, for_basics)
         if table is None:
-            return self._summarise(
-                fit_first_rows(self._rows, self._choices[0], _CELL_WIDTH, aim), aim, []
-            )
+            table = fit_first_rows(self._rows, self._choices[0], _CELL_WIDTH, aim)
+            return self._summarise(table, aim, [])
         table, common = self._add_fields(table, aim, for_basics, brief)
         return self._summarise(table, aim, common)
 
@@ -81,11 +80,11 @@ class Overview:
             labels = [field.keys for field in self._ranked[:2]]
 
         def columns(keys: list[Keys], shorten: Any = cell) -> list[Column]:
-            named = [column_at(each, _identifier) for each in keys]
+            named = [column_at(each, _keep_identifier) for each in keys]
             named += [column_at(each, shorten) for each in labels]
             leading = {c.name: c for c in map(column_at, self._leading)}
             chosen = list(({c.name: c for c in named} | leading).values())
-            return [*chosen, self._match(chosen)] if self._search else chosen
+            return [*chosen, self._match_column(chosen)] if self._search else chosen
 
         choices = [columns(identifiers + short), columns(short or identifiers)]
         # Beside such an identifier, a service takes a unique name in its addresses.
@@ -101,19 +100,15 @@ class Overview:
         some = self._rows[:_JUDGED]
         main, minor = rank_by_interest(some)
         filled = {each.keys[0] for each in main + minor}
-        empty = [
-            Field((name,), [None], 1)
-            for name in dict.fromkeys(top_names(some))
-            if name not in filled
-        ]
-        return main + empty, minor
+        empty = [name for name in dict.fromkeys(top_names(some)) if name not in filled]
+        return main + [Field((name,), [None], 1) for name in empty], minor
 
     @property
     def _ranked(self) -> list[Field]:
         main, minor = self._by_interest
         return main + minor
 
-    def _match(self, shown: list[Column]) -> Column:
+    def _match_column(self, shown: list[Column]) -> Column:
         search, names = self._search or "", {column.name for column in shown}
         found: dict[int, tuple[str, str]] = {}
 
@@ -164,9 +159,8 @@ class Overview:
                     added.append(extra)
         if table.clipped and not brief:
             columns = [c for c in self._choices[0] if c.name in table.cells] + added
-            table = (
-                fit_widest(partial(build_table, rows, columns), room, LABEL_WIDTH, room) or table
-            )
+            build = partial(build_table, rows, columns)
+            table = fit_widest(build, room, LABEL_WIDTH, room) or table
         return table, common
 
     def _summarise(self, table: Table, room: int, common: list[str]) -> Listed:
@@ -195,19 +189,13 @@ def _fit_plain_values(rows: Sequence[Any], search: str | None, room: int) -> Lis
 
     some = rows[: room // 2]
     for width in (1000, 300, 140, LABEL_WIDTH, 60, _FAIR_WIDTH, LONGEST_WORD):
-        cells, left = [], room - 1
-        for row in some:
-            short = shorten(row, width)
-            left -= measure(short, left) + 1
-            if left < 0:
-                break
-            cells.append(short)
+        cells = take_fitting((shorten(row, width) for row in some), room - 1)
         if len(cells) == len(rows):
             break
     return Listed(cells, len(cells), cells != list(some[: len(cells)]))
 
 
-def _identifier(value: Any, width: int) -> Any:
+def _keep_identifier(value: Any, width: int) -> Any:
     return cell(value, max(width, LONGEST_WORD))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from http_tool_adapters.data.values import listing
+from http_tool_adapters.data.values import clip, listing
 from http_tool_adapters.reading.arguments import Reading
 from http_tool_adapters.reading.query.fields import pick_fields, read_field
 from http_tool_adapters.reading.query.picking import Picked
@@ -31,6 +31,7 @@ def view_rows(root: Any, picked: Picked, reading: Reading, max_chars: int, has_l
     rows, fields = picked.rows, picked.fields
     fit = _choose_layout(picked, reading, max_chars)
     note_room = 80 if reading.is_question and len(rows) < 10 else 260
+    caveats = [Note(text, brief=clip(text, 40)) for text in picked.notes]
 
     def show(room: int) -> Shown:
         listed = fit(room)
@@ -41,7 +42,7 @@ def view_rows(root: Any, picked: Picked, reading: Reading, max_chars: int, has_l
         else:
             notes = _describe_omissions(listed, picked, note_room)
         where = describe_position("row", picked.asked, listed.rows, picked.total, advice)
-        return Shown(listed.body, (*where, *map(Note, picked.notes), *notes), picked.total)
+        return Shown(listed.body, (*where, *caveats, *notes), picked.total)
 
     return show
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from http_tool_adapters.data.conventions import naming_key
 from http_tool_adapters.data.values import Keys, clip, counted, dump
 from http_tool_adapters.reading.query.fields import OWN_VALUE
+from http_tool_adapters.reading.render.view import take_fitting
 from http_tool_adapters.response.budget import measure
 from http_tool_adapters.response.places import MISSING, field
 
@@ -164,13 +165,8 @@ class Listed(NamedTuple):
 
 
 def fit_whole_rows(rows: Sequence[Any], room: int) -> Listed:
-    left, count = room - 1, 0
-    for row in rows:
-        left -= measure(row, left) + 1
-        if left < 0:
-            break
-        count += 1
-    return Listed(list(rows[:count]), count)
+    kept = take_fitting(rows, room - 1)
+    return Listed(kept, len(kept))
 
 
 def fit_columns(rows: Sequence[Any], columns: list[Column], room: int) -> Listed:

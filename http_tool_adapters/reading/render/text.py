@@ -6,7 +6,13 @@ from typing import NamedTuple
 from http_tool_adapters.data.values import counted, dump
 from http_tool_adapters.reading.arguments import Reading
 from http_tool_adapters.reading.query.search import offset, passage
-from http_tool_adapters.reading.render.view import Note, Shown, View, describe_position
+from http_tool_adapters.reading.render.view import (
+    Note,
+    Shown,
+    View,
+    describe_position,
+    take_fitting,
+)
 from http_tool_adapters.response.budget import fit_text
 
 _PASSAGE = 140
@@ -19,7 +25,7 @@ class Text(NamedTuple):
     path: str = "$"
     begin: int = 0
 
-    def numbered(self, index: int) -> str:
+    def number(self, index: int) -> str:
         return f"{index + 1}: " + self.lines[index].removesuffix("\r")
 
     def rest(self, index: int, skipped: int) -> str:
@@ -30,7 +36,7 @@ class Text(NamedTuple):
 
 
 def split_lines(text: str) -> list[str]:
-    """At line feeds alone, so that the numbers are those of an editor."""
+    """Splits at line feeds alone, so that the numbers are those of an editor."""
     return text.removesuffix("\n").split("\n") if text else []
 
 
@@ -45,28 +51,28 @@ def view_lines(text: Text, reading: Reading) -> View:
     asked = reading.span(len(indexes))
     chosen = indexes[asked.start : asked.stop]
 
-    def written(index: int) -> str:
+    def write(index: int) -> str:
         if not search:
-            return text.numbered(index)
+            return text.number(index)
         return f"{index + 1}: " + passage(text.lines[index].removesuffix("\r"), search, _PASSAGE)
 
     def show(room: int) -> Shown:
-        lines = _fit_lines(map(written, chosen), room)
+        lines = _fit_lines(map(write, chosen), room)
         if search:
-            lines = lines or [fit_text(written(index), room) for index in chosen[:1]]
+            lines = lines or [fit_text(write(index), room) for index in chosen[:1]]
             where = describe_position("result", asked, len(lines), len(indexes))
-            about = _about_search(text, search, list(chosen[: len(lines)]), len(indexes))
+            about = _describe_search(text, search, list(chosen[: len(lines)]), len(indexes))
             return Shown("\n".join(lines), (*where, *about), len(indexes))
         if chosen and not lines:
-            return _part_of_line(text, chosen[0], len(chosen) > 1, room)
+            return _cut_line(text, chosen[0], len(chosen) > 1, room)
         where = describe_position("line", asked, len(lines), len(indexes))
         return Shown("\n".join(lines), where, len(indexes))
 
     return show
 
 
-def _part_of_line(text: Text, index: int, goes_on: bool, room: int) -> Shown:
-    part = fit_text(text.numbered(index), room)
+def _cut_line(text: Text, index: int, goes_on: bool, room: int) -> Shown:
+    part = fit_text(text.number(index), room)
     kept = max(len(part) - len(f"{index + 1}: …"), 0)
     advice = f"{text.rest(index, kept)} gives the rest"
     if goes_on:
@@ -74,7 +80,7 @@ def _part_of_line(text: Text, index: int, goes_on: bool, room: int) -> Shown:
     return Shown(part, (Note(f"Line {index + 1} is cut", advice, "Line cut"),), len(text.lines))
 
 
-def _about_search(text: Text, search: str, shown: list[int], total: int) -> tuple[Note, ...]:
+def _describe_search(text: Text, search: str, shown: list[int], total: int) -> tuple[Note, ...]:
     if not total:
         return (Note(f"No match in {counted(len(text.lines), 'line')}; search is plain text"),)
     for index in shown:
@@ -107,10 +113,9 @@ def view_ends(text: str, path: str) -> View:
         if head:
             last = f" and {total - tail + 1}-{total}" if tail else ""
             advice = f"start={head + 1} reads on, search finds lines"
-            return Shown(
-                body, (Note(f"Lines 1-{head}{last} of {total}", advice, "Only a part"),), total
-            )
-        kept = max(len(_start(text, room)) - 1, 0)
+            note = Note(f"Lines 1-{head}{last} of {total}", advice, "Only a part")
+            return Shown(body, (note,), total)
+        kept = max(len(_fit_start(text, room)) - 1, 0)
         fact = f"Start and end of {len(text)} characters"
         return Shown(body, (Note(fact, f"select={path}[{kept}:] reads on", "Only a part"),), total)
 
@@ -120,30 +125,23 @@ def view_ends(text: str, path: str) -> View:
 def fit_ends(text: str, lines: Text, room: int) -> tuple[str, int, int]:
     """The start and the end, and how many whole lines each has: none if the first is too long."""
     total = len(lines.lines)
-    head = _fit_lines(map(lines.numbered, range(total - 1)), room * 3 // 4 - len("\\n…"))
+    head = _fit_lines(map(lines.number, range(total - 1)), room * 3 // 4 - len("\\n…"))
     if not head:
-        start = _start(text, room)
-        return start + _end(text[len(start) :], room - len(dump(start)) + 2), 0, 0
+        start = _fit_start(text, room)
+        return start + _fit_end(text[len(start) :], room - len(dump(start)) + 2), 0, 0
     left = room - len(dump("\n".join([*head, "…"])))
-    tail = _fit_lines(map(lines.numbered, range(total - 1, len(head), -1)), left)
-    ending = "".join(f"\n{line}" for line in reversed(tail)) or _end(lines.lines[-1], left)
+    tail = _fit_lines(map(lines.number, range(total - 1, len(head), -1)), left)
+    ending = "".join(f"\n{line}" for line in reversed(tail)) or _fit_end(lines.lines[-1], left)
     return "\n".join([*head, "…"]) + ending, len(head), len(tail)
 
 
-def _start(text: str, room: int) -> str:
+def _fit_start(text: str, room: int) -> str:
     return fit_text(text, max(room * 3 // 4, 2))
 
 
-def _end(text: str, room: int) -> str:
+def _fit_end(text: str, room: int) -> str:
     return fit_text(text[: -room - 1 : -1], room)[:-1][::-1] if room > 2 else ""
 
 
 def _fit_lines(lines: Iterable[str], room: int) -> list[str]:
-    kept = []
-    for line in lines:
-        # Its two quotes stand for the escaped line feed.
-        room -= len(dump(line[: max(room, 0)]))
-        if room < 0:
-            break
-        kept.append(line)
-    return kept
+    return take_fitting(lines, room, gap=0)  # Two quotes take the room of an escaped line feed.

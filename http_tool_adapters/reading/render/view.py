@@ -1,7 +1,9 @@
 """A view shows a value in any number of characters, with notes on what did not fit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeVar
+
+from http_tool_adapters.response.budget import measure
 
 
 class Note(NamedTuple):
@@ -34,6 +36,17 @@ def show_sparingly(
         return less
     more = show(room)
     return more if has_all(more) else less
+
+
+def take_fitting(values: Iterable[T], room: int, gap: int = 1) -> list[T]:
+    """The first values that fit as JSON, with `gap` characters after each."""
+    kept = []
+    for value in values:
+        room -= measure(value, room) + gap
+        if room < 0:
+            break
+        kept.append(value)
+    return kept
 
 
 def describe_position(
