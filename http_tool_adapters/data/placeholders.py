@@ -164,6 +164,15 @@ def all_text(value: Any) -> str:
     return value if isinstance(value, str) else ""
 
 
+def map_texts(value: Any, change: Callable[[str], Any]) -> Any:
+    """A copy of a JSON value with each key and string changed."""
+    if isinstance(value, dict):
+        return {change(key): map_texts(member, change) for key, member in value.items()}
+    if isinstance(value, list):
+        return [map_texts(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
+
+
 def placeholders_in(source: str) -> list[Placeholder]:
     found = map(_placeholder, _SPLIT.findall(source))
     return [placeholder for placeholder in found if isinstance(placeholder, Placeholder)]

@@ -6,9 +6,12 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
+from http_tool_adapters.data.values import clip
+
 _TAG = re.compile(r"</?(?:p|br|a|b|i|em|strong|code|ul|ol|li|span|div|pre|h\d)\b[^<>]*>")
 _LINK = re.compile(r"\[([^\[\]]*)]\([^()\s]*\)")
 _MAX_PROSE = 2000
+_MAX_DESCRIPTION = 1024  # the most that some providers take
 
 
 def prose(text: Any) -> str:
@@ -22,3 +25,10 @@ def prose(text: Any) -> str:
 def _plain_prose(text: str) -> str:
     text = _LINK.sub(itemgetter(1), _TAG.sub("", text.encode(errors="replace").decode()))
     return " ".join(html.unescape(text).split())
+
+
+def describe_operation(text: str, address: str) -> str:
+    """A tool's description, which ends with its method and path on a line of their own."""
+    address = clip(address, _MAX_DESCRIPTION // 4)
+    description = f"{clip(text, _MAX_DESCRIPTION - len(address) - 1)}\n{address}".lstrip()
+    return description.encode(errors="replace").decode()

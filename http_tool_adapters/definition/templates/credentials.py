@@ -20,6 +20,7 @@ from http_tool_adapters.data.placeholders import (
     Placeholder,
     Template,
     as_literal,
+    map_texts,
     reference_faults,
 )
 from http_tool_adapters.definition.auth import CREDENTIAL_FIELDS
@@ -166,7 +167,7 @@ class CredentialFinder:
 
         templates = {key: options[key] for key in _TAKE_SECRETS if key in options}
         listed = {name: str(reference) for name, reference in self.secrets.items()}
-        return {**options, **_map_texts(templates, partial(_SECRET.sub, place)), "secrets": listed}
+        return {**options, **map_texts(templates, partial(_SECRET.sub, place)), "secrets": listed}
 
     def drop_secrets(self, source: str) -> str:
         """The text less each `${secret:name}` that is declared, and so is no unknown reference."""
@@ -318,16 +319,7 @@ def replace_literals(value: Any, literals: Container[str], text_of: Callable[[st
     def replace(match: re.Match[str]) -> str:
         return text_of(match[2]) if match[1] in literals else match[0]
 
-    return _map_texts(value, partial(_LITERAL_REFERENCE.sub, replace))
-
-
-def _map_texts(value: Any, change: Callable[[str], str]) -> Any:
-    """A copy with each key and string changed."""
-    if isinstance(value, dict):
-        return {change(key): _map_texts(member, change) for key, member in value.items()}
-    if isinstance(value, list):
-        return [_map_texts(item, change) for item in value]
-    return change(value) if isinstance(value, str) else value
+    return map_texts(value, partial(_LITERAL_REFERENCE.sub, replace))
 
 
 def mask_literals(value: Any, literals: Container[str]) -> Any:

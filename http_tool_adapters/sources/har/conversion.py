@@ -25,8 +25,7 @@ from http_tool_adapters.sources.samples.graphql_requests import (
 from http_tool_adapters.sources.samples.inference import (
     ANY,
     MAX_MEMBERS,
-    add_example,
-    add_text_example,
+    Examples,
     group_members,
     infer_schema,
     read_scalar,
@@ -59,7 +58,8 @@ class Conversion:
         self, draft: Draft, private: Private, supplied: Container[Place], examples: bool
     ) -> None:
         self._draft, self._private = draft, private
-        self._supplied, self._examples = supplied, examples
+        self._supplied = supplied
+        self._examples = Examples(names_a_secret, private.holds_secret) if examples else None
         self.wanted: dict[Place, str] = {}  # the name of each, as it was written
 
     def convert(self, calls: Sequence[Call]) -> str:
@@ -170,8 +170,7 @@ class Conversion:
         if not is_text(media or "text/"):
             return FILE
         schema = ANY if is_json(media) else {"type": "string"}
-        example = self._private.mask(samples[0][:3000]) if self._examples else ""
-        return add_text_example(schema, example) if example.strip("*") else schema
+        return self._examples.add_text(schema, samples[0]) if self._examples else schema
 
     def _add_members(
         self, members: dict[str, list[Any]], place: str, is_form: bool = False
@@ -192,10 +191,8 @@ class Conversion:
         return template
 
     def _describe(self, schema: Schema, name: str, samples: Sequence[Any]) -> Schema:
-        if not self._examples or names_a_secret(name):
-            return schema
-        example = self._private.mask(next((s for s in samples if s not in ("", None)), None))
-        return schema if example == "***" else add_example(schema, name, example)
+        example = next((sample for sample in samples if sample not in ("", None)), None)
+        return self._examples.add(schema, name, example) if self._examples else schema
 
     def _clean_type(self, content_type: str) -> str:
         """Less its boundary and other parameters, which are recorded values."""

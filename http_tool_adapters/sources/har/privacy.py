@@ -17,7 +17,6 @@ from http_tool_adapters.data.conventions import (
     preference,
 )
 from http_tool_adapters.data.names import words
-from http_tool_adapters.data.values import as_text
 from http_tool_adapters.definition.templates.credentials import (
     MIN_MASKED_LENGTH,
     names_a_credential,
@@ -132,20 +131,6 @@ class Private:
             return None
         names = (key for key in value if not self.is_data(key))
         return {key: self.drop_data_keys(value[key], depth - 1) for key in names}
-
-    def mask(self, value: Any, depth: int = 5) -> Any:
-        """An example with `***` for each secret in it."""
-        if isinstance(value, dict) and depth:
-            return {
-                key: "***" if names_a_secret(key) else self.mask(member, depth - 1)
-                for key, member in value.items()
-                if not self.holds_secret(key)
-            }
-        if isinstance(value, list) and depth:
-            return [self.mask(item, depth - 1) for item in value[:3]]
-        text = as_text(value)
-        is_secret = self.holds_secret(text) or self.holds_secret(unquote(text))
-        return "***" if is_secret or isinstance(value, dict | list) else value
 
 
 def _is_ordinary(word: str) -> bool:

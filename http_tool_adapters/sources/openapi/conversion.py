@@ -13,7 +13,7 @@ from http_tool_adapters.data.media import (
 from http_tool_adapters.data.names import argument_key
 from http_tool_adapters.data.placeholders import as_literal
 from http_tool_adapters.data.schema.coercion import coerce
-from http_tool_adapters.data.values import as_text, clip, plain
+from http_tool_adapters.data.values import as_text, plain
 from http_tool_adapters.definition.schema.parameters import validator_for
 from http_tool_adapters.definition.templates.credentials import names_a_credential
 from http_tool_adapters.definition.templates.header_templates import COMPUTED
@@ -24,9 +24,8 @@ from http_tool_adapters.sources.openapi.expansion import Wanted, expand
 from http_tool_adapters.sources.openapi.keywords import parse_flag
 from http_tool_adapters.sources.openapi.operations import VARIABLE, SpecOperation
 from http_tool_adapters.sources.openapi.schema_graph import SchemaGraph, SchemaNode
-from http_tool_adapters.sources.prose import prose
+from http_tool_adapters.sources.prose import describe_operation, prose
 
-_MAX_DESCRIPTION = 1024  # the most that some providers take
 # OpenAPI says to ignore the first three as parameters; the executor sets the others.
 _NOT_ARGUMENTS = COMPUTED | {"accept", "content-type", "authorization", "accept-encoding", "host"}
 _SESSION = re.compile(r"sess|sid$", re.I)
@@ -101,8 +100,7 @@ class Conversion:
         text = "\n".join(filter(None, lines))
         if operation.fields.get("deprecated") is True:
             text = f"Deprecated. {text}"
-        address = clip(f"{operation.method} {operation.path}", _MAX_DESCRIPTION // 4)
-        return f"{clip(text, _MAX_DESCRIPTION - len(address) - 1)}\n{address}".lstrip()
+        return describe_operation(text, f"{operation.method} {operation.path}")
 
     def _argument(
         self, name: str, place: str, wanted: Wanted, required: bool, **encoding: Any

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from http_tool_adapters.data.media import FORM, JSON, MULTIPART, is_json, media_type
-from http_tool_adapters.data.placeholders import Template, as_literal
+from http_tool_adapters.data.placeholders import Template, as_literal, map_texts
 from http_tool_adapters.data.values import as_text, clip, dump
 from http_tool_adapters.errors import DefinitionError
 from http_tool_adapters.sources.postman.collection import Field, read_fields, split_fields
@@ -17,7 +17,7 @@ from http_tool_adapters.sources.samples.draft import FILE
 from http_tool_adapters.sources.samples.inference import (
     ANY,
     MAX_MEMBERS,
-    add_text_example,
+    Examples,
     read_scalar,
 )
 
@@ -132,7 +132,7 @@ def add_body(draft: PostmanDraft, body: Body) -> None:
 def _convert_text(draft: PostmanDraft, text: str, media: str) -> str:
     if VARIABLE.search(text):
         return draft.fill(draft.variables.resolve(text))
-    schema = add_text_example(ANY if is_json(media) else {"type": "string"}, text)
+    schema = Examples().add_text(ANY if is_json(media) else {"type": "string"}, text)
     return str(draft.add_argument("body", "request", schema, required=True))
 
 
@@ -189,7 +189,8 @@ def _convert_value(draft: PostmanDraft, name: str, place: str, value: Any) -> An
         resolved = (draft.variables.resolve(text).only_placeholder for text in variables)
         if all(found and found.kind == UNSET for found in resolved):
             # As one argument, the list can be of any length.
-            return draft.add_sample(field, place, _without_bare(value), required=True)
+            sample = map_texts(value, lambda text: None if isinstance(text, Bare) else text)
+            return draft.add_sample(field, place, sample, required=True)
         return [_convert_value(draft, name, place, item) for item in value]
     text = draft.variables.resolve(value)
     if not isinstance(value, Bare):
@@ -204,7 +205,7 @@ def _convert_bare(draft: PostmanDraft, text: Template, field: Field) -> Any:
     value = NOT_JSON if text.placeholders else parse_json_template(text.literal)
     if value is NOT_JSON and text.literal.lstrip()[:1] in ("{", "[", '"'):
         raise DefinitionError(f"the variable that stands for {field.name} does not hold plain JSON")
-    return draft.fill(text, field) if value is NOT_JSON else _as_literals(value)
+    return draft.fill(text, field) if value is NOT_JSON else map_texts(value, as_literal)
 
 
 def _list_variables(value: Any) -> Iterator[str]:
@@ -213,20 +214,3 @@ def _list_variables(value: Any) -> Iterator[str]:
     elif isinstance(value, dict | list):
         for part in (*value, *value.values()) if isinstance(value, dict) else value:
             yield from _list_variables(part)
-
-
-def _without_bare(value: Any) -> Any:
-    """A sample in which a variable without quotes says nothing of its type."""
-    if isinstance(value, dict):
-        return {key: _without_bare(member) for key, member in value.items()}
-    if isinstance(value, list):
-        return list(map(_without_bare, value))
-    return None if isinstance(value, Bare) else value
-
-
-def _as_literals(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {as_literal(key): _as_literals(member) for key, member in value.items()}
-    if isinstance(value, list):
-        return list(map(_as_literals, value))
-    return as_literal(value) if isinstance(value, str) else value

@@ -35,7 +35,7 @@ class Item(NamedTuple):
     @property
     def name(self) -> str:
         name = self.source.get("name") if isinstance(self.source, Mapping) else None
-        return " ".join(as_text(name).split())
+        return " ".join(str(name or "").split())
 
     @property
     def request(self) -> Mapping[str, Any]:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Container
+from functools import partial
 from typing import Any
 from urllib.parse import quote, unquote, unquote_plus
 
-from http_tool_adapters.data.placeholders import Placeholder, Template
+from http_tool_adapters.data.placeholders import Placeholder, Template, map_texts
 from http_tool_adapters.data.schema.json_schema import nullable
 from http_tool_adapters.definition.auth import CREDENTIAL_FIELDS
 from http_tool_adapters.definition.templates.credentials import names_a_credential
@@ -47,7 +48,7 @@ class Conversion:
         self._auth_place: Place | None = None
 
     def add_auth(self, auth: Auth, token_url: tuple[Url, Address] | None) -> None:
-        options = {key: self._fill_auth(key, value) for key, value in auth.options.items()}
+        options = {k: map_texts(v, partial(self._fill_auth, k)) for k, v in auth.options.items()}
         if token_url:
             options["token_url"] = self._fill_token_url(*token_url)
         self.draft.options["auth"], self._auth_place = options, auth.place
@@ -187,12 +188,8 @@ class Conversion:
             self.lacking += unset
         return not unset
 
-    def _fill_auth(self, key: str, value: Any) -> Any:
-        if isinstance(value, dict):
-            return {name: self._fill_auth(name, each) for name, each in value.items()}
-        if isinstance(value, list):
-            return [self._fill_auth(key, each) for each in value]
-        text = self._variables.resolve(value)
+    def _fill_auth(self, key: str, written: str) -> str:
+        text = self._variables.resolve(written)
         if key in CREDENTIAL_FIELDS:
             return self._fill_credential(text)
         self.lacking += list_unset(text)

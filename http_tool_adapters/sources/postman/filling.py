@@ -10,7 +10,7 @@ from http_tool_adapters.sources.importing import Importer
 from http_tool_adapters.sources.postman.collection import Field
 from http_tool_adapters.sources.postman.variables import SECRET, UNSET, VARIABLE, Variables
 from http_tool_adapters.sources.samples.draft import Draft
-from http_tool_adapters.sources.samples.inference import ANY, add_example, infer_schema, read_scalar
+from http_tool_adapters.sources.samples.inference import ANY, Examples, infer_schema, read_scalar
 
 DRAFTED = "drafted"  # the kind of a placeholder whose argument the draft has already
 _TEXT: Schema = {"type": "string"}
@@ -74,7 +74,7 @@ class PostmanDraft(Draft):
     ) -> str:
         """An argument of the sample's type. The sample is described, and never sent."""
         schema = describe(infer_schema(field.name, [sample]), field) | keywords
-        schema = add_example(schema, field.name, sample)
+        schema = Examples().add(schema, field.name, sample)
         return str(self.add_argument(field.name, place, schema, required))
 
     def share_argument(self, variable: str, argument: Placeholder) -> None:

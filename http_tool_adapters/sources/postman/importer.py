@@ -81,7 +81,7 @@ class _Reader:
 
     def list_operations(self, items: list[Item]) -> list[Operation]:
         for item in items:
-            with suppress(DefinitionError):
+            with suppress(DefinitionError, *FORMAT_ERRORS):  # it is skipped below
                 for text in _list_credentials(item):
                     self._variables.mark_secret(text)
         return list(map(self._read_operation, items))

@@ -14,12 +14,12 @@ from http_tool_adapters.definition.wire_names import ReservedNames
 from http_tool_adapters.errors import DefinitionError
 from http_tool_adapters.sources.given_options import AUTHORIZATION, Place, place_of
 from http_tool_adapters.sources.importing import Importer
+from http_tool_adapters.sources.prose import describe_operation
 
 # The executor sets these, or they would steer the request away from its address.
 MANAGED_HEADERS = COMPUTED | {"accept-encoding", "connection", "host", "proxy-authorization"}
 FILE: Schema = {"type": "string", "format": "binary"}
 _OVERRIDES = ReservedNames(METHOD_OVERRIDES)
-_MAX_DESCRIPTION = 1024  # the most that some providers take
 
 
 class Draft:
@@ -46,17 +46,16 @@ class Draft:
         return Placeholder(key, "argument")
 
     def finish(self, url: str, summary: str, label: str) -> dict[str, Any]:
-        """`label` is the method and path, with which every imported description ends."""
-        label = clip(label, _MAX_DESCRIPTION // 4)
-        description = f"{clip(summary, _MAX_DESCRIPTION - len(label) - 1)}\n{label}".lstrip()
-        return {key: value for key, value in self.options.items() if value is not None} | {
+        """All the options. `label` is the method and path, as `include` matches them."""
+        options = self.options | {
             "url": url,
-            "description": description.encode(errors="replace").decode(),
+            "description": describe_operation(summary, label),
+            "query": self.query or None,
+            "headers": self.headers or None,
             "parameters": self.parameters,
             "required": list(self.required),
-            **({"query": self.query} if self.query else {}),
-            **({"headers": self.headers} if self.headers else {}),
         }
+        return {key: value for key, value in options.items() if value is not None}
 
 
 def read_method(written: Any) -> str:

@@ -1,4 +1,4 @@
-"""Types, descriptions and an answer's fields, worked out from sample values."""
+"""The types and descriptions of arguments, worked out from sample values."""
 
 import json
 import re
@@ -6,10 +6,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any
+from urllib.parse import unquote
 
 from http_tool_adapters.data.conventions import may_be_fractional
+from http_tool_adapters.data.placeholders import MASK
 from http_tool_adapters.data.schema.json_schema import Schema, schema_of_type, with_sentence
-from http_tool_adapters.data.values import clip, dump, json_type
+from http_tool_adapters.data.values import as_text, clip, dump, json_type
 from http_tool_adapters.definition.templates.credentials import credentials_in, names_a_credential
 
 ANY: Schema = {"type": ["string", "number", "boolean", "object", "array", "null"]}
@@ -86,35 +88,43 @@ def _type_of(name: str, sample: Any) -> str:
     return "number" if kind == "integer" and may_be_fractional(name) else kind
 
 
-def add_example(schema: Schema, name: str, example: Any) -> Schema:
-    """The schema with the example in its description, less any credential in it."""
-    if example in (None, "", [], {}) or is_stand_in(example) or names_a_credential(name):
-        return schema
-    shown = _mask_members(example, _MAX_DEPTH)
-    return with_sentence(schema, f"Example: {clip(dump(shown), _MAX_EXAMPLE)}")
+class Examples:
+    """Puts samples into descriptions, less the credentials in them."""
 
+    def __init__(
+        self,
+        names_a_secret: Callable[[str], bool] = names_a_credential,
+        holds_secret: Callable[[str], bool] = lambda _: False,
+    ) -> None:
+        self._names_a_secret, self._holds_secret = names_a_secret, holds_secret
 
-def add_text_example(schema: Schema, text: str) -> Schema:
-    """For a whole body, whose example is all that a model learns of its form."""
-    shown = clip(_mask_text(text.strip()[: 2 * _MAX_TEXT_EXAMPLE]), _MAX_TEXT_EXAMPLE)
-    return with_sentence(schema, f"Example: {shown}")
+    def add(self, schema: Schema, name: str, example: Any) -> Schema:
+        shown = self._mask(name, example, _MAX_DEPTH)
+        if shown in (None, "", [], {}, MASK) or is_stand_in(example):
+            return schema
+        return with_sentence(schema, f"Example: {clip(dump(shown), _MAX_EXAMPLE)}")
 
+    def add_text(self, schema: Schema, text: str) -> Schema:
+        """For a whole body, whose example is all that a model learns of its form."""
+        shown = clip(self._mask("", text.strip(), 0), _MAX_TEXT_EXAMPLE)
+        return schema if shown in ("", MASK) else with_sentence(schema, f"Example: {shown}")
 
-def _mask_members(value: Any, depth: int) -> Any:
-    if isinstance(value, dict | list) and not depth:
-        return "…"
-    if isinstance(value, dict):
-        return {
-            key: "***" if names_a_credential(key) else _mask_members(member, depth - 1)
-            for key, member in islice(value.items(), _MAX_EXAMPLE)
-        }
-    if isinstance(value, list):
-        return [_mask_members(item, depth - 1) for item in value[:3]]
-    return _mask_text(value[: 2 * _MAX_EXAMPLE]) if isinstance(value, str) else value
+    def _mask(self, name: str, value: Any, depth: int) -> Any:
+        if self._names_a_secret(name) or (isinstance(value, dict | list) and not depth):
+            return MASK
+        if isinstance(value, dict):
+            keys = (key for key in islice(value, _MAX_EXAMPLE) if not self._holds_secret(key))
+            return {key: self._mask(key, value[key], depth - 1) for key in keys}
+        if isinstance(value, list):
+            return [self._mask(name, item, depth - 1) for item in value[:3]]
+        text = as_text(value)[: 2 * _MAX_TEXT_EXAMPLE]
+        if self._holds_secret(text) or self._holds_secret(unquote(text)):
+            return MASK
+        return _mask_text(text) if isinstance(value, str) else value
 
 
 def _mask_text(text: str) -> str:
     # A URL's first parameter follows a "?", where a form's would follow nothing.
     for credential in filter(None, credentials_in(text.replace("?", "&"))):
-        text = text.replace(credential, "***")
+        text = text.replace(credential, MASK)
     return text.encode(errors="replace").decode()
