@@ -62,9 +62,10 @@ def is_base64(schema: Any) -> bool:
     declared = f"{schema.get('contentEncoding')} {schema.get('format')}"
     if schema.get("format") == "byte" or _SAYS_BASE64.search(declared):
         return True
+    prose = str(schema.get("description", "")).partition('Example: "')[0]  # a value says nothing
     return any(
         _SAYS_BASE64.search(_OFFERS_BASE64.sub("", sentence)) and not _SAYS_NO_FILE.search(sentence)
-        for sentence in _SENTENCE_END.split(str(schema.get("description", "")))
+        for sentence in _SENTENCE_END.split(prose)
     )
 
 

@@ -77,6 +77,11 @@ def test_the_signature_shows_a_default(load):
     assert "int=10" in tools["find_operations"].call({"query": "orders"}).for_model()
 
 
+def test_an_example_does_not_make_an_argument_a_file(load):
+    tools = load(post(raw({"encoding": "base64"}))).for_agent(searchable=True)
+    assert "encoding?:str" in tools["find_operations"].call({"query": "t"}).for_model()
+
+
 def test_path_values_are_required_and_never_sent(one, server):
     tool = one(item("t", url_parts("{{base}}", "7", ":id", ":name.json", "{v}", id="42")))
     assert tool.schema["properties"]["id"] == {"type": "integer", "description": "Example: 42"}
