@@ -22,7 +22,7 @@ _PRIOR_WEIGHT = 1.6
 _SCALE = 0.25
 # A match is weak below this share of the best score: if the best has none, or all, of the words.
 _WEAK_IF_UNSURE, _WEAK_IF_SURE = 0.4, 0.8
-_MIN_COVERAGE = 0.25
+_MIN_COVERAGE = 0.15
 _OTHER_METHOD = 0.7  # how sure a match is whose method is not the one that the query implies
 _SURE, _NEAR_TIE, _MAX_IF_SURE = 0.99, 0.93, 4
 _INDEXES_KEPT = 8
