@@ -27,7 +27,6 @@ _SEPARATOR = re.compile(r"[,;\n]")
 _EXACT_ROOM, _BEST_ROOM, _SECOND_ROOM, _OTHER_ROOM = (600, 900), (320, 600), (0, 170), (0, 90)
 _MAX_ABOUT = 170
 _MAX_APIS = 6
-_NO_MATCH = "no match"
 _TRY_AGAIN = "Try other words; an empty query lists the groups"
 _FILE = f"A file is {FILE_FORMS}"
 
@@ -151,7 +150,7 @@ def show_matches(
 
 
 def say_no_match(query: str) -> str:
-    return f"{clip(query, 60)}: {_NO_MATCH}"
+    return f"{clip(query, 60)}: no match"
 
 
 def _write_line(

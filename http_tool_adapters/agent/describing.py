@@ -1,6 +1,6 @@
 """What `describe_operation` gives: one operation in full, or a type that a guide knows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from http_tool_adapters.agent.catalogue import look_up
@@ -12,7 +12,7 @@ from http_tool_adapters.data.values import clip, dump
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.schema.file_arguments import is_base64, is_upload
 from http_tool_adapters.definition.schema.signature import Signature
-from http_tool_adapters.search.entry import Entry
+from http_tool_adapters.search.finder import Finder
 
 _BY_HANDLE = {
     "answer": {"type": "string", "description": "Or the handle of an answer that is the file."},
@@ -27,17 +27,17 @@ _SHORTER = (
     Detail(depth=1, plain_text=True),
 )
 _REST = 'read_answer with select="parameters.properties.NAME" gives one in full'
-_MORE = '{count} more arguments: read_answer with select="arguments" and search or start'
+_MORE = 'more arguments: read_answer with select="arguments" and search or start'
 
 
-def describe_type(name: str, entries: Sequence[Entry]) -> str:
+def describe_type(name: str, finder: Finder) -> str:
     """For a name that no operation has. If no type has it either, the error offers the nearest."""
-    guides = [entry.guide for entry in entries if entry.guide]
+    guides = [entry.guide for entry in finder.entries if entry.guide]
     texts = (guide.describe_type(name) for guide in guides)
     if text := next(filter(None, texts), None):
         return text
     known = {type_name for guide in guides for type_name in guide.type_names()} - {name}
-    names = [*(entry.name for entry in entries), *sorted(known)]
+    names = [*(entry.name for entry in finder.entries), *sorted(known)]
     return look_up(name, dict.fromkeys(names, ""), "use find_operations")
 
 
@@ -59,24 +59,21 @@ def list_arguments(definition: Definition, detail: Detail = _FULL) -> list[str]:
 
 def shorten(definition: Definition, handle: str | None, room: int) -> ShownResult:
     """Names, types and choices, of an operation whose whole description is kept under `handle`."""
-    about = {"description": clip(definition.description, room // 8)}
-    for lines, note in _shorter(definition, room):
-        body = about | {"arguments": lines}
+    for body, note in _shorter_forms(definition, room):
         text = dump({"status": 200, "body": body, "note": note, "answer": handle})
         if len(text) <= room:
             break
-    else:
-        body, note = {}, "It is long; use read_answer"
-        text = dump({"status": 200, "body": body, "note": note, "answer": handle})
     return ShownResult(200, body, note=note, text=text, handle=handle, media=None)
 
 
-def _shorter(definition: Definition, room: int) -> Iterator[tuple[list[str], str]]:
+def _shorter_forms(definition: Definition, room: int) -> Iterator[tuple[dict[str, Any], str]]:
+    about = {"description": clip(definition.description, room // 8)}
     for detail in _SHORTER:
         lines = list_arguments(definition, detail)
-        yield lines, _REST
+        yield about | {"arguments": lines}, _REST
     for count in reversed(range(min(len(lines), room // 4))):
-        yield lines[:count], f"{_MORE.format(count=len(lines) - count)}. {_REST}"
+        yield about | {"arguments": lines[:count]}, f"{len(lines) - count} {_MORE}. {_REST}"
+    yield {}, "It is long; use read_answer"
 
 
 def signature_with_files(definition: Definition, portable: bool) -> Signature:

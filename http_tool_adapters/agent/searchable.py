@@ -70,21 +70,19 @@ class Searchable(NamedTuple):
     def _describe(self, given: Values, _: Any) -> HttpResult:
         name = given["name"]
         if name not in self.operations:
-            return HttpResult(200, describe_type(name, self.finder.entries))
+            return HttpResult(200, describe_type(name, self.finder))
         tool = self.operations[name]
         return HttpResult(
             200, {"name": tool.name, "description": tool.description, "parameters": tool.schema}
         )
 
     def _call(self, given: Values, context: Any) -> Flow[HttpResult]:
-        return self._operation(given["name"])._run(given.get("arguments"), context)
+        tool = look_up(given["name"], self.operations, "use find_operations")
+        return tool._run(given.get("arguments"), context)
 
     def _is_write(self, given: Values) -> bool:
         tool = self.operations.get(str(given.get("name")))
         return tool is None or not tool.safe
-
-    def _operation(self, name: str) -> AgentTool:
-        return look_up(name, self.operations, "use find_operations")
 
 
 def _bind_query(signature: Signature, given: Values) -> Values:

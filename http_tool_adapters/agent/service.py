@@ -55,18 +55,17 @@ class Service:
         )
 
     def describe_operation(self, given: Values, context: Any) -> Flow[HttpResult]:
-        name, body = given["name"], None
-        if endpoint := self.endpoints.get(name):
-            body = describing.describe_operation(endpoint.definition)
-        shown = body or (
-            yield from compute(lambda: describing.describe_type(name, self.finder.entries), True)
-        )
-        if len(dump({"status": 200, "body": shown})) <= self.max_chars:
-            return HttpResult(200, shown)
-        if endpoint and body:
-            shown = body | {"arguments": describing.list_arguments(endpoint.definition)}
+        name = given["name"]
+        endpoint = self.endpoints.get(name)
+        body: Any = describing.describe_operation(endpoint.definition) if endpoint else None
+        if not endpoint:
+            body = yield from compute(lambda: describing.describe_type(name, self.finder), True)
+        if len(dump({"status": 200, "body": body})) <= self.max_chars:
+            return HttpResult(200, body)
+        if endpoint:
+            body["arguments"] = describing.list_arguments(endpoint.definition)
         operations = yield from self._operations(context, given)
-        answer = Answer(200, httpx.Headers(), shown, None, is_json=True)
+        answer = Answer(200, httpx.Headers(), body, None, is_json=True)
         kept = yield from operations.answers.keep(answer, Source("describe_operation", True))
         if endpoint:
             return describing.shorten(endpoint.definition, kept.handle, self.max_chars)

@@ -1,4 +1,4 @@
-"""Scores the operations that a task needs before those that match its words."""
+"""Adds to a ranking the operations that must be called first, to get an identifier."""
 
 from collections.abc import Iterator, Mapping
 
@@ -20,14 +20,21 @@ _JUST_BELOW = 0.999
 
 
 def best(scores: Scores, limit: int) -> list[int]:
-    """Of tools with equal scores, the earlier wins."""
+    """The positions with the highest scores. Of equals, the earlier comes first."""
     return sorted(sorted(scores), key=scores.__getitem__, reverse=True)[: max(limit, 0)]
 
 
-def sources_of_matches(
+def add_sources(identifiers: Identifiers, matches: Scores, has_name: bool) -> dict[int, float]:
+    """The matches, and the operations that give the identifiers which they need."""
+    offers = [*_score_sources(identifiers, matches, has_name)]
+    offers += _score_searches(identifiers, matches) if has_name else ()
+    return {**matches, **{p: score for p, score in sorted(offers) if score > matches.get(p, 0)}}
+
+
+def _score_sources(
     identifiers: Identifiers, matches: Scores, has_name: bool
 ) -> Iterator[tuple[int, float]]:
-    """What gives the identifiers that the best matches need, each scored below its match."""
+    """Scores each source of an identifier a little below the match that needs it."""
     followed = best(matches, _FOLLOWED_MATCHES)
     shares = _SHARES_FOR_A_NAME if has_name else _SHARES
     for match in followed:
@@ -51,7 +58,7 @@ def _fit(source: Source, relevance: float, has_name: bool) -> float:
     return source.strength * (1 + min(relevance, 1)) * (search_fit if source.is_search else 1)
 
 
-def searches_for_a_name(identifiers: Identifiers, matches: Scores) -> Iterator[tuple[int, float]]:
+def _score_searches(identifiers: Identifiers, matches: Scores) -> Iterator[tuple[int, float]]:
     """A query seldom says what kind of thing it names, so the main searches are all offered."""
     top = max(matches.values(), default=1)
     searches = identifiers.searches

@@ -6,11 +6,11 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from http_tool_adapters.definition.guide import NestedField
-from http_tool_adapters.search.chains import best, searches_for_a_name, sources_of_matches
+from http_tool_adapters.search.chains import add_sources, best
 from http_tool_adapters.search.embeddings import Embedder, Meanings
 from http_tool_adapters.search.entry import Entry
 from http_tool_adapters.search.exact import ExactNames
-from http_tool_adapters.search.identifiers import Identifiers, kinds_in_answers
+from http_tool_adapters.search.identifiers import Identifiers
 from http_tool_adapters.search.index import WordIndex, WordMatches
 from http_tool_adapters.search.query import MAX_LENGTH, Query
 
@@ -52,23 +52,24 @@ class Finder:
         return ExactNames(self.entries)
 
     @cached_property
-    def _indexes(self) -> tuple[WordIndex, Identifiers, Meanings | None]:
-        entries, kinds = self.entries, kinds_in_answers(self.entries)
-        meanings = Meanings(entries, self._embedder) if self._embedder and entries else None
-        return WordIndex(entries, kinds), Identifiers(entries, kinds), meanings
+    def _index(self) -> WordIndex:
+        return WordIndex(self.entries, self._identifiers.returned)
+
+    @cached_property
+    def _identifiers(self) -> Identifiers:
+        return Identifiers(self.entries)
+
+    @cached_property
+    def _meanings(self) -> Meanings | None:
+        return Meanings(self.entries, self._embedder) if self._embedder and self.entries else None
 
     def rank(self, text: str, limit: int) -> list[str]:
         """Names, the best first, with those of the tools that give the identifiers they need."""
-        index, identifiers, _ = self._indexes
-        exact, query = self.exact.look_up(text), index.parse(text)
+        exact, query = self.exact.look_up(text), self._index.parse(text)
         scores = self._score(text, query, by_meaning=not exact).scores
         scores |= dict.fromkeys(exact, max(scores.values(), default=0) + 1)
-        offers = [
-            *sources_of_matches(identifiers, scores, query.has_name),
-            *(searches_for_a_name(identifiers, scores) if query.has_name else ()),
-        ]
-        raised = {p: score for p, score in sorted(offers) if score > scores.get(p, 0)}
-        ranked = dict.fromkeys([*exact, *best(scores | raised, limit)])
+        scores = add_sources(self._identifiers, scores, query.has_name)
+        ranked = dict.fromkeys([*exact, *best(scores, limit)])
         return [self.entries[position].name for position in ranked][: max(limit, 0)]
 
     def find(self, text: str, limit: int) -> list[Match]:
@@ -77,7 +78,7 @@ class Finder:
         # A name that is a plain word, such as "search", may be meant as that word.
         if exact and not (text.strip().isalpha() and text.islower()):
             return [Match(self.entries[position], is_exact=True) for position in exact]
-        query = self._indexes[0].parse(text)
+        query = self._index.parse(text)
         found = self._score(text, query, by_meaning=not exact)
         strong = self._leave_out_weak(found, query, limit)
         usages = {p: _write_usage(found.fields.get(p, ()), p == strong[0]) for p in strong}
@@ -85,7 +86,7 @@ class Finder:
         return [Match(self.entries[p], usages.get(p, ""), p in exact) for p in shown][:limit]
 
     def _leave_out_weak(self, found: WordMatches, query: Query, limit: int) -> list[int]:
-        index, (scores, coverage, _) = self._indexes[0], found
+        index, (scores, coverage, _) = self._index, found
         ranked = best({p: scores[p] for p in coverage if coverage[p] >= _MIN_COVERAGE}, limit)
         if not ranked:
             return []
@@ -102,7 +103,8 @@ class Finder:
         ][:_MAX_IF_SURE]
 
     def _score(self, text: str, query: Query, by_meaning: bool) -> WordMatches:
-        index, _, meanings = self._indexes
+        """The matches by words, fused with those by meaning if there is a model."""
+        index, meanings = self._index, self._meanings
         found = index.match(query)
         text = text.strip()[:MAX_LENGTH]
         if not (by_meaning and meanings and text and (similar := meanings.compare(text))):

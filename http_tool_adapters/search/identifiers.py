@@ -48,8 +48,8 @@ class _Need(NamedTuple):
 class Identifiers:
     """For each operation, the sources of each identifier that it takes."""
 
-    def __init__(self, entries: Sequence[Entry], returned: Sequence[set[str]]) -> None:
-        """`returned` has the kinds of thing that each answer holds, going by their fields."""
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self.returned = _kinds_in_answers(entries)
         self._needs: list[list[_Need]] = []
         self._listings: dict[_Route | None, Source] = {}
         givers: dict[str, list[Source]] = defaultdict(list)
@@ -61,7 +61,7 @@ class Identifiers:
             if entry.method == "GET":
                 self._listings.setdefault(route, Source(position, _LISTS, is_search))
             if entry.method == "GET" or (is_search and entry.method in ("POST", "QUERY")):
-                gives = dict.fromkeys(returned[position], _IN_ANSWER)
+                gives = dict.fromkeys(self.returned[position], _IN_ANSWER)
                 for kind, strength in (gives | _gives(entry, route, is_search)).items():
                     givers[kind].append(Source(position, strength, is_search))
         self._kinds = [{kind for need in needs for kind in need.kinds} for needs in self._needs]
@@ -69,10 +69,10 @@ class Identifiers:
             kind: sorted(sources, key=lambda source: -source.strength)[:_MAX_SOURCES]
             for kind, sources in givers.items()
         }
-        self.searches = self._searches(entries)
+        self.searches = self._find_searches(entries)
 
-    def _searches(self, entries: Sequence[Entry]) -> dict[int, Search]:
-        """By position. One that finds several kinds stands for the most used."""
+    def _find_searches(self, entries: Sequence[Entry]) -> dict[int, Search]:
+        """The searches, by position. One that finds several kinds counts for the most used."""
         uses = Counter(kind for kinds in self._kinds for kind in sorted(kinds))
         readers = {_kind_read_by(entries[p]): p for p in reversed(range(len(entries)))}
         return {
@@ -83,7 +83,7 @@ class Identifiers:
         }
 
     def sources(self, position: int) -> Iterator[list[Source]]:
-        """A list for each identifier. A source that is listed twice is stronger the second time."""
+        """The sources of each identifier that a tool needs. A repeated one is stronger last."""
         for need in self._needs[position]:
             found = [source for kind in need.kinds for source in self._givers.get(kind, ())]
             if need.collection in self._listings:
@@ -96,7 +96,7 @@ class Identifiers:
             ]
 
     def _ease(self, source: int, user: int) -> float:
-        """Less for each identifier that only the source needs."""
+        """A factor that shrinks with each identifier that only the source needs."""
         further = sum(need.kinds.isdisjoint(self._kinds[user]) for need in self._needs[source])
         return _PER_FURTHER_NEED**further
 
@@ -157,7 +157,7 @@ def _gives(entry: Entry, route: _Route, is_search: bool) -> dict[str, float]:
     return gives
 
 
-def kinds_in_answers(entries: Sequence[Entry]) -> list[set[str]]:
+def _kinds_in_answers(entries: Sequence[Entry]) -> list[set[str]]:
     """The kinds of thing in each answer, known by fields that only one kind's reader returns."""
     answers = [_objects(entry) for entry in entries]
     owners: dict[str, set[str]] = defaultdict(set)

@@ -1,17 +1,17 @@
-"""Scores tools by the words of a query."""
+"""Scores tools by the words of a query: BM25 over each of several texts, times a prior."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from http_tool_adapters.definition.guide import NestedField
-from http_tool_adapters.search.bm25 import stem_words, word_scores
 from http_tool_adapters.search.chains import Scores
 from http_tool_adapters.search.entry import PLACEHOLDER, Entry, first_sentence, split_path
 from http_tool_adapters.search.nested import NestedIndex
 from http_tool_adapters.search.query import Query, Vocabulary, parse_query
-from http_tool_adapters.search.wording import IDENTIFIERS, LISTING, is_plural, terms
+from http_tool_adapters.search.wording import IDENTIFIERS, LISTING, is_plural, stem_words, terms
 
 _WEIGHTS = {
     "title": 1.0,
@@ -24,6 +24,7 @@ _WEIGHTS = {
     "kinds": 0.3,
     "tags": 0.1,
 }
+_SATURATION, _LENGTH_PENALTY = 1.2, 0.75  # BM25's k1 and b
 _METHOD_BOOST = 1.5
 # A dozen paths below /customers match whatever it does, and it is the likeliest to be meant.
 _DEPTH_PENALTY = 0.3
@@ -50,7 +51,7 @@ class WordIndex:
     def __init__(self, entries: Sequence[Entry], kinds: Sequence[set[str]]) -> None:
         """`kinds` has the kinds of thing in each tool's answer."""
         texts, self._nested = list(map(_texts, entries, kinds)), NestedIndex(entries)
-        self._scores = word_scores(texts, _WEIGHTS)
+        self._scores = _score_stems(texts)
         self._priors: list[float] = [
             max(len(text["path"]), 1) ** -_DEPTH_PENALTY * _DEPRECATED**entry.is_deprecated
             for entry, text in zip(entries, texts, strict=True)
@@ -59,9 +60,9 @@ class WordIndex:
         self._is_deprecated = [entry.is_deprecated for entry in entries]
         self._gives_one = list(map(_gives_one, entries))
         uses = Counter(word for text in texts for word in text["title"])
-        stem_of = stem_words([*uses, *(word for text in texts for word in text["subject"])])
+        stem_of = stem_words(uses)
         self._vocabulary = Vocabulary(self._scores.keys() | self._nested.stems, uses, stem_of)
-        self._topics = [{stem_of[word] for word in text["subject"][-1:]} for text in texts]
+        self._topics = [set(map(stem_of.get, text["subject"][-1:])) for text in texts]
 
     def parse(self, text: str) -> Query:
         return parse_query(text, self._vocabulary)
@@ -116,14 +117,34 @@ class WordIndex:
 
     def _score_word(self, spellings: Mapping[str, float]) -> Scores:
         """Each tool's score for the word, or for the synonym that suits it best."""
-        if list(spellings.values()) == [1]:
-            return self._scores.get(min(spellings), {})
         found: dict[int, float] = {}
         for stem, weight in spellings.items():
             for position, score in self._scores.get(stem, {}).items():
                 if weight * score > found.get(position, 0):
                     found[position] = weight * score
         return found
+
+
+def _score_stems(tools: Sequence[Mapping[str, list[str]]]) -> dict[str, dict[int, float]]:
+    """The BM25 score of each stem, for each tool that has it."""
+    stem_of = stem_words(word for texts in tools for text in texts.values() for word in text)
+    scores: dict[str, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    # Each text is ranked by itself: joined, a long description would drown a short, exact title.
+    for key, weight in _WEIGHTS.items():
+        counts = [Counter(map(stem_of.__getitem__, texts[key])) for texts in tools]
+        holders = Counter(stem for count in counts for stem in count)
+        rarity = {stem: math.log((len(tools) + 1) / (n + 0.5)) for stem, n in holders.items()}
+        mean_length = sum(len(texts[key]) for texts in tools) / max(len(tools), 1) or 1
+        for position, count in enumerate(counts):
+            length = 1 - _LENGTH_PENALTY + _LENGTH_PENALTY * count.total() / mean_length
+            for stem, times in count.items():
+                share = times * (_SATURATION + 1) / (times + _SATURATION * length)
+                scores[stem][position] += weight * rarity[stem] * share
+    # The root makes several words of a query count for more than one rare word.
+    return {
+        stem: {position: math.sqrt(score) for position, score in found.items()}
+        for stem, found in scores.items()
+    }
 
 
 def _gives_one(entry: Entry) -> bool:

@@ -11,10 +11,9 @@ from typing import NamedTuple
 
 from http_tool_adapters.data.names import words
 from http_tool_adapters.definition.guide import NestedField
-from http_tool_adapters.search.bm25 import stem_words
 from http_tool_adapters.search.entry import Entry, first_sentence
 from http_tool_adapters.search.query import Query, Word
-from http_tool_adapters.search.wording import FILLER, SELF, nouns, terms
+from http_tool_adapters.search.wording import FILLER, SELF, nouns, stem_words, terms
 
 # How much of a word's worth a field gets, by where the word is.
 _IN_NAME, _IN_WAY, _IN_TYPE, _IN_ARGUMENTS, _IN_PROSE = 1.0, 0.95, 0.8, 0.7, 0.6

@@ -6,7 +6,6 @@ from collections.abc import Container, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-from http_tool_adapters.search.bm25 import stem_words
 from http_tool_adapters.search.wording import (
     COMMON_VERBS,
     FILLER,
@@ -14,6 +13,7 @@ from http_tool_adapters.search.wording import (
     methods_of_sentence,
     methods_of_verb,
     simplify_verb,
+    stem_words,
     synonyms,
     terms,
     wants_one,

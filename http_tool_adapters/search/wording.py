@@ -1,6 +1,9 @@
-"""From the words of a request in English to those that API descriptions use."""
+"""Splits and stems English, and knows which words of a request mean those of an API."""
 
 import re
+import sqlite3
+from collections.abc import Iterable
+from contextlib import closing
 from functools import lru_cache
 
 from http_tool_adapters.data.names import words
@@ -106,6 +109,17 @@ def terms(text: str) -> list[str]:
 @lru_cache(maxsize=8192)
 def _parts(token: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys([token.lower(), *(words(token) if token.isascii() else ())]))
+
+
+def stem_words(words: Iterable[str]) -> dict[str, str]:
+    """The Porter stem of each word, without its accents."""
+    distinct = list(dict.fromkeys(words))
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.execute("CREATE VIRTUAL TABLE words USING fts5(word, tokenize=porter, content='')")
+        database.execute("CREATE VIRTUAL TABLE stems USING fts5vocab(words, instance)")
+        database.executemany("INSERT INTO words(rowid, word) VALUES (?, ?)", enumerate(distinct))
+        found = dict(database.execute("SELECT doc, term FROM stems WHERE offset = 0"))
+    return {word: found.get(number, word) for number, word in enumerate(distinct)}
 
 
 def nouns(name: str) -> list[str]:
