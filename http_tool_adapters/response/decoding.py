@@ -1,6 +1,7 @@
 """The one way from a response's bytes to an answer: JSON, else text, else bytes."""
 
 import re
+from contextlib import suppress
 from email.message import Message
 from email.utils import collapse_rfc2231_value
 from pathlib import PurePosixPath
@@ -111,12 +112,10 @@ def _apply_format(answer: Answer, wanted: str) -> Answer:
 
 def file_name(headers: httpx.Headers, path: str) -> str:
     """The name in Content-Disposition, where `filename*` wins (RFC 6266), else the path's end."""
-    given = []
-    if disposition := headers.get("content-disposition"):
-        message = Message()
-        message["content-disposition"] = disposition
-        parameters = message.get_params([], "content-disposition")
-        given = [value for name, value in parameters if name.lower() == "filename"]
-    # The parser gives an extended value as a tuple, and puts it last.
-    name = collapse_rfc2231_value(given[-1]) if given else ""
+    name, message = "", Message()
+    message["content-disposition"] = headers.get("content-disposition", "")
+    with suppress(TypeError, ValueError):  # from a malformed header, or an odd charset in it
+        # The parser puts the extended value last.
+        for key, value in message.get_params([], "content-disposition"):
+            name = collapse_rfc2231_value(value) if key.lower() == "filename" else name
     return PurePosixPath(name or unquote(path)).name

@@ -157,6 +157,8 @@ def test_entities_and_depth_are_refused_under_a_memory_cap():
     [
         ("text/plain", "/export.CSV?x=1", {}, True),
         ("application/octet-stream", "/", {"Content-Disposition": "inline; filename=a.csv"}, True),
+        ("text/plain", "/a.csv", {"Content-Disposition": "a; filename*0=a; filename*=b"}, True),
+        ("text/plain", "/a.csv", {"Content-Disposition": "a; filename*=idna''x"}, True),
         ("text/plain", "/export", {}, False),
         ("text/html", "/export.csv", {}, False),
     ],
