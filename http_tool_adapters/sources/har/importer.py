@@ -9,7 +9,6 @@ from typing import Any
 from http_tool_adapters.data.conventions import API_ROOTS, is_state
 from http_tool_adapters.data.media import media_type
 from http_tool_adapters.data.placeholders import as_literal
-from http_tool_adapters.definition.model import SAFE_METHODS
 from http_tool_adapters.errors import DefinitionError, warn
 from http_tool_adapters.sources.given_options import Place
 from http_tool_adapters.sources.har.conversion import Call, Conversion
@@ -95,16 +94,14 @@ class _Builder:
         self._origin.check(_name_origin(entry))
         if graphql:
             calls[0] = calls[0]._replace(graphql=self._clean_document(graphql))
-        draft = Draft(self._importer, entry.method)
+        draft = Draft(self._importer, entry.method, safe)
         conversion = Conversion(draft, self._private, self._supplied, self._examples)
         template = conversion.convert(calls)
         url = replace_origin(self._importer.base_url or as_literal(entry.origin or ""), template)
-        if not graphql and not safe and entry.method in SAFE_METHODS:
-            draft.options["safe"] = False
         secrets = [name for name in conversion.wanted.values() if names_a_secret(name)]
         draft.options["security"] = [" and ".join(secrets)] if secrets else None
-        label = f"{'POST' if graphql else entry.method} {label_path(path)}"
-        tool = build(draft.finish(url, title and f"The GraphQL operation {title}", label))
+        summary = title and f"The GraphQL operation {title}"
+        tool = build(draft.finish(url, summary, label_path(path)))
         self.wanted |= conversion.wanted
         return tool
 

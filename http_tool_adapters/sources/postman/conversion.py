@@ -41,7 +41,7 @@ class Conversion:
     def __init__(
         self, request: Request, importer: Importer, variables: Variables, supplied: Container[Place]
     ) -> None:
-        self.draft = PostmanDraft(importer, request.method, variables)
+        self.draft = PostmanDraft(importer, request.method, request.safe, variables)
         self.lacking: list[str] = []
         self._request, self._variables, self._supplied = request, variables, supplied
         self._base_url, self._has_own_auth = importer.base_url, "auth" in importer.options
@@ -64,16 +64,12 @@ class Conversion:
         if request.graphql:
             samples = convert_members(draft, request.graphql.variables, "variable")
             add_graphql(draft, request.graphql, samples)
-        else:
-            if request.body:
-                add_body(draft, request.body)
-            if not request.safe and request.method in ("GET", "HEAD", "OPTIONS"):
-                draft.options["safe"] = False
-        method = "POST" if request.graphql else request.method
-        return draft.finish(url, summary, f"{method} {request.url.label}")
+        elif request.body:
+            add_body(draft, request.body)
+        return draft.finish(url, summary, request.url.label)
 
     def _join(self, address: Address, path: Template, base_url: str | None = None) -> str:
-        """The URL, less its query. Only `path` may have arguments."""
+        """The URL, moved to the base URL if there is one."""
         path = Template.of([*address.rest.parts, *path.parts])
         base_url = base_url or self._base_url
         source = self._fill_url(

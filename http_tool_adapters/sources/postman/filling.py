@@ -19,8 +19,8 @@ _TEXT: Schema = {"type": "string"}
 class PostmanDraft(Draft):
     """A draft in which each variable without a value is one argument, wherever it stands."""
 
-    def __init__(self, importer: Importer, method: str, variables: Variables) -> None:
-        super().__init__(importer, method)
+    def __init__(self, importer: Importer, method: str, safe: bool, variables: Variables) -> None:
+        super().__init__(importer, method, safe)
         self.variables = variables
         self._by_variable: dict[str, Placeholder] = {}
         self._secrets: dict[str, str | int] = {}

@@ -25,12 +25,14 @@ _OVERRIDES = ReservedNames(METHOD_OVERRIDES)
 class Draft:
     """A tool's options so far. All text in them but the description is template source."""
 
-    def __init__(self, importer: Importer, method: str) -> None:
+    def __init__(self, importer: Importer, method: str, safe: bool) -> None:
         self.query: dict[str, Any] = {}
         self.headers: dict[str, str] = {}
         self.parameters: dict[str, Schema] = {}
         self.required: dict[str, None] = {}
         self.options: dict[str, Any] = {"method": method}
+        if method in SAFE_METHODS and not safe:
+            self.options["safe"] = False
         self._taken = set(importer.reserved)
 
     def add_argument(
@@ -45,11 +47,12 @@ class Draft:
             self.required[key] = None
         return Placeholder(key, "argument")
 
-    def finish(self, url: str, summary: str, label: str) -> dict[str, Any]:
-        """All the options. `label` is the method and path, as `include` matches them."""
+    def finish(self, url: str, summary: str, path: str) -> dict[str, Any]:
+        """All the options. `path` is as `include` matches it."""
+        method = self.options["method"] or "POST"  # a GraphQL tool leaves it unsaid
         options = self.options | {
             "url": url,
-            "description": describe_operation(summary, label),
+            "description": describe_operation(summary, f"{method} {path}"),
             "query": self.query or None,
             "headers": self.headers or None,
             "parameters": self.parameters,
