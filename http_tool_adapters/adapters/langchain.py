@@ -80,14 +80,10 @@ def _content(message: Message) -> Any:
     if message.media is None:
         return message.content
     media_type, data = message.media
-    block = {"base64": base64.b64encode(data).decode(), "mime_type": media_type}
-    # OpenAI wants a name for a file.
-    kind = (
-        {"type": "image"}
-        if media_type.startswith("image/")
-        else {"type": "file", "filename": "answer.pdf"}
-    )
-    return [{"type": "text", "text": message.content}, kind | block]
+    block = {"type": "image", "base64": base64.b64encode(data).decode(), "mime_type": media_type}
+    if not media_type.startswith("image/"):
+        block |= {"type": "file", "filename": "answer.pdf"}  # OpenAI wants a name for a file
+    return [{"type": "text", "text": message.content}, block]
 
 
 def structured_tool(tool: AgentTool, context: Any, keeps_body: bool) -> StructuredTool:

@@ -37,8 +37,11 @@ def mcp_server(tools: Iterable[AgentTool], context: Any) -> Server[Any]:
             if call.name not in by_name:
                 name = clip(call.name, 100)
                 raise ArgumentError(f"no tool is named {name}{did_you_mean(name, by_name)}")
-            binding = Binding(by_name[call.name], await _context_of(request, context))
+            own = context
+            if callable(context):
+                own = await Invoke(partial(context, request), deadline=None).arun()
             failing = "tool"
+            binding = Binding(by_name[call.name], own)
             return _result(await adrive(binding.run(call.arguments or {})))
         except MCPError:  # the developer's own way to refuse a request
             raise
@@ -57,12 +60,6 @@ def mcp_server(tools: Iterable[AgentTool], context: Any) -> Server[Any]:
         # Without it, the SDK lists every tool for each call over HTTP.
         get_tool_input_schema=lambda name: by_name[name].schema if name in by_name else None,
     )
-
-
-async def _context_of(request: ServerRequestContext[Any], context: Any) -> Any:
-    if not callable(context):
-        return context
-    return await Invoke(partial(context, request), deadline=None).arun()
 
 
 def _describe_tool(tool: AgentTool) -> types.Tool:

@@ -54,11 +54,11 @@ def _runtime() -> Any:
 def node_journal() -> Journal | None:
     """Gives the journal of the running node, or None outside a graph."""
     config = (_config_variable().get() if "langgraph.types" in sys.modules else None) or {}
-    execution = getattr(_runtime(), "execution_info", None)
+    execution: Any = getattr(_runtime(), "execution_info", None)
     if execution is None and "langgraph_node" not in config.get("metadata", {}):
         return None
     try:
-        attempt = _runtime().execution_info.node_attempt  # as a RetryPolicy counts them
+        attempt = execution.node_attempt  # as a RetryPolicy counts them
         with _lock:
             # Each run of a node has its own reader, so its journals live as long as the run.
             reader = config["configurable"][_READ]
@@ -81,7 +81,7 @@ def _new_journal(config: Any, is_retry: bool) -> Journal:
         call = inspect.getclosurevars(call).nonlocals["call"]
     loop = call.keywords["schedule_task"].__self__
     if not loop.checkpointer:
-        return _UnsavedJournal(config)
+        return _UnsavedJournal()
     return _CheckpointJournal(config, loop, is_retry)
 
 
@@ -208,26 +208,22 @@ def _values(interrupts: Iterable[Any]) -> list[Any]:
 class _UnsavedJournal(Journal):
     """The journal of a graph with no checkpointer, in which only a lone call may pause."""
 
-    def __init__(self, config: Any) -> None:
-        super().__init__()
-        self._config = config
-
     def _invoke(self, key: str, approver: Callable[[], Any]) -> Flow[Any]:
         try:
             return (yield from super()._invoke(key, approver))
         except Exception as error:
-            if is_pause(error) and (self._unsaved or self._has_parallel_calls()):
+            if is_pause(error) and (self._unsaved or _has_parallel_calls()):
                 raise DefinitionError(_CANNOT_TELL_APART) from None
             raise
 
-    def _has_parallel_calls(self) -> bool:
-        if _is_sent_tool_call(self._config):
-            return False
-        try:
-            messages = self._config["configurable"][_READ](["messages"], False).get("messages")
-        except KeyError:  # the graph's state has none
-            return False
-        return bool(messages) and len(getattr(messages[-1], "tool_calls", ())) > 1
+
+def _has_parallel_calls() -> bool:
+    config = _config_variable().get()
+    try:
+        last = config["configurable"][_READ](["messages"], False)["messages"][-1]
+    except (LookupError, TypeError):  # the graph's state has no messages
+        return False
+    return len(getattr(last, "tool_calls", ())) > 1 and not _is_sent_tool_call(config)
 
 
 _CANNOT_TELL_APART = (
