@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from http_tool_adapters.data.conventions import METHOD_OVERRIDES
-from http_tool_adapters.data.names import argument_key
+from http_tool_adapters.data.names import UniqueNames, argument_key
 from http_tool_adapters.data.placeholders import Placeholder
 from http_tool_adapters.data.schema.json_schema import Schema
 from http_tool_adapters.data.values import clip
@@ -33,13 +33,15 @@ class Draft:
         self.options: dict[str, Any] = {"method": method}
         if method in SAFE_METHODS and not safe:
             self.options["safe"] = False
-        self._taken = set(importer.reserved)
+        self._keys = UniqueNames()
+        self._taken = set(map(self._keys.take, importer.reserved))
 
     def add_argument(
         self, name: str, place: str, schema: Schema, required: bool = False
     ) -> Placeholder:
         """`place` goes before the name if another argument has that one."""
-        key = argument_key(name, place, self._taken)
+        key = argument_key(name, place, ())
+        key = self._keys.take(f"{place}_{key}" if key in self._taken else key)
         is_renamed = key != name and name not in self._taken
         self._taken.add(key)
         self.parameters[key] = {"alias": name} | schema if is_renamed else dict(schema)
