@@ -14,6 +14,7 @@ from http_tool_adapters.data.names import argument_key
 from http_tool_adapters.data.placeholders import as_literal
 from http_tool_adapters.data.schema.coercion import coerce
 from http_tool_adapters.data.values import as_text, plain
+from http_tool_adapters.definition.mistakes import names_a_session
 from http_tool_adapters.definition.schema.parameters import validator_for
 from http_tool_adapters.definition.templates.credentials import names_a_credential
 from http_tool_adapters.definition.templates.header_templates import COMPUTED
@@ -28,7 +29,6 @@ from http_tool_adapters.sources.prose import describe_operation, prose
 
 # OpenAPI says to ignore the first three as parameters; the executor sets the others.
 _NOT_ARGUMENTS = COMPUTED | {"accept", "content-type", "authorization", "accept-encoding", "host"}
-_SESSION = re.compile(r"sess|sid$", re.I)
 _PLACES = ("path", "query", "querystring", "header", "cookie")
 
 
@@ -136,7 +136,7 @@ class Conversion:
         encoding = {"style": "json"} if in_json else style_keywords(parameter, node, spreads)
         wanted = Wanted(node, prose(parameter.get("description")), in_json)
         is_required = parameter["required"] is True
-        is_session = place == "cookie" and _SESSION.search(name)
+        is_session = place == "cookie" and names_a_session(name)
         default = _usable_default(name, node) if is_required and not is_session else None
         is_required = is_required and default is None
         return self._argument(name, place, wanted, is_required, default=default, **encoding)
