@@ -21,6 +21,7 @@ __all__ = ["Runnable", "StructuredTool", "runnable", "structured_tool"]
 
 
 def _prepare_signature(function: Any) -> Any:
+    function.__annotations__ = {}
     function.__signature__ = inspect.signature(function)
     return function
 
@@ -28,8 +29,7 @@ def _prepare_signature(function: Any) -> Any:
 class HttpStructuredTool(StructuredTool):
     """A StructuredTool that hands its arguments on as one dict."""
 
-    _binding: Binding = PrivateAttr()
-    _keeps_body: bool = PrivateAttr()
+    _settings: tuple[Binding, bool] = PrivateAttr()  # one, as pydantic is slow to look each up
 
     def _to_args_and_kwargs(
         self, tool_input: Any, tool_call_id: str | None
@@ -37,38 +37,39 @@ class HttpStructuredTool(StructuredTool):
         # As keywords, arguments named config, run_manager or self would be lost or crash.
         if isinstance(tool_input, str):
             raise ValueError(f"{self.name} takes a dict of arguments, not a string")
-        return (self, tool_input, tool_call_id), {}
+        return (self.name, *self._settings, tool_input, tool_call_id), {}
 
     # LangChain inspects these on every call, which is quick only for a ready, plain signature.
     @staticmethod
     @_prepare_signature
     def _run(*call: Any, **_: Any) -> Any:
-        self, arguments, tool_call_id = _check_call(call)
-        return self._output(drive(self._binding.run(arguments)), tool_call_id)
+        name, binding, keeps_body, arguments, call_id = _check_call(call)
+        return _output(drive(binding.run(arguments)), name, call_id, keeps_body)
 
     @staticmethod
     @_prepare_signature
     async def _arun(*call: Any, **_: Any) -> Any:
-        self, arguments, tool_call_id = _check_call(call)
-        return self._output(await adrive(self._binding.run(arguments)), tool_call_id)
+        name, binding, keeps_body, arguments, call_id = _check_call(call)
+        return _output(await adrive(binding.run(arguments)), name, call_id, keeps_body)
 
-    def _output(self, message: Message, tool_call_id: str | None) -> Any:
-        if tool_call_id is None:
-            return json.loads(message.content)
-        artifact = message.artifact()
-        if artifact and not self._keeps_body:
-            artifact = {key: value for key, value in artifact.items() if key != "body"}
-        return ToolMessage(
-            _content(message),
-            artifact=artifact,
-            tool_call_id=tool_call_id,
-            name=self.name,
-            status="error" if message.is_error else "success",
-        )
+
+def _output(message: Message, name: str, call_id: str | None, keeps_body: bool) -> Any:
+    if call_id is None:
+        return json.loads(message.content)
+    artifact = message.artifact()
+    if artifact and not keeps_body:
+        artifact = {key: value for key, value in artifact.items() if key != "body"}
+    return ToolMessage(
+        _content(message),
+        artifact=artifact,
+        tool_call_id=call_id,
+        name=name,
+        status="error" if message.is_error else "success",
+    )
 
 
 def _check_call(call: tuple[Any, ...]) -> tuple[Any, ...]:
-    if len(call) != 3:
+    if len(call) != 5:
         raise DefinitionError(
             "this version of langchain-core has no _to_args_and_kwargs, so arguments could be "
             "lost; upgrade http-tool-adapters, or install an earlier version of it"
@@ -97,7 +98,7 @@ def structured_tool(tool: AgentTool, context: Any, keeps_body: bool) -> Structur
         metadata={"safe": tool.safe, "tags": list(tool.tags)},
         tags=list(tool.tags),
     )
-    structured._binding, structured._keeps_body = binding, keeps_body
+    structured._settings = binding, keeps_body
     return structured
 
 

@@ -6,7 +6,7 @@ Text is parsed once and rendered in one pass, so a value is never scanned for pl
 import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, cast
 
 from http_tool_adapters.data.values import as_text
 
@@ -120,6 +120,8 @@ class Template(NamedTuple):
 
     def render(self, values: Values, escape: Callable[[Placeholder, Any], str]) -> str:
         """Fill each placeholder with `escape(placeholder, value)`; a missing value is None."""
+        if not self.placeholders:
+            return cast(str, self.parts[0]) if self.parts else ""
         pieces = []
         for part in self.parts:
             if isinstance(part, str):
