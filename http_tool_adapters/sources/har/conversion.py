@@ -69,7 +69,7 @@ class Conversion:
         self._add_query(entries, FIELDS if graphql else ())
         for entry in entries:
             self._add_headers(entry)
-        answers = [entry.answer for entry in entries if 200 <= entry.status < 300]
+        answers = [entry.answer for entry in entries if entry.ok]
         if graphql:
             samples = group_members([call.graphql.variables for call in calls if call.graphql])
             variables = self._add_members(samples, "variable")

@@ -57,7 +57,7 @@ class Entry(NamedTuple):
     headers: dict[str, str]  # by lower-case name, as are the answer's
     spellings: dict[str, str]
     body: Body | None
-    status: int
+    ok: bool
     answer_headers: dict[str, str]
     answer: Any  # None unless it is a JSON object or list
     cookies: list[tuple[str, str]]  # those that were sent or set
@@ -104,7 +104,7 @@ def read_entry(written: Any) -> Entry:
         headers,
         {name.lower(): name for name, _ in pairs},
         _read_body(request, headers),
-        status if isinstance(status := response.get("status"), int) else 0,
+        str(response.get("status")).startswith(("2", "304")),
         answer_headers,
         parse_json(_read_text(content)) if purpose == CALL or is_json(media) else None,
         [*cookies, *_pairs(response.get("cookies"))],

@@ -254,6 +254,13 @@ def test_one_bad_entry_is_skipped(load):
     assert kit["get_a"].to_dict()["returns"] == ["id"]
 
 
+@pytest.mark.parametrize(("status", "is_read"), [("200", True), (304, True), (404, False)])
+def test_returns_comes_from_successful_answers(load, status, is_read):
+    call = entry(f"{APP}/a", answer={"id": 1})
+    call["response"]["status"] = status
+    assert ("returns" in load(call)["get_a"].to_dict()) == is_read
+
+
 def test_a_recording_without_calls_says_what_it_holds(load):
     page = entry(APP, kind="document", media="text/html")
     with pytest.warns(UserWarning, match="no API call, only 2 pages, 1 asset"):
