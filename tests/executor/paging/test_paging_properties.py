@@ -163,4 +163,4 @@ def test_no_answer_breaks_the_guessing(bodies, names):
     assert declared.replace(paginate=True).call().ok
     model = Model(declared, *HttpToolkit.from_base_url("http://127.0.0.1:9", **options))
     for first in (model.call(), model.call({"path": "/"}, "get")):
-        assert type(model.read_on(first, 4).body) is type(first.body)
+        assert model.read_on(first, 4).handle  # an error has none
