@@ -85,7 +85,8 @@ class Sandbox:
             with workers.pool().checkout(**self._settings) as session:
                 end = Finished(self._run(session))
         except Exception as error:
-            end = Finished(error=error)
+            # Its frames would hold the script's values until the next garbage collection.
+            end = Finished(error=error.with_traceback(None))
         if not self._stopped.is_set():
             self.next.set_result(end)
 
