@@ -32,10 +32,11 @@ _MORE = 'more arguments: read_answer with select="arguments" and search or start
 
 def describe_type(name: str, finder: Finder) -> str:
     """For a name that no operation has. If no type has it either, the error offers the nearest."""
-    guides = [entry.guide for entry in finder.entries if entry.guide]
-    texts = (guide.describe_type(name) for guide in guides)
-    if text := next(filter(None, texts), None):
-        return text
+    # The tools of one schema know the same types.
+    guides = {e.guide.schema: e.guide for e in finder.entries if e.guide}.values()
+    # Two APIs may each have a type of that name.
+    if texts := dict.fromkeys(filter(None, (guide.describe_type(name) for guide in guides))):
+        return "\n".join(texts)
     known = {type_name for guide in guides for type_name in guide.type_names()} - {name}
     names = [*(entry.name for entry in finder.entries), *sorted(known)]
     return look_up(name, dict.fromkeys(names, ""), "use find_operations")
@@ -45,7 +46,9 @@ def describe_operation(definition: Definition) -> dict[str, Any]:
     schema = signature_with_files(definition, portable=False).schema()
     returns = {"returns": definition.options["returns"]} if "returns" in definition.options else {}
     about = {"name": definition.name, "description": definition.description}
-    return about | {"parameters": schema} | returns
+    # Where a type has the operation's name, there is no other way to ask for it.
+    namesake = definition.guide and definition.guide.describe_type(definition.name)
+    return about | {"parameters": schema} | returns | ({"type": namesake} if namesake else {})
 
 
 def list_arguments(definition: Definition, detail: Detail = _FULL) -> list[str]:

@@ -1,6 +1,6 @@
 """What a tool can reach beyond its own arguments, as the fields below a GraphQL root field."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple, Protocol
 
 
@@ -20,6 +20,9 @@ class NestedField(NamedTuple):
 
 class Guide(Protocol):
     """Asked only by search and `describe_operation`, so it may do its work on first use."""
+
+    @property
+    def schema(self) -> Hashable: ...
 
     def nested_fields(self) -> Sequence[NestedField]: ...
 

@@ -17,7 +17,7 @@ def unwrap_answer(answer: Answer, query: Query, may_quote: bool, was_paged: bool
     """
     whole = answer.body if answer.is_json and isinstance(answer.body, dict) else {}
     data, errors = whole.get("data"), whole.get("errors")
-    if not errors and not isinstance(data, dict):
+    if not errors and not (answer.ok and isinstance(data, dict)):
         return _fail(answer, "this is no GraphQL answer") if answer.ok else answer
     members = data if isinstance(data, dict) else {}
     answer = answer._replace(body=members.get(query.root) if query.root else data, text=None)

@@ -96,23 +96,19 @@ class WordIndex:
     def _with_nested(self, found: WordMatches, sums: Scores, query: Query) -> WordMatches:
         """A field that has all of a query's words is as good as a tool could be."""
         worths = [
-            max(
-                self._score_word(word).values(),
-                default=_UNKNOWN_WORTH if word in query.subjects else 0.0,
-            )
+            max(self._score_word(word).values(), default=_UNKNOWN_WORTH * (word in query.subjects))
             for word in query.words
         ]
         every = self._nested.match(query, worths)
+        boost = _METHOD_BOOST if query.methods else 1  # as for a tool whose method is implied
         for position, prior in self._nested.priors(query).items():
             score = _BESIDE_NESTED * sums.get(position, 0)
-            if (matches := every.get(position)) and matches[0].score > score:
-                score, found.coverage[position] = matches[0].score, matches[0].coverage
+            if matches := every.get(position):
+                score, found.coverage[position] = max(score, matches[0].score), matches[0].coverage
                 found.fields[position] = [match.field for match in matches]
-            if score:  # as for a tool whose method the query implies, if it implies any
-                boost = _METHOD_BOOST if query.methods else 1
-                found.scores[position] = (
-                    score * prior * boost * _DEPRECATED ** self._is_deprecated[position]
-                )
+            if score:
+                prior *= _DEPRECATED ** self._is_deprecated[position]
+                found.scores[position] = score * prior * boost
         return found
 
     def _score_word(self, spellings: Mapping[str, float]) -> Scores:

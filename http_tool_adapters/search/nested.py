@@ -54,9 +54,10 @@ class _Field(NamedTuple):
 
 
 class NestedIndex:
-    """Plain data that no search changes."""
+    """No search changes it, so any thread can use it."""
 
     def __init__(self, entries: Sequence[Entry]) -> None:
+        self._entries = entries
         self._fields: list[_Field] = []
         self._about: dict[int, Words] = {}
         for position, entry in enumerate(entries):
@@ -75,6 +76,9 @@ class NestedIndex:
             for said, strength in reversed(text):  # the strongest is written last
                 for word in said:
                     self._strengths[self._stem_of[word]][number] = strength
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return NestedIndex, (self._entries,)  # its fields hold parts of a schema
 
     @property
     def stems(self) -> KeysView[str]:

@@ -66,11 +66,11 @@ def refine_argument(definition: Definition, name: str, schema: Mapping[str, Any]
     parameter = spellings.get(name)
     if parameter is None and name.lower() in map(str.lower, options.get("fixed", ())):
         raise DefinitionError(f"{definition.name}: {name}: is fixed; refine it before fixing it")
-    if parameter is None or parameter.is_built_in:
+    declared = options.get("parameters", {})
+    if parameter is None or (parameter.is_built_in and parameter.key not in declared):
         known = [spelling for spelling in spellings if not spellings[spelling].is_built_in]
         why = "is not an argument that can be refined" + did_you_mean(name, known)
         raise DefinitionError(f"{definition.name}: {name}: {why}")
-    declared = options.get("parameters", {})
     amended = {**(declared.get(parameter.key) or {}), **schema}
     kept = {word: value for word, value in amended.items() if schema.get(word, True) is not None}
     changes: dict[str, Any] = {"parameters": {**declared, parameter.key: kept}}

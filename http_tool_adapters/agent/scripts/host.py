@@ -111,7 +111,8 @@ class Host:
                 answer = yield from self._answer(position, name, arguments, None)
             except RECOVERABLE as error:
                 return {"error": str(error)}
-            return {"status": answer.status, "body": answer.body}
+            failure = {"error": "; ".join(answer.notes)} if answer.failed else {}
+            return {"status": answer.status, "body": answer.body} | failure
 
         definition, engine = self._operations.endpoint(name)
         flows = list(map(one, self._take_positions(len(each)), each))

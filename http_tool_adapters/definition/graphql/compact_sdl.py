@@ -13,6 +13,7 @@ from http_tool_adapters.data.values import clip
 from http_tool_adapters.definition.graphql.default_selection import naming_fields
 from http_tool_adapters.definition.graphql.schema import (
     default_of,
+    enclose,
     fields_of,
     is_connection,
     is_leaf,
@@ -194,8 +195,3 @@ def _sample(schema: GraphQLSchema, named: GraphQLNamedType) -> str:
     text = " ".join([*shown, f"…{row.name}"] if len(shown) < len(fields) else shown)
     counts = [name for name in fields_of(named) if between and words(name)[-1:] == ["count"]]
     return " ".join([*counts[:1], enclose(between, text)])
-
-
-def enclose(way: Sequence[str], text: str) -> str:
-    """The selection that has `text` at the end of a way down."""
-    return "".join(f"{step} {{ " for step in way) + text + " }" * len(way)

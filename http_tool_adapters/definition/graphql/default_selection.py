@@ -1,11 +1,12 @@
 """What is selected when a call names nothing: plain fields, names of objects, and rows."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from graphql import GraphQLField, GraphQLNamedType, GraphQLSchema, is_abstract_type, is_leaf_type
 
 from http_tool_adapters.data import conventions
 from http_tool_adapters.definition.graphql.schema import (
+    enclose,
     fields_of,
     is_connection,
     is_leaf,
@@ -21,8 +22,8 @@ _MAX_FIELDS = 300
 _MAX_NAMELESS = 8
 # What a mutation changed is given whole up to this size, and otherwise by its name.
 _MAX_CHANGED = 16
-# Of a union or an interface with more members, each is given only by its name.
-_MAX_WHOLE_MEMBERS = 4
+# Of a union or an interface with more members, each is given only by its name, or not at all.
+_MAX_WHOLE_MEMBERS, _MAX_NAMED_MEMBERS = 4, 20
 
 # A field's name, and what is selected in it.
 Fields = dict[str, str]
@@ -32,7 +33,8 @@ def default_selection(schema: GraphQLSchema, field: GraphQLField, is_query: bool
     named = named_type(field)
     if not is_query and not field.args and _groups_mutations(named):
         return "__typename"  # each of its fields would be a write
-    return _Chooser(schema, is_query).whole(named, is_root=True)
+    chooser = _Chooser(schema, is_query)
+    return chooser.whole(named, chooser.result)
 
 
 def is_error_list(name: str, field: GraphQLField) -> bool:
@@ -42,7 +44,7 @@ def is_error_list(name: str, field: GraphQLField) -> bool:
 
 
 def error_selection(schema: GraphQLSchema, field: GraphQLField) -> str:
-    return "" if is_leaf(field) else _Chooser(schema, False).whole(named_type(field), plain=True)
+    return "" if is_leaf(field) else _Chooser(schema, False).whole(named_type(field), plain_fields)
 
 
 def naming_fields(named: GraphQLNamedType) -> list[str]:
@@ -88,22 +90,18 @@ class _Chooser:
     def __init__(self, schema: GraphQLSchema, is_query: bool) -> None:
         self._schema, self._is_query, self._room = schema, is_query, _MAX_FIELDS
 
-    def whole(self, named: GraphQLNamedType, is_root: bool = False, plain: bool = False) -> str:
+    def whole(self, named: GraphQLNamedType, choose: Callable[[GraphQLNamedType], Fields]) -> str:
+        """What `choose` takes of a type, of a connection's rows, or of each possible type."""
         way, row = row_type(named)
         if way:
-            text = "" if is_leaf_type(row) else self.whole(row)
-            for step in reversed(way):
-                text = _braced(step, text)
-            return " ".join([*self._plain(named), text])
-        members = possible_types(self._schema, named)
-        own = self._plain(named) if plain else self._with_objects(named, is_root)
-        words = ["__typename"] if is_abstract_type(named) else []
-        words += self._written(own)
+            inner = way[-1] if is_leaf_type(row) else _braced(way[-1], self.whole(row, self.record))
+            return " ".join([*plain_fields(named), enclose(way[:-1], inner)])
+        own, members = choose(named), possible_types(self._schema, named)
+        words = ["__typename"] * is_abstract_type(named) + self._written(own)
         # Fields of one name must have one type, whichever member they belong to.
         types = {name: str(fields_of(named)[name].type) for name in own}
-        is_few = len(members) <= _MAX_WHOLE_MEMBERS
-        for member in members if is_few or not own else ():
-            chosen = self._with_objects(member, is_root) if is_few else self._names(member)
+        for member in members if len(members) <= _MAX_NAMED_MEMBERS or not own else ():
+            chosen = choose(member) if len(members) <= _MAX_WHOLE_MEMBERS else _names(member, 0)
             kept: Fields = {}
             for name in (name for name in chosen if name not in own):
                 kind = str(fields_of(member)[name].type)
@@ -113,42 +111,55 @@ class _Chooser:
                 words.append(_braced(f"... on {member.name}", " ".join(written)))
         return " ".join(words) or "__typename"
 
-    def _with_objects(self, named: GraphQLNamedType, is_root: bool) -> Fields:
-        chosen, fields = self._plain(named), _free_fields(named)
-        # A payload or a page has no name of its own; the objects in it are what was asked for.
-        is_wrapper = is_root and not naming_fields(named)
-        paged = [name for name in fields if is_connection(named_type(fields[name]))]
-        for name, field in fields.items():
-            inner = named_type(field)
-            is_own_error = is_root and not self._is_query and is_error_list(name, field)
-            if name in chosen or is_own_error or inner is self._schema.mutation_type:
+    def record(self, named: GraphQLNamedType) -> Fields:
+        """Its plain fields, and what names each object in it."""
+        objects = _name_objects(named, 1)
+        self._room -= sum(len(text.split()) for text in objects.values())
+        return plain_fields(named) | objects
+
+    def result(self, named: GraphQLNamedType) -> Fields:
+        """A payload or a page has no name of its own; the objects in it are what was asked for."""
+        chosen, fields = self.record(named), _free_fields(named)
+        wanted = [] if naming_fields(named) else [n for n in fields if not is_leaf(fields[n])]
+        paged = [name for name in wanted if is_connection(named_type(fields[name]))]
+        for name in wanted:
+            inner = named_type(fields[name])
+            is_root = inner in (self._schema.query_type, self._schema.mutation_type)
+            if is_root or (name in paged and len(paged) > 1):
                 continue
-            if name not in paged:
-                text = self._object(inner, is_wrapper)
-            else:
-                text = self.whole(inner) if is_wrapper and len(paged) == 1 else ""
-            chosen |= {name: text} if text else {}
-        return chosen
-
-    def _object(self, named: GraphQLNamedType, is_wanted: bool) -> str:
-        is_short = self._is_query or len(self._plain(named)) <= _MAX_CHANGED
-        if is_wanted and is_short and named is not self._schema.query_type:
-            return self.whole(named) if self._is_query else self.whole(named, plain=True)
-        names = [*self._names(named)]
-        self._room -= len(names)
-        return " ".join(["__typename", *names] if is_abstract_type(named) else names)
-
-    def _names(self, named: GraphQLNamedType) -> Fields:
-        if names := naming_fields(named):
-            return dict.fromkeys(names, "")
-        plain = self._plain(named)
-        return plain if len(plain) <= _MAX_NAMELESS else {}
-
-    def _plain(self, named: GraphQLNamedType) -> Fields:
-        return {name: "" for name, field in _free_fields(named).items() if is_leaf(field)}
+            if self._is_query or name in paged:
+                chosen[name] = self.whole(inner, self.record)
+            elif naming_fields(inner) and len(plain_fields(inner)) <= _MAX_CHANGED:
+                chosen[name] = self.whole(inner, plain_fields)
+        # A mutation's error lists are added to every selection, and so to this one.
+        errors = [] if self._is_query else [n for n in fields if is_error_list(n, fields[n])]
+        return {name: text for name, text in chosen.items() if name not in errors}
 
     def _written(self, chosen: Fields) -> list[str]:
         self._room -= len(chosen)
         # Once the room is used up, a few fields still keep each object valid and known.
         count = len(chosen) if self._room > 0 else 3 if self._room > -_MAX_FIELDS // 3 else 0
         return [_braced(name, inner) for name, inner in chosen.items()][:count]
+
+
+def plain_fields(named: GraphQLNamedType) -> Fields:
+    return {name: "" for name, field in _free_fields(named).items() if is_leaf(field)}
+
+
+def _names(named: GraphQLNamedType, depth: int) -> Fields:
+    """What names an object. A small one with no name, such as a price, is given whole."""
+    if names := naming_fields(named):
+        return dict.fromkeys(names, "")
+    if len(_free_fields(named)) > _MAX_NAMELESS or _groups_mutations(named):
+        return {}
+    return plain_fields(named) | (_name_objects(named, depth - 1) if depth else {})
+
+
+def _name_objects(named: GraphQLNamedType, depth: int) -> Fields:
+    chosen = {}
+    for name, field in _free_fields(named).items():
+        inner = named_type(field)
+        if not is_leaf(field) and not is_connection(inner):
+            words = [_braced(*member) for member in _names(inner, depth).items()]
+            chosen[name] = " ".join(["__typename"] * is_abstract_type(inner) + words)
+    return {name: text for name, text in chosen.items() if text}

@@ -62,6 +62,10 @@ class RootField:
             except ArgumentError as error:
                 raise DefinitionError(str(error)) from None
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        settings = self._max_depth, self.takes_selection, self._own_selection, self._fixed
+        return RootField, (self.schema, self._kind, self._name, *settings)
+
     @property
     def sdl(self) -> str:
         return self.schema.sdl

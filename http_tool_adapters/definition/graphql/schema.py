@@ -1,7 +1,7 @@
 """A GraphQL schema, built once however many tools share it."""
 
 import weakref
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -145,3 +145,8 @@ def default_of(argument: Any) -> str | None:
     """The default of an argument or an input field, as GraphQL writes it."""
     literal = getattr(getattr(argument, "default", None), "literal", None)
     return None if literal is None else graphql.print_ast(literal)
+
+
+def enclose(way: Sequence[str], text: str) -> str:
+    """The selection that has `text` at the end of a way down."""
+    return "".join(f"{step} {{ " for step in way) + text + " }" * len(way)

@@ -23,6 +23,7 @@ from http_tool_adapters.definition.graphql.operation import (
 )
 from http_tool_adapters.definition.graphql.schema import (
     default_of,
+    enclose,
     fields_of,
     is_connection,
     is_leaf,
@@ -226,7 +227,7 @@ class Printer:
         if holders:
             return f"{fault}; write ... on {' or '.join(holders[:_MAX_NEAREST])} {{ {name} }}"
         if way and (name in fields_of(row) or name in ("nodes", "node")):
-            return f"{fault}; its rows are in {' { '.join(way)} {{ … {'} ' * len(way)}".rstrip()
+            return f"{fault}; its rows are in {enclose(way, '…')}"
         if not fields_of(parent):
             members = " or ".join(t.name for t in possible_types(self._schema, parent))
             return f"{fault}; write ... on {clip(members, 200)} {{ fields }}"

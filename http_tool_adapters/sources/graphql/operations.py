@@ -36,7 +36,7 @@ from http_tool_adapters.sources.merging import Tool
 from http_tool_adapters.sources.openapi.expansion import ROOMS, build_to_fit
 
 SUFFIXES = (".graphql", ".graphqls", ".gql")
-_BLANK = re.compile(r"(?:[\s,\ufeff]|#.*+)*+")
+_BLANK = re.compile(r"(?:[\s,\ufeff]|#[^\r\n]*+)*+")
 
 
 class _File(NamedTuple):
@@ -202,6 +202,6 @@ def _comment(node: Any) -> str:
     while token and token.kind is TokenKind.COMMENT and below in (None, token.line + 1):
         ends_a_line = token.prev.kind is not TokenKind.SOF and token.prev.line == token.line
         if not ends_a_line and not re.match(r"\s*import\s+[\"']", token.value):
-            lines.append(token.value.lstrip("#").strip())
+            lines.append(" ".join(token.value.lstrip("#").split()))
         token, below = token.prev, token.line
     return "\n".join(reversed(lines)).strip()

@@ -11,6 +11,7 @@ from http_tool_adapters.data.values import clip
 from http_tool_adapters.definition.graphql.operation import SELECTION
 from http_tool_adapters.definition.graphql.schema import (
     Schema,
+    enclose,
     fields_of,
     is_connection,
     is_leaf,
@@ -80,7 +81,7 @@ class RootFields:
         if members := possible_types(self._schema.types, row):
             names.append(f"... on {'|'.join(member.name for member in members)} {{}}")
         listed = clip(" ".join(names), _MAX_LISTED)
-        wrapped = "".join(f"{step} {{ " for step in between) + listed + " }" * len(between)
+        wrapped = enclose(between, listed)
         description = (
             "The GraphQL fields to get, as in: id items(first: 5) { nodes { id } }. "
             f"By default, the plain ones. {named_type(field).name} has: {wrapped}"

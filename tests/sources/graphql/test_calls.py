@@ -127,6 +127,7 @@ def test_a_failure_stays_one_when_it_is_kept_and_a_script_raises(kit):
     assert not result.ok
     assert not agent.kit.answer(result.handle).ok
     assert "cannot be negative" in agent.run("call('customer', {'number': -1})")["error"]
+    assert "negative" in agent.run("call_each('customer', [{'number': -1}])")["body"][0]["error"]
     assert "errors" in agent.run("rows('customers')")["error"]  # customer 13 has no rating
 
 

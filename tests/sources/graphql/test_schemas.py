@@ -105,6 +105,38 @@ def test_tools_are_pickled_with_one_schema_and_rebuilt_from_a_dict(kit):
         assert tool.call({"number": 2, "selection": "name"}).body == {"name": "customer 2"}
 
 
+def test_an_agent_that_has_searched_is_pickled(kit):
+    agent = kit.for_agent(searchable=True)
+    found = agent["find_operations"].call({"query": "orders of a customer"})
+    again = pickle.loads(pickle.dumps(agent))
+    assert again["find_operations"].call({"query": "orders of a customer"}) == found
+    assert again["call_operation"].call({"name": "customer", "arguments": {"number": 1}}).ok
+
+
+def test_a_type_that_shares_its_name_is_still_described(load):
+    first = load(schema="type Query { Media: Media } type Media { title: String }")
+    second = load(schema="type Query { a: Media } type Media { size: Int }")
+    assert "title: String" in Agent(*first).describe_operation(name="Media").text
+    text = Agent(*first.prefixed("x"), *second).describe_operation(name="Media").text
+    assert ("title: String" in text, "size: Int" in text) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("query", "name", "way"),
+    [
+        ("orders of a customer", "customer", "orders("),
+        ("how many staff a customer's company has", "customer", "company { staff }"),
+        ("customer invoices", "customer", "invoices("),
+        ("list customers", "customers", "edges { node { id"),
+        ("add a customer", "createCustomer", ""),
+        ("remove customer", "deleteCustomer", ""),
+    ],
+)
+def test_search_reaches_nested_fields_and_tells_reads_from_writes(kit, query, name, way):
+    assert kit.search(query)[0].name == name
+    assert way in Agent(*kit).find_operations(query=query)["body"][0]
+
+
 @pytest.mark.parametrize("options", [{}, {"portable": True, "strict": True}])
 def test_recursive_inputs_stay_within_the_size_of_a_tool(options):
     kit = HttpToolkit.from_graphql(

@@ -159,7 +159,7 @@ def test_a_member_of_a_flattened_input_can_be_fixed(load, crm):
 def test_the_developer_can_fix_the_selection_or_give_its_default(kit):
     tool = kit["customer"].replace(fixed={"selection": "name"})
     assert (tool.call({"number": 1}).body, has_selection(tool)) == ({"name": "customer 1"}, False)
-    tool = kit.amend("customer", parameters={"selection": {"default": "number"}})["customer"]
+    tool = kit["customer"].refine("selection", default="number")
     assert tool.call({"number": 1}).body == {"number": 1}
     assert tool.replace(fixed={"number": 2}).call().body == {"number": 2}
     for selection, fault in (
