@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
@@ -37,18 +38,13 @@ class Argument(NamedTuple):
     @property
     def names(self) -> tuple[str, str]:
         """Its whole name and the last part of it: `pagesize` and `size` for `page[size]`."""
-        return squash(self.spelling), squash(re.split(r"[.\[]", self.spelling)[-1])
+        return _split_name(self.spelling)[1:]
 
     def rank(self, habit: Habit) -> int | None:
-        whole, last = self.names
-        # A filter's member, such as `created[after]`, has nothing to do with pages.
-        holders = re.split(r"[.\[]", self.spelling)[:-1]
-        is_filter = any(squash(holder) not in habits.PAGING_HOLDERS for holder in holders)
-        rank = habit.rank(whole)
-        return rank if rank is not None or is_filter else habit.rank(last)
+        return _rank_name(self.spelling, habit)
 
     def is_in(self, habit: Habit) -> bool:
-        return self.rank(habit) is not None
+        return _rank_name(self.spelling, habit) is not None
 
     def takes(self, *kinds: str) -> bool:
         allowed = allowed_types(self.schema)
@@ -74,7 +70,7 @@ class Argument(NamedTuple):
         return self.says(habits.SAYS_TIME) and not any(map(self.says, overruling))
 
     def says(self, phrase: re.Pattern[str]) -> bool:
-        return phrase.search(self.description) is not None
+        return _says(self.description, phrase)
 
     @property
     def lowest(self) -> int | None:
@@ -196,6 +192,26 @@ class Arguments(NamedTuple):
         return min(
             self.having("size"), key=lambda a: a.rank(habits.SIZE_ARGUMENTS) or 0, default=None
         )
+
+
+# Every call looks at the same few names and descriptions.
+@lru_cache(maxsize=4096)
+def _split_name(spelling: str) -> tuple[bool, str, str]:
+    """Return whether it is a filter's member, as `created[after]` is; its name; its last part."""
+    *holders, last = map(squash, re.split(r"[.\[]", spelling))
+    return any(name not in habits.PAGING_HOLDERS for name in holders), squash(spelling), last
+
+
+@lru_cache(maxsize=16_384)
+def _rank_name(spelling: str, habit: Habit) -> int | None:
+    is_filter, whole, last = _split_name(spelling)
+    rank = habit.rank(whole)
+    return rank if rank is not None or is_filter else habit.rank(last)
+
+
+@lru_cache(maxsize=4096)
+def _says(description: str, phrase: re.Pattern[str]) -> bool:
+    return phrase.search(description) is not None
 
 
 def name_argument(hop: Hop, keys: Keys) -> str:

@@ -41,7 +41,7 @@ def guess_paging(page: Page, arguments: Arguments, has_more: bool) -> Guess | No
         # A call goes on as it began. Otherwise a name such as `since_id` may be a mere filter.
         argument = next(a for a in arguments.every if a.keys == row.argument)
         is_counting = any((as_number(a.value) or 0) > 1 for a in arguments.having("page", "offset"))
-        is_clear = argument.is_in(habits.LIST_ORDER_ARGUMENTS) or argument.role == "cursor"
+        is_clear = argument.is_in(habits.LIST_ORDER_ARGUMENTS)
         return row if is_clear and not is_counting else counter
     return row or counter or (_guess_undeclared(page, arguments) if has_more else None)
 

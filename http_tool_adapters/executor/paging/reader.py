@@ -124,7 +124,8 @@ class Reader:
             return END  # the service includes the row that it was given, and had no other
         step = self._check_mark(page, find_step(self.paging, page, self.tally))
         if step.mark is not None:
-            self.memory.add(page.rows or [], each=self.paging.auto)
+            is_last = len(self.pages) == self.paging.max_pages
+            self.memory.add(page.rows or [], self.paging.auto, is_last)
         return step
 
     def _check_mark(self, page: Page, step: Step) -> Step:

@@ -8,7 +8,7 @@ from http_tool_adapters.data.conventions import ROW_IDENTIFIERS, squash
 from http_tool_adapters.data.values import dump
 from http_tool_adapters.definition.paging import Tally
 
-_MAX_STORED = 2000
+_MAX_STORED = 1000  # rows, each with up to two digests
 _MAX_MEMBERS = 40
 
 
@@ -29,19 +29,21 @@ class Memory:
         self._numbers = {whole: n for n, whole in enumerate(self._pages, 1)}
         self._rows = dict.fromkeys(tally.row_digests)
         self._last, self._has_twins = tally.last_row, False
+        self._knows_part = tally.largest > _MAX_STORED  # of a page before the bookmark
 
-    def add(self, rows: list[Any], each: bool) -> None:
-        """Remember a page, and if `each`, its rows one by one."""
+    def add(self, rows: list[Any], each: bool, is_last: bool) -> None:
+        """Remember a page, and if `each`, its rows: of a call's last, as many as are stored."""
         self._pages.append(whole := digest(rows))
         self._numbers.setdefault(whole, len(self._pages))
         if each and rows:
+            rows = rows[-_MAX_STORED:] if is_last else rows
             digests = dict.fromkeys(map(digest, rows))
             self._has_twins |= len(digests) < len(rows)
             self._rows |= digests | dict.fromkeys(filter(None, map(_identity, rows)))
             self._last = "" if self._has_twins else digest(rows[-1])
 
     def store(self, tally: Tally) -> Tally:
-        latest = tuple(islice(reversed(self._rows), _MAX_STORED))[::-1]
+        latest = tuple(islice(reversed(self._rows), 2 * _MAX_STORED))[::-1]
         return tally._replace(
             page_digests=tuple(self._pages), row_digests=latest, last_row=self._last
         )
@@ -68,6 +70,7 @@ class Memory:
         is_unique = len(set(identities)) == len(rows)
         namesakes = sum(i in self._rows for i in identities) if is_unique else sum(is_repeat)
         adds_nothing = all(is_repeat) or (all(is_known) and bool(self._last) and may_overlap)
+        adds_nothing |= self._knows_part and (namesakes > 0 or any(is_repeat))
         if rows and (adds_nothing or namesakes == len(rows) > 1):
             return Comparison(rows, is_known=True)
         if any(is_repeat):

@@ -187,6 +187,20 @@ def test_an_empty_second_page_does_not_overrule_the_first(taking, server, argume
     assert "page 1 said that there is more" in taking(argument, paginate=True).call().note
 
 
+def test_an_offset_comes_before_a_marker_that_the_answer_does_not_give(taking, server):
+    pages(server, {"data": rows("a", "b"), "total": 3}, {"data": rows("c"), "total": 3})
+    parameters = {"marker": {"description": "Used when paginating by marker."}}
+    taking("marker", "offset", parameters=parameters, paginate=True).call()
+    assert server.last.query == [("offset", "2")]
+
+
+def test_a_huge_first_page_is_known_again_though_a_row_has_changed(taking, server):
+    many = rows(*range(1500))
+    pages(server, many, [{"id": 0, "seen": True}, *many[1:]], rows(-1), [])
+    model = Model(taking("page"))
+    assert model.read_on(model.call(), 9).body == [*many, {"id": -1}]
+
+
 def test_a_scroll_keeps_its_cursor(taking, server):
     pages(server, *({"data": rows(*ids), "scroll_id": "s"} for ids in [(1,), (2,), (3,), ()]))
     result = taking("scroll_id", paginate=True).call()
