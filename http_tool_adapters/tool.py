@@ -171,9 +171,9 @@ class HttpTool(AgentTool):
     def explore(self, context: Any = None) -> Any:
         """A notebook form made from the schema, with a live preview and a Send button."""
         require_extra("notebook", "anywidget")
-        from http_tool_adapters.notebook.widgets import tool_explorer
+        from http_tool_adapters.notebook.widgets import explore_tool
 
-        return tool_explorer(self, context)
+        return explore_tool(self, context)
 
     def replace(self, **options: Unpack[Options]) -> Self:
         """A copy with these options changed. None restores a default; `fixed` merges by name."""

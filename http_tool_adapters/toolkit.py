@@ -18,7 +18,7 @@ from http_tool_adapters.effects import drive
 from http_tool_adapters.errors import DefinitionError, require_extra
 from http_tool_adapters.executor.fetch import download
 from http_tool_adapters.executor.http_executor import engine_of
-from http_tool_adapters.notebook.toolkit_card import Matches, toolkit_html
+from http_tool_adapters.notebook.tool_list import Matches, render_toolkit
 from http_tool_adapters.response.result import HttpResult
 from http_tool_adapters.search.embeddings import Embedder, Embeddings
 from http_tool_adapters.search.entry import Entry, entry_of
@@ -322,9 +322,9 @@ class HttpToolkit(Generic[T]):
     def explore(self, context: Any = None) -> Any:
         """A notebook widget to search and filter the tools, and to try one in its form."""
         require_extra("notebook", "anywidget")
-        from http_tool_adapters.notebook.widgets import toolkit_explorer
+        from http_tool_adapters.notebook.widgets import explore_toolkit
 
-        return toolkit_explorer(list(self), self.search, context)
+        return explore_toolkit(list(self), self.search, context)
 
     def searchable(self) -> "HttpToolkit[AgentTool]":
         """`find_operations`, `describe_operation` and `call_operation`, standing for all tools."""
@@ -403,7 +403,7 @@ class HttpToolkit(Generic[T]):
         return f"<HttpToolkit of {len(self)}: {names}>"
 
     def _repr_html_(self) -> str:
-        return toolkit_html(list(self), self.skipped)
+        return render_toolkit(list(self), self.skipped)
 
 
 class AgentToolkit(HttpToolkit[AgentTool]):

@@ -82,6 +82,6 @@ class AgentTool(ABC):
         return HttpFunctionTool(self, context)
 
     def _repr_html_(self) -> str:
-        from http_tool_adapters.notebook.tool_card import tool_html
+        from http_tool_adapters.notebook.tool_card import render_tool
 
-        return tool_html(self)
+        return render_tool(self)

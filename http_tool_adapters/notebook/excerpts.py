@@ -13,32 +13,32 @@ _MAX_COLUMNS = 20
 _CELL_LENGTH = 60
 
 
-def text_block(value: Any, advice: str, room: int = _ROOM_FOR_TEXT) -> markup.Html:
+def render_text(value: Any, advice: str, room: int = _ROOM_FOR_TEXT) -> markup.Html:
     """Text as it is, and anything else as indented JSON. `advice` says where the rest is."""
     text = value if isinstance(value, str) else _start_of_json(value, room, "\n")
-    shown = markup.start_of(text, room)
+    shown = markup.cut_to_fit(text, room)
     if len(shown) == len(text):
         return markup.block(text)
     cut = f"Cut after {len(shown):,} characters. {advice}"
-    return markup.joined(markup.block(shown + "…"), markup.paragraph(markup.aside(cut)))
+    return markup.join(markup.block(shown + "…"), markup.paragraph(markup.aside(cut)))
 
 
 def has_rows(value: Any) -> bool:
     return isinstance(value, list) and any(type(v) is dict and v for v in value[:ROWS_PER_PAGE])
 
 
-def rows_table(items: list[Any], start: int) -> tuple[markup.Html, int]:
+def render_table(items: list[Any], start: int) -> tuple[markup.Html, int]:
     """A page of a list of objects, and the number of its rows."""
     page = items[start : start + ROWS_PER_PAGE]
     names = list(dict.fromkeys(chain.from_iterable(row for row in page if type(row) is dict)))
     columns = names[:_MAX_COLUMNS]
     pending = (markup.row([str(n), *_cells(row, columns)]) for n, row in enumerate(page, start))
-    rows = list(markup.within(pending, _ROOM_FOR_ROWS))
+    rows = list(markup.take_within(pending, _ROOM_FOR_ROWS))
     header = ["#", *(clip(str(name), _CELL_LENGTH) for name in columns)]
     table = markup.table(header, rows)
     if len(names) > len(columns):
         cut = markup.aside(f"The first {len(columns)} of {len(names):,} fields.")
-        table = markup.joined(table, markup.paragraph(cut))
+        table = markup.join(table, markup.paragraph(cut))
     return table, len(rows)
 
 

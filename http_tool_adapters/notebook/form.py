@@ -9,8 +9,8 @@ import httpx
 from http_tool_adapters.agent.agent_tool import AgentTool
 from http_tool_adapters.errors import HttpToolError
 from http_tool_adapters.notebook import markup
-from http_tool_adapters.notebook.fields import Entry, describe_fields, read_entries
-from http_tool_adapters.notebook.tool_card import arguments_of, message_text, tool_heading
+from http_tool_adapters.notebook.form_fields import Entry, describe_fields, read_entries
+from http_tool_adapters.notebook.tool_card import arguments_of, render_heading, write_message
 from http_tool_adapters.response.result import HttpResult
 
 _FILE_STAND_IN = b"(the file's content)"
@@ -25,7 +25,7 @@ class Form(NamedTuple):
     def describe(self) -> dict[str, Any]:
         return {
             "name": self.tool.name,
-            "heading": markup.plain(tool_heading(self.tool)),
+            "heading": markup.plain(render_heading(self.tool)),
             "safe": self.tool.safe,
             "fields": describe_fields(arguments_of(self.tool)),
         }
@@ -35,18 +35,18 @@ class Form(NamedTuple):
         try:
             arguments = self._arguments(entries, [_FILE_STAND_IN] * files)
             if preview := getattr(self.tool, "preview", None):
-                return {"text": _request_text(preview(arguments))}
+                return {"text": _write_request(preview(arguments))}
         except HttpToolError as error:
             return {"error": str(error)}
         text = json.dumps(arguments, indent=2, ensure_ascii=False)
-        return {"text": message_text(self.tool.name, [], text)}
+        return {"text": write_message(self.tool.name, [], text)}
 
     def send(self, entries: Entry, contents: Sequence[bytes]) -> HttpResult:
         return self.tool.call(self._arguments(entries, contents), self.context)
 
     def stopped_html(self) -> str:
         advice = "The write may have arrived; check before you send it again."
-        return failure_html(
+        return render_failure(
             "Stopped", f"The kernel was interrupted. {'' if self.tool.safe else advice}".strip()
         )
 
@@ -54,11 +54,11 @@ class Form(NamedTuple):
         return read_entries(arguments_of(self.tool), entries, contents)
 
 
-def failure_html(label: str, message: str) -> str:
+def render_failure(label: str, message: str) -> str:
     return markup.plain(markup.badge(label, good=False), markup.paragraph(message))
 
 
-def _request_text(request: httpx.Request) -> str:
+def _write_request(request: httpx.Request) -> str:
     headers = [f"{name.decode()}: {value.decode()}" for name, value in request.headers.raw]
     body = request.content.decode(errors="replace")
-    return message_text(f"{request.method} {request.url}", headers, body)
+    return write_message(f"{request.method} {request.url}", headers, body)

@@ -1,4 +1,4 @@
-"""An answer that is an image, as one."""
+"""Shows an answer that is an image."""
 
 import base64
 import io
@@ -15,18 +15,18 @@ _REDUCED_SIZE = (640, 420)
 _MAX_PIXELS = 50_000_000
 
 
-def image_html(result: HttpResult, is_saved: bool) -> markup.Html:
-    """Nothing if it is no image. One that the notebook will save is reduced to fit."""
+def render_image(result: HttpResult, is_saved: bool) -> markup.Html:
+    """Render an image, reduced if the notebook will save it. Other answers give nothing."""
     media = media_type(result.headers.get("content-type", ""))
     data = result.body.encode() if _is_svg(media, result.body) else result.body
     if not (_SHOWN.fullmatch(media) and data and isinstance(data, bytes)):
         return markup.Html()
     if not is_saved or len(data) <= _MAX_SAVED:
         return _image(media, data)
-    reduced = _reduced(data)
+    reduced = _reduce(data)
     fact = "Reduced" if reduced else "Too large to save in the notebook"
     remark = markup.paragraph(markup.aside(f"{fact}; .explore() shows the image in full."))
-    return markup.joined(_image("image/jpeg", reduced) if reduced else "", remark)
+    return markup.join(_image("image/jpeg", reduced) if reduced else "", remark)
 
 
 def _is_svg(media: str, body: object) -> bool:
@@ -37,7 +37,7 @@ def _image(media: str, data: bytes) -> markup.Html:
     return markup.image(media, base64.b64encode(data).decode())
 
 
-def _reduced(data: bytes) -> bytes | None:
+def _reduce(data: bytes) -> bytes | None:
     try:
         from PIL import Image
     except ImportError:

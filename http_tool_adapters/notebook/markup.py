@@ -24,22 +24,22 @@ class Html(str):
     __slots__ = ()
 
 
-def joined(*children: str) -> Html:
+def join(*children: str) -> Html:
     return Html("".join(c if isinstance(c, Html) else escape(c, quote=False) for c in children))
 
 
 def _tag(name: str, style: str, *children: str, attributes: str = "") -> Html:
     attributes += f" style='{style}'" if style else ""
-    return Html(f"<{name}{attributes}>{joined(*children)}</{name}>")
+    return Html(f"<{name}{attributes}>{join(*children)}</{name}>")
 
 
 def saved_size(text: str) -> int:
-    """The bytes that it adds to a notebook file."""
-    return len(to_json(joined(text))) + _BYTES_PER_LINE * text.count("\n")
+    """Count the bytes that a text adds to a notebook file."""
+    return len(to_json(join(text))) + _BYTES_PER_LINE * text.count("\n")
 
 
-def within(pieces: Iterable[Html], room: int) -> Iterator[Html]:
-    """The first pieces, up to so many bytes of a notebook file."""
+def take_within(pieces: Iterable[Html], room: int) -> Iterator[Html]:
+    """Yield the first pieces, up to `room` bytes of a notebook file."""
     for piece in pieces:
         room -= saved_size(piece)
         if room < 0:
@@ -47,15 +47,15 @@ def within(pieces: Iterable[Html], room: int) -> Iterator[Html]:
         yield piece
 
 
-def start_of(text: str, room: int) -> str:
-    """The start of a text, up to so many bytes of a notebook file."""
+def cut_to_fit(text: str, room: int) -> str:
+    """Return the start of a text, up to `room` bytes of a notebook file."""
     text = text[:room]
     while saved_size(text) > room:
         text = text[: len(text) * 4 // 5]
     return text
 
 
-def counted(number: int, unit: str) -> str:
+def count(number: int, unit: str) -> str:
     return f"{number:,} {unit}" if number == 1 else f"{number:,} {unit}s"
 
 
@@ -77,7 +77,7 @@ def card(*children: str) -> Html:
 def heading(*children: str) -> Html:
     style = "display:flex;flex-wrap:wrap;gap:4px 10px;align-items:baseline;overflow-wrap:anywhere"
     # The spaces part them where a viewer strips the gap.
-    return _tag("div", style, *(joined(child, " ") for child in children))
+    return _tag("div", style, *(join(child, " ") for child in children))
 
 
 def title(text: str) -> Html:
@@ -108,7 +108,7 @@ def code(text: str) -> Html:
 
 
 def path(text: str) -> Html:
-    """One click selects it for copying or, where there is a kernel, opens it."""
+    """Mark a path, which a click selects in a card and opens in a widget."""
     return _tag("b", "user-select:all", text, attributes=" data-path")
 
 
@@ -130,7 +130,7 @@ def image(media: str, encoded: str) -> Html:
 
 def fold(summary: str, *children: str, is_open: bool = False) -> Html:
     style = "flex:1 1 280px;min-width:0;margin-top:6px"
-    return _details(style, summary, joined(*children), is_open)
+    return _details(style, summary, join(*children), is_open)
 
 
 def _details(style: str, summary: str, inside: Html, is_open: bool) -> Html:

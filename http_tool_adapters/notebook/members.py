@@ -1,4 +1,4 @@
-"""An argument or one of its members, read from its schema in the terms that people use."""
+"""Reads an argument's schema for cards and forms: its types, members, choices and limits."""
 
 from typing import Any, NamedTuple
 
@@ -23,7 +23,7 @@ _MAX_TEXT = 300
 
 
 class Member(NamedTuple):
-    """A name and its schema."""
+    """An argument, or a member of one."""
 
     name: str
     schema: Schema
@@ -31,7 +31,7 @@ class Member(NamedTuple):
 
     @property
     def types(self) -> list[str]:
-        """What it may be; nothing where it may be anything."""
+        """The JSON types that it allows. The list is empty if it allows any."""
         if "type" in self.schema:
             return types_of(self.schema)
         of_branches = [branch.types for branch in self.branches]
@@ -44,7 +44,7 @@ class Member(NamedTuple):
 
     @property
     def filled(self) -> "Member":
-        """Where it is one thing or null, that thing."""
+        """The member without its null branch, if that leaves a single branch."""
         others = [branch for branch in self.branches if branch.types != ["null"]]
         if len(others) != 1:
             return self
@@ -107,7 +107,7 @@ class Member(NamedTuple):
 
 
 def _as_object(schema: Any) -> Schema:
-    """A schema may also be true or false."""
+    """Treat the schemas `true` and `false` as empty ones."""
     return schema if isinstance(schema, dict) else {}
 
 

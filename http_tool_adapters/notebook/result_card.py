@@ -4,11 +4,10 @@ import httpx
 
 from http_tool_adapters.data.values import clip, value_at
 from http_tool_adapters.notebook import markup
-from http_tool_adapters.notebook.excerpts import has_rows, rows_table, text_block
-from http_tool_adapters.notebook.images import image_html
-from http_tool_adapters.notebook.options import options_block, takes_options
-from http_tool_adapters.notebook.outline import Place, outline
-from http_tool_adapters.notebook.outline_tree import outline_tree
+from http_tool_adapters.notebook.body_outline import Place, find_places, render_outline
+from http_tool_adapters.notebook.excerpts import has_rows, render_table, render_text
+from http_tool_adapters.notebook.images import render_image
+from http_tool_adapters.notebook.pasted_options import render_options, takes_options
 from http_tool_adapters.response.main_list import find_main_list
 from http_tool_adapters.response.places import path_text
 from http_tool_adapters.response.result import HttpResult, readable_body
@@ -17,14 +16,14 @@ _REST = ".explore() pages through all of it, and .body holds it."
 _MAX_FIELDS_TO_PASTE = 30
 
 
-def result_html(result: HttpResult) -> str:
+def render_result(result: HttpResult) -> str:
     body, places = readable_body(result), places_of(result)
-    image = image_html(result, is_saved=True)
+    image = render_image(result, is_saved=True)
     if isinstance(result.body, str):
-        size = markup.counted(len(body), "character")
+        size = markup.count(len(body), "character")
     else:
         size = markup.byte_size(places[0].size) if places else ""
-    whole = markup.fold(f"Body ({size})", text_block(body, _REST)) if size and not image else ""
+    whole = markup.fold(f"Body ({size})", render_text(body, _REST)) if size and not image else ""
     main = main_place(places)
     return markup.card(
         overview(result, places, image),
@@ -35,7 +34,7 @@ def result_html(result: HttpResult) -> str:
 
 
 def places_of(result: HttpResult) -> list[Place]:
-    return outline([readable_body(result)]) if isinstance(result.body, dict | list) else []
+    return find_places([readable_body(result)]) if isinstance(result.body, dict | list) else []
 
 
 def main_place(places: list[Place]) -> Place | None:
@@ -50,7 +49,7 @@ def overview(result: HttpResult, places: list[Place], image: markup.Html) -> mar
     """The status, and the outline or the image beside what the model reads."""
     for_model = result.for_model()
     status = f"{result.status} {httpx.codes.get_reason_phrase(result.status)}"
-    return markup.joined(
+    return markup.join(
         markup.heading(
             markup.badge(status, good=result.ok),
             markup.code(clip(result.url, 500)),
@@ -58,11 +57,11 @@ def overview(result: HttpResult, places: list[Place], image: markup.Html) -> mar
         ),
         markup.paragraph(clip(result.note or "", 2000)),
         markup.columns(
-            markup.fold("Outline", outline_tree(places), is_open=True) if places else "",
+            markup.fold("Outline", render_outline(places), is_open=True) if places else "",
             markup.fold("Image", image, is_open=True) if image else "",
             markup.fold(
-                f"What the model reads ({markup.counted(len(for_model), 'character')})",
-                text_block(for_model, ".for_model() gives all of it."),
+                f"What the model reads ({markup.count(len(for_model), 'character')})",
+                render_text(for_model, ".for_model() gives all of it."),
                 is_open=True,
             ),
         ),
@@ -71,16 +70,16 @@ def overview(result: HttpResult, places: list[Place], image: markup.Html) -> mar
 
 def _table_fold(place: Place) -> markup.Html:
     [items] = place.values
-    table, shown = rows_table(items, 0)
+    table, shown = render_table(items, 0)
     cut = f"The first {shown:,} rows. {_REST}" if shown < len(items) else ""
-    label = f"Table of {place.path} ({markup.counted(len(items), 'row')})"
+    label = f"Table of {place.path} ({markup.count(len(items), 'row')})"
     return markup.fold(label, table, markup.aside(cut), is_open=True)
 
 
 def _options_fold(result: HttpResult, place: Place) -> markup.Html:
     holder = place.inner[0] if place.inner and place.inner[0].key is None else place
     fields = [path_text([inner.key]) for inner in holder.inner if inner.key]
-    options = options_block(result, place.path, fields[:_MAX_FIELDS_TO_PASTE])
+    options = render_options(result, place.path, fields[:_MAX_FIELDS_TO_PASTE])
     advice = "Take out the fields that the model does not need. Any path of the outline works too."
     if len(fields) > _MAX_FIELDS_TO_PASTE:
         advice = f"These are the first {_MAX_FIELDS_TO_PASTE} fields. {advice}"

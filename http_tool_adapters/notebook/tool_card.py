@@ -1,4 +1,4 @@
-"""How a tool looks in a notebook."""
+"""Renders a tool's card."""
 
 import json
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ _ROOM = 150_000
 
 
 def definition_of(tool: AgentTool) -> Definition | None:
-    """None for a tool that is not an endpoint."""
+    """Return a tool's definition, or None if it is not an endpoint."""
     return getattr(tool, "_definition", None)
 
 
@@ -27,24 +27,24 @@ def method_of(tool: AgentTool) -> str:
 
 
 def arguments_of(tool: AgentTool) -> list[Member]:
-    """As declared, since a strict or portable `schema` says less. Every tool has a signature."""
+    """Return the arguments as declared, since a strict or portable `schema` says less."""
     signature: Signature = attrgetter("signature")(definition_of(tool) or tool)
     return [Member(p.name, p.schema, p.required) for p in signature.parameters.values()]
 
 
-def tool_html(tool: AgentTool) -> str:
+def render_tool(tool: AgentTool) -> str:
     definition = definition_of(tool)
-    template = definition and markup.block(_template_text(definition))
+    template = definition and markup.block(_write_template(definition))
     return markup.card(
-        tool_heading(tool),
-        _arguments_table(arguments_of(tool)),
+        render_heading(tool),
+        _render_arguments(arguments_of(tool)),
         markup.fold("Request template", template, is_open=True) if template else "",
     )
 
 
-def tool_heading(tool: AgentTool) -> markup.Html:
+def render_heading(tool: AgentTool) -> markup.Html:
     label = method_of(tool) if tool.safe else f"{method_of(tool)} · write".lstrip(" ·")
-    return markup.joined(
+    return markup.join(
         markup.heading(
             markup.title(tool.name),
             markup.badge(label, good=tool.safe) if label else "",
@@ -54,14 +54,14 @@ def tool_heading(tool: AgentTool) -> markup.Html:
     )
 
 
-def _arguments_table(arguments: list[Member]) -> markup.Html:
+def _render_arguments(arguments: list[Member]) -> markup.Html:
     if not arguments:
         return markup.aside("No arguments")
     pending = (row for argument in arguments for row in _rows(argument, argument.name))
     # The mark after the last row is reached only if they all fit.
-    rows = list(markup.within(chain(pending, [markup.Html()]), _ROOM))
+    rows = list(markup.take_within(chain(pending, [markup.Html()]), _ROOM))
     is_cut = rows[-1:] != [""]
-    return markup.joined(
+    return markup.join(
         markup.table(("Argument", "Type", "Use", "Description"), rows),
         markup.aside("Cut here; .schema has the rest.") if is_cut else "",
     )
@@ -83,7 +83,7 @@ def _inner_rows(member: Member, name: str) -> Iterator[markup.Html]:
         yield from _inner_rows(branch, f"{name} (form {number})")
 
 
-def _template_text(definition: Definition) -> str:
+def _write_template(definition: Definition) -> str:
     options = mask_literals(dict(definition.redacted_options), definition.literals)
     lines = [f"  ?{name}={as_text(value)}" for name, value in options.get("query", {}).items()]
     lines += [f"{name}: {as_text(value)}" for name, value in options.get("headers", {}).items()]
@@ -97,8 +97,8 @@ def _template_text(definition: Definition) -> str:
         lines.append(f"fixed: {', '.join(fixed)}")
     body = options.get("body", "")
     text = body if isinstance(body, str) else json.dumps(body, indent=2, ensure_ascii=False)
-    return message_text(f"{definition.method} {options['url']}", lines, text)
+    return write_message(f"{definition.method} {options['url']}", lines, text)
 
 
-def message_text(start: str, headers: list[str], body: str) -> str:
+def write_message(start: str, headers: list[str], body: str) -> str:
     return clip("\n".join([start, *headers, "", body]).rstrip(), _MAX_TEXT)

@@ -11,17 +11,16 @@ import anywidget
 import traitlets
 
 from http_tool_adapters.agent.agent_tool import AgentTool
-from http_tool_adapters.notebook import browsing
-from http_tool_adapters.notebook.browsing import Reply
-from http_tool_adapters.notebook.catalogue import Catalogue, Search
-from http_tool_adapters.notebook.form import Form, failure_html
-from http_tool_adapters.notebook.options import options_block
-from http_tool_adapters.notebook.tool_card import tool_html
-from http_tool_adapters.notebook.toolkit_card import toolkit_html
+from http_tool_adapters.notebook import result_browser
+from http_tool_adapters.notebook.form import Form, render_failure
+from http_tool_adapters.notebook.pasted_options import render_options
+from http_tool_adapters.notebook.result_browser import Reply
+from http_tool_adapters.notebook.tool_card import render_tool
+from http_tool_adapters.notebook.tool_list import Search, ToolList, render_toolkit
 from http_tool_adapters.response.result import HttpResult
 
 # A widget is one module with no address, so it cannot import: the scripts are joined in order.
-_SCRIPTS = ("dom", "kernel", "fields", "result", "form", "catalogue", "main")
+_SCRIPTS = ("dom", "kernel", "fields", "result", "form", "tool_list", "main")
 _BROWSER = files(__package__) / "browser"
 
 
@@ -37,7 +36,7 @@ class Explorer(anywidget.AnyWidget):
         opening: Reply,
         card: Callable[[], str],
         forms: Sequence[Form] = (),
-        catalogue: Catalogue | None = None,
+        catalogue: ToolList | None = None,
         result: HttpResult | None = None,
     ) -> None:
         super().__init__(_opening=opening, layout={"width": "100%", "min_width": "0"})
@@ -72,9 +71,9 @@ class Explorer(anywidget.AnyWidget):
         except KeyboardInterrupt:
             return {"html": form.stopped_html()}
         except Exception as error:
-            return {"html": failure_html(type(error).__name__, str(error))}
+            return {"html": render_failure(type(error).__name__, str(error))}
         self.result, self._result_id = result, request["id"]
-        return browsing.opening(result) | {"resultId": request["id"]}
+        return result_browser.opening(result) | {"resultId": request["id"]}
 
     def _look_up(self, ask: str, given: dict[str, Any]) -> Reply:
         if ask == "find" and self._catalogue:
@@ -86,22 +85,22 @@ class Explorer(anywidget.AnyWidget):
         if self.result is None or given.get("resultId", "") != self._result_id:
             return {"error": "Another view of this form has a newer result; send again."}
         if ask == "result":
-            return browsing.opening(self.result)
+            return result_browser.opening(self.result)
         if ask == "options":
-            return {"html": options_block(self.result, given["path"], given["fields"])}
-        return browsing.page(self.result, given["path"], given["start"])
+            return {"html": render_options(self.result, given["path"], given["fields"])}
+        return result_browser.page(self.result, given["path"], given["start"])
 
 
-def tool_explorer(tool: AgentTool, context: Any) -> Explorer:
+def explore_tool(tool: AgentTool, context: Any) -> Explorer:
     form = Form(tool, context)
-    return Explorer({"form": form.describe()}, lambda: tool_html(tool), [form])
+    return Explorer({"form": form.describe()}, lambda: render_tool(tool), [form])
 
 
-def toolkit_explorer(tools: Sequence[AgentTool], search: Search, context: Any) -> Explorer:
-    catalogue, forms = Catalogue(tools, search), [Form(tool, context) for tool in tools]
+def explore_toolkit(tools: Sequence[AgentTool], search: Search, context: Any) -> Explorer:
+    catalogue, forms = ToolList(tools, search), [Form(tool, context) for tool in tools]
     opening = {"catalogue": catalogue.describe()}
-    return Explorer(opening, lambda: toolkit_html(tools, {}, room=100_000), forms, catalogue)
+    return Explorer(opening, lambda: render_toolkit(tools, {}, room=100_000), forms, catalogue)
 
 
-def result_explorer(result: HttpResult) -> Explorer:
+def explore_result(result: HttpResult) -> Explorer:
     return Explorer({}, result._repr_html_, result=result)

@@ -58,14 +58,14 @@ class HttpResult:
     def explore(self) -> Any:
         """A notebook widget that pages through any place of the body."""
         require_extra("notebook", "anywidget")
-        from http_tool_adapters.notebook.widgets import result_explorer
+        from http_tool_adapters.notebook.widgets import explore_result
 
-        return result_explorer(self)
+        return explore_result(self)
 
     def _repr_html_(self) -> str:
-        from http_tool_adapters.notebook.result_card import result_html
+        from http_tool_adapters.notebook.result_card import render_result
 
-        return result_html(self)
+        return render_result(self)
 
 
 _BRIEF = reprlib.Repr()

@@ -7,9 +7,9 @@ from http_tool_adapters.data.paths.json_path import NothingFoundError, parse_pat
 from http_tool_adapters.data.values import clip
 from http_tool_adapters.errors import HttpToolError
 from http_tool_adapters.notebook import markup
-from http_tool_adapters.notebook.excerpts import ROWS_PER_PAGE, has_rows, rows_table, text_block
-from http_tool_adapters.notebook.images import image_html
-from http_tool_adapters.notebook.options import options_block, takes_options
+from http_tool_adapters.notebook.excerpts import ROWS_PER_PAGE, has_rows, render_table, render_text
+from http_tool_adapters.notebook.images import render_image
+from http_tool_adapters.notebook.pasted_options import render_options, takes_options
 from http_tool_adapters.notebook.result_card import main_place, overview, places_of
 from http_tool_adapters.response.places import names_in, nearest, path_text
 from http_tool_adapters.response.result import HttpResult, readable_body
@@ -24,7 +24,7 @@ _MAX_FIELDS = 100
 
 def opening(result: HttpResult) -> Reply:
     """The overview, and the first page of the place that most likely matters."""
-    places, image = places_of(result), image_html(result, is_saved=False)
+    places, image = places_of(result), render_image(result, is_saved=False)
     main = main_place(places)
     has_pages = not image and not isinstance(result.body, bytes) and result.body != ""
     return {
@@ -53,7 +53,7 @@ def page(result: HttpResult, path: str, start: int) -> Reply:
         else "",
         "next": start + count if start + count < total else None,
         "fields": _field_names(value) if takes_options(result) else [],
-        "options": options_block(result, path, ()) if takes_options(result) else "",
+        "options": render_options(result, path, ()) if takes_options(result) else "",
     }
 
 
@@ -70,12 +70,12 @@ def _part(value: Any, start: int) -> tuple[markup.Html, str, int]:
     items = value[start : start + ROWS_PER_PAGE]
     if not has_rows(items):
         return _json(items), "Items", len(items)
-    table, count = rows_table(value, start)
-    return markup.joined(table, markup.fold("As JSON", _json(items[:count]))), "Rows", count
+    table, count = render_table(value, start)
+    return markup.join(table, markup.fold("As JSON", _json(items[:count]))), "Rows", count
 
 
 def _json(value: Any) -> markup.Html:
-    return text_block(value, "Open a path inside it for the rest.", _ROOM)
+    return render_text(value, "Open a path inside it for the rest.", _ROOM)
 
 
 def _field_names(value: Any) -> list[str]:

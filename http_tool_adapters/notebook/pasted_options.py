@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from http_tool_adapters.data.placeholders import PLACEHOLDER
 from http_tool_adapters.data.values import dump
 from http_tool_adapters.notebook import markup
-from http_tool_adapters.notebook.outline import extended
+from http_tool_adapters.notebook.body_outline import extend_path
 from http_tool_adapters.response.result import HttpResult
 
 
@@ -15,7 +15,7 @@ def takes_options(result: HttpResult) -> bool:
     return result.ok and type(result) is HttpResult and bool(result.url)
 
 
-def options_block(result: HttpResult, path: str, fields: Sequence[str]) -> markup.Html:
+def render_options(result: HttpResult, path: str, fields: Sequence[str]) -> markup.Html:
     # Once pasted, a name of the service's such as ${env:KEY} would be a placeholder.
     if re.search(PLACEHOLDER, path):
         return markup.paragraph(markup.aside("Options cannot hold a name that is like ${this}."))
@@ -38,5 +38,5 @@ def _from_whole_body(result: HttpResult, path: str) -> str | None:
             if not steps.startswith("[*]"):
                 return None
             steps = steps.removeprefix("[*]")
-        path = extended(earlier.source.strip(), steps)
+        path = extend_path(earlier.source.strip(), steps)
     return path
