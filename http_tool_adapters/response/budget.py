@@ -12,6 +12,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from http_tool_adapters.data.values import clip, dump
+from http_tool_adapters.definition.shaping import FieldTree
 from http_tool_adapters.response.answer import Pick
 from http_tool_adapters.response.numbers import dump_exactly
 
@@ -209,6 +210,10 @@ class ViewSettings(NamedTuple):
     headers: tuple[str, ...] = ()
     offers_select: bool = False  # never after a write, which a second call would repeat
     picked_by: tuple[Pick, ...] = ()  # as in the answer
+    # A notebook needs these to read a text as data, and to offer options that replace the tool's.
+    format: str = ""  # as in the answer
+    path: str = ""  # the tool's response_path
+    fields: FieldTree | None = None  # its response_fields
 
 
 def model_text(

@@ -88,7 +88,15 @@ def readable_body(result: HttpResult) -> Any:
 def as_result(answer: Answer, shaping: Shaping, safe: bool) -> HttpResult:
     body, notes = with_plain_floats(answer.body) if answer.has_odd_numbers else (answer.body, [])
     note = "; ".join([*answer.notes, *notes]) or None
-    view = ViewSettings(shaping.budget, shaping.headers, shaping.select and safe, answer.picked_by)
+    view = ViewSettings(
+        shaping.budget,
+        shaping.headers,
+        shaping.select and safe,
+        answer.picked_by,
+        answer.format,
+        shaping.path.source if shaping.path else "",
+        shaping.fields,
+    )
     exact = None if body is answer.body else answer.body
     return HttpResult(
         answer.status,
