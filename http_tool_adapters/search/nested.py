@@ -101,7 +101,10 @@ class NestedIndex:
     def match(self, query: Query, worths: Sequence[float]) -> dict[int, list[NestedMatch]]:
         """Each tool's best fields. `worths` has what each word of the query can score at most."""
         # A verb such as "list" is in most descriptions, so it counts only in a tool's own name.
-        is_verb = [word not in query.subjects and not SELF & word.keys() for word in query.words]
+        is_verb = [
+            (word not in query.subjects or index >= len(query.said)) and not SELF & word.keys()
+            for index, word in enumerate(query.words)
+        ]
         asked = [
             {} if v else self._with_longer(w) for w, v in zip(query.words, is_verb, strict=True)
         ]

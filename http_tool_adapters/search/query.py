@@ -39,7 +39,7 @@ class Query(NamedTuple):
     methods: frozenset[str]
     wants_one: bool | None  # whether it reads one thing or a list, if it tells
     has_name: bool
-    said: list[str]  # as they were spelled, in the order of `words`
+    said: list[str]  # the first of `words` as they were typed; the others are only implied
 
 
 class Vocabulary(NamedTuple):
@@ -87,7 +87,7 @@ def parse_query(text: str, vocabulary: Vocabulary) -> Query:
         methods=frozenset([*methods_of_sentence(said), *later]),
         wants_one=wants_one(clauses[0]),
         has_name=bool(names) or any(map(all, pairwise(unknown))),
-        said=said,
+        said=list(dict.fromkeys(terms(text)))[: len(said)],
     )
 
 

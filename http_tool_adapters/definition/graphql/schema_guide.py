@@ -4,6 +4,7 @@ import weakref
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from graphql import GraphQLField, GraphQLNamedType, GraphQLSchema, is_leaf_type, is_object_type
@@ -35,11 +36,7 @@ class FieldGuide(NamedTuple):
 
     def nested_fields(self) -> Sequence[NestedField]:
         field = self.schema.root_fields(self.kind)[self.name]
-        choices = [
-            c for each in field.args.values() for c in getattr(named_type(each), "values", ())
-        ]
-        arguments = [*field.args, *choices[:_MAX_CHOICES]]
-        own = NestedField((), field.description or "", "", "", arguments, lambda _: "")
+        own = NestedField((), field.description or "", "", "", _argument_words(field), lambda _: "")
         if self.kind != "query" or not self.takes_selection:
             return [own]
         if self.schema not in _nested:
@@ -99,7 +96,7 @@ def _find_nested(schema: GraphQLSchema) -> dict[str, list[NestedField]]:
                     description=step.field.description or "",
                     holder=holder.name,
                     type_name=gives,
-                    arguments=compact_sdl.own_arguments(step.field) if step.field.args else (),
+                    arguments=_argument_words(step.field),
                     usage=partial(compact_sdl.write_usage, schema, down),
                 )
             )
@@ -120,6 +117,15 @@ def _steps_below(
         fields, inside = fields_of(member), (*between, f"... on {member.name}")
         for name in (name for name in _likeliest(fields) if name not in own):
             yield member, compact_sdl.Step(inside, name, fields[name])
+
+
+def _argument_words(field: GraphQLField) -> list[str]:
+    """The names of its arguments, and the choices that they or their members offer."""
+    names = compact_sdl.own_arguments(field) if field.args else []
+    given = [field.args[name] for name in names]
+    given += [member for each in given for member in fields_of(named_type(each)).values()]
+    choices = (choice for each in given for choice in getattr(named_type(each), "values", ()))
+    return [*names, *islice(choices, _MAX_CHOICES)]
 
 
 def _likeliest(fields: Mapping[str, GraphQLField]) -> list[str]:
