@@ -176,20 +176,27 @@ _PERSONS = frozenset({
     "tenant", "workspace", "organization", "org",
 })  # fmt: skip
 # Path segments after which a person is named: GitHub's users and members, Google's people,
-# Reddit's u, RealWorld's profiles, Stripe's customers.
-PEOPLE = frozenset({"users", "members", "people", "u", "profiles", "customers"})
+# Reddit's u, RealWorld's profiles, Stripe's customers, BambooHR's employees, HubSpot's contacts,
+# Open Library's authors, Google Classroom's students, athenahealth's patients, X's username.
+PEOPLE = frozenset({
+    "users", "members", "people", "u", "profiles", "customers", "employees", "contacts", "authors",
+    "students", "patients", "username",
+})  # fmt: skip
 # Words that APIs put where an identifier could stand: Spotify's me, Zendesk's search, count,
-# autocomplete and export, Jira's bulk and picker, GitHub's latest, Rails' new, X's by and lookup.
+# autocomplete and export, Jira's bulk and picker, GitHub's latest, Rails' new, X's by and lookup,
+# GitHub's billing, Elastic's security, Infobip's 2fa.
 API_WORDS = frozenset({
     "me", "self", "current", "my", "search", "count", "autocomplete", "export", "bulk", "picker",
     "latest", "new", "by", "lookup", "all", "list", "query", "queries", "mutations", "login",
     "logout", "profile", "info", "settings", "preferences", "stats", "active", "recent", "online",
+    "billing", "security", "2fa",
 })  # fmt: skip
 # Path segments, other than plurals, after which a thing is named: Reddit's u and user, Slack's
-# team, Bluesky's profile, Google's people, Sentry's organization, Bitbucket's workspace.
+# team, Bluesky's profile, Google's people, Sentry's organization, Bitbucket's workspace, GitHub's
+# repo.
 _HOLDERS = frozenset({
     "u", "user", "team", "profile", "people", "org", "organization", "workspace", "account",
-    "tenant", "customer", "member", "project",
+    "tenant", "customer", "member", "project", "repo",
 })  # fmt: skip
 # Segments after which a number is a version: Jira's /rest/api/3, Mailgun's /rest/1.
 API_ROOTS = frozenset({"api", "rest"})
@@ -201,6 +208,11 @@ def may_be_fractional(key: str) -> bool:
 
 def names_a_person(key: str) -> bool:
     return words(key)[-1] in _PERSONS or words(key)[-2:] == ("user", "name")
+
+
+def holds_owners(segment: str) -> bool:
+    """Whether the path segment after this one is likely to name whose things follow."""
+    return words(segment)[-1].removesuffix("s") in _HOLDERS
 
 
 def holds_things(segment: str) -> bool:

@@ -10,6 +10,7 @@ from http_tool_adapters.data.conventions import (
     API_ROOTS,
     API_WORDS,
     PEOPLE,
+    holds_owners,
     holds_things,
     is_record,
 )
@@ -26,6 +27,7 @@ _SEGMENT = re.compile(
 _WORDS = re.compile(r"[$_.]?[A-Za-z][A-Za-z0-9_.-]{0,60}")
 _VERSION = re.compile(r"[vV]\d{1,2}(?:[._]\d{1,2})*(?:(?:alpha|beta|p)\d*)*")
 _BARE_VERSION = re.compile(r"\d{1,2}(?:\.\d{1,2})?|\d{4}-\d\d(?:-\d\d)?")
+_BY = re.compile(r"by[-_A-Z]")  # as in /users/by-name/ann
 _FILE = re.compile(r"\.(?:png|jpe?g|gif|svg|pdf|txt|zip|docx?|xlsx?|pptx?|md)$", re.I)
 
 
@@ -45,38 +47,43 @@ Path = tuple[Segment, ...]
 
 
 def split_paths(entries: Sequence[Entry], private: Private) -> list[Path]:
-    """Each entry's path. Words that vary between reads of like records are identifiers too."""
+    """Each entry's path. What one call shows to be an identifier is one in the other calls too."""
     paths = [_split_path(entry, private) for entry in entries]
-    alike: dict[tuple[object, ...], list[tuple[list[Segment], int]]] = {}
+    steps = [(_word(holder), each) for path in paths for holder, each in pairwise(path)]
+    known = {(holder, each.value) for holder, each in steps if holder and each.value}
+    # Words that vary between reads of like records are identifiers.
+    alike: dict[tuple[object, ...], set[str]] = {}
     for entry, path in zip(entries, paths, strict=True):
-        if (
-            entry.method != "GET"
-            or not isinstance(entry.answer, dict)
-            or not is_record(entry.answer)
-        ):
-            continue
-        shapes = tuple(segment.shape for segment in path)
-        for index in range(1, len(path)):
-            if holds_things(_word(path[index - 1])) and _word(path[index]) not in API_WORDS:
-                key = entry.origin, frozenset(entry.answer), shapes[:index], shapes[index + 1 :]
-                alike.setdefault(key, []).append((path, index))
-    for places in alike.values():
-        if len({path[index] for path, index in places}) > 1:
-            for path, index in places:
-                if _word(path[index]):
-                    path[index] = _as_identifier(path[index].before)
-    return list(map(tuple, paths))
+        if entry.method == "GET" and isinstance(entry.answer, dict) and is_record(entry.answer):
+            shapes, fields = tuple(segment.shape for segment in path), frozenset(entry.answer)
+            for index, (holder, each) in enumerate(pairwise(path)):
+                if holds_things(_word(holder)) and _word(each) not in API_WORDS:
+                    key = _word(holder), entry.origin, fields, shapes[:index], shapes[index + 2 :]
+                    alike.setdefault(key, set()).add(_word(each))
+    known |= {(str(key[0]), w) for key, seen in alike.items() if len(seen) > 1 for w in seen if w}
+    return [
+        tuple(
+            _as_identifier(each.before) if (_word(holder), _word(each)) in known else each
+            for holder, each in pairwise([Segment(""), *path])
+        )
+        for path in paths
+    ]
 
 
 def _split_path(entry: Entry, private: Private) -> list[Segment]:
     segments = [Segment("")]
-    for written in (entry.url.path or "/").split("/")[1:]:
-        text = unquote(written.partition(";")[0])  # as in ;jsessionid=
+    # What follows a semicolon is a parameter, as in ;jsessionid=
+    texts = [unquote(text.partition(";")[0]) for text in (entry.url.path or "/").split("/")[1:]]
+    for text, following in pairwise([*texts, ""]):
         found = _as_identifier(text)
-        if not found.value or found.value.lower() in API_WORDS:
+        if not found.value or found.value.lower() in API_WORDS or _BY.match(text):
             is_named = False
         else:
-            is_named = bool(found.before) or _is_identifier(found, segments[-1], entry, private)
+            is_named = (
+                bool(found.before)
+                or _is_identifier(found, segments[-1], private)
+                or _stands_for_someone(text, _word(segments[-1]), following, entry)
+            )
         segments.append(found if is_named else Segment(text))
     return segments[1:]
 
@@ -91,7 +98,8 @@ def _as_identifier(text: str) -> Segment:
     return Segment(match["before"] or "", match["core"], match["after"] or "")
 
 
-def _is_identifier(segment: Segment, previous: Segment, entry: Entry, private: Private) -> bool:
+def _is_identifier(segment: Segment, previous: Segment, private: Private) -> bool:
+    """Judges a segment by its looks, and by where else the recording has it."""
     text, holder = segment.value or "", _word(previous)
     follows_root = previous == Segment("") or holder.lower() in API_ROOTS
     if _VERSION.fullmatch(text) or (follows_root and _BARE_VERSION.fullmatch(text)):
@@ -102,19 +110,21 @@ def _is_identifier(segment: Segment, previous: Segment, entry: Entry, private: P
         return True
     has_digits = any(map(str.isdigit, text))
     if holds_things(holder):
-        # Other methods often end in a verb, as POST /users/invite does.
-        is_person = holder.lower() in PEOPLE and (
-            entry.method != "POST" or not unquote(entry.url.path).rstrip("/").endswith(f"/{text}")
-        )
-        return (
-            is_person
-            or has_digits
-            or private.is_value(text)
-            or _FILE.search(text + segment.after) is not None
-        )
+        return has_digits or private.is_value(text) or bool(_FILE.search(text + segment.after))
     # As the second name in /repos/ann/diary, or a tenant's in /acme2/orders.
     follows_person = private.is_person(previous.value or "") and not holds_things(text)
     return private.is_value(text) and (has_digits or follows_person)
+
+
+def _stands_for_someone(text: str, holder: str, following: str, entry: Entry) -> bool:
+    """Judges a plain word by its neighbours, for a name that the recording has nowhere else."""
+    if _VERSION.fullmatch(text) or text.lower() in PEOPLE:
+        return False
+    if holder.lower() in PEOPLE or _BY.match(holder):
+        # A POST often ends in a verb, as /users/invite does; and /users/roles gives a list.
+        is_listing = holds_things(text) and isinstance(entry.answer, list)
+        return bool(following) or not (entry.method == "POST" or is_listing)
+    return holds_owners(holder) and not holds_things(text) and holds_things(following)
 
 
 def name_identifiers(path: Path) -> dict[int, str]:
@@ -138,6 +148,6 @@ def label_path(path: Path) -> str:
 def _name_after(holder: str) -> str:
     if _VERSION.fullmatch(holder) or _BARE_VERSION.fullmatch(holder):
         return "id"
-    noun = re.sub(r"(?<=[^aeiou])ies$", "y", "_".join(words(holder)))
+    noun = re.sub(r"(?<=[^aeiou])ies$", "y", "_".join(words(holder)).removeprefix("by_"))
     noun = re.sub(r"(?<=ss|sh|ch)es$|(?<=x)es$|(?<![su])s$", "", noun)
     return f"{noun}_id" if noun and noun not in API_ROOTS else "id"

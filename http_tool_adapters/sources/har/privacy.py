@@ -15,6 +15,7 @@ from http_tool_adapters.data.conventions import (
     is_identifier,
     names_a_person,
     preference,
+    squash,
 )
 from http_tool_adapters.data.names import words
 from http_tool_adapters.definition.templates.credentials import (
@@ -82,7 +83,7 @@ class Private:
         elif "name" in words(name) and " " in value and value.istitle():
             self._people.add(folded)
         if is_identifier(name) or holds_things(name) or preference(name, LABELS) is not None:
-            self._values.update((folded, folded.replace(" ", "-")))
+            self._values.add(squash(value))  # Ann Lee is also ann-lee and AnnLee
 
     def _add_secret(self, credential: str) -> None:
         for part in secret_parts(credential[: 100 * _MAX_VALUE]):
@@ -121,7 +122,7 @@ class Private:
 
     def is_value(self, text: str) -> bool:
         """Whether the recording has it as what identifies or labels something."""
-        return text.casefold() in self._values
+        return squash(text) in self._values
 
     def drop_data_keys(self, value: Any, depth: int = 4) -> Any:
         """An answer's outline: one item of each list, and only those keys that are names."""

@@ -96,11 +96,36 @@ def test_calls_of_one_shape_are_one_tool(load, server):
         ("/orders/7/diary", "/orders/{order_id}/diary"),
         ("/download/annlee-cv", "/download/{download_id}"),
         ("/users/@me/files/scan.pdf", "/users/@me/files/{file_id}.pdf"),
+        ("/user/unheard/orders", "/user/{user_id}/orders"),
+        ("/accounts/unheard/orders", "/accounts/{account_id}/orders"),
+        ("/patients/un.heard", "/patients/{patient_id}"),
+        ("/users/by-login/unheard", "/users/by-login/{login_id}"),
+        ("/users/by/username/unheard", "/users/by/username/{username_id}"),
+        ("/guests/BoChen", "/guests/{guest_id}"),
+        ("/account/billing/invoices", "/account/billing/invoices"),
+        ("/user/avatar", "/user/avatar"),
+        ("/reports/daily/totals", "/reports/daily/totals"),
+        ("/api/2fa/setup", "/api/2fa/setup"),
     ],
 )
 def test_identifiers_in_paths(load, path, label):
-    answer = {"owner": {"login": "AnnLee"}, "name": "diary", "state": "open"}
+    answer = {"owner": {"login": "AnnLee"}, "name": "diary", "state": "open", "title": "Bo Chen"}
     assert labels(load(entry(APP + path, answer=answer))) == [f"GET {label}"]
+
+
+def test_a_name_in_one_call_is_one_in_the_others(load):
+    kit = load(
+        entry(f"{APP}/users/cy", "POST"),
+        entry(f"{APP}/users/cy/orders"),
+        entry(f"{APP}/users/invite", "POST"),
+        entry(f"{APP}/users/roles", answer=[]),
+    )
+    assert labels(kit) == [
+        "POST /users/{user_id}",
+        "GET /users/{user_id}/orders",
+        "POST /users/invite",
+        "GET /users/roles",
+    ]
 
 
 def test_names_that_vary_before_like_answers_are_identifiers(load):
