@@ -1,12 +1,13 @@
 """JSON values: the one form in which options, arguments and answers are handled."""
 
+import json
 import os
 import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from pydantic_core import from_json, to_json
+from pydantic_core import PydanticSerializationError, from_json, to_json
 
 # The limit of pydantic's JSON parser, which the YAML reader shares.
 MAX_DEPTH = 200
@@ -52,7 +53,10 @@ def dump(value: object) -> str:
     """Compact JSON, with no escapes for letters outside ASCII."""
     if type(value) is ExactNumber:
         return value.text
-    return to_json(value, inf_nan_mode="null").decode()
+    try:
+        return to_json(value, inf_nan_mode="null").decode()
+    except PydanticSerializationError:  # half a surrogate pair, which only an escape can hold
+        return json.dumps(value, separators=(",", ":"))
 
 
 def as_text(value: object) -> str:

@@ -1,6 +1,7 @@
 """What a collection's requests become, and what their tools send."""
 
 import json
+import sys
 
 import pytest
 
@@ -289,3 +290,26 @@ def test_a_file_that_cannot_be_used(tmp_path, text, fault):
 def test_files_as_windows_and_postmans_api_give_them(tmp_path, encoding):
     (path := tmp_path / "c.json").write_text(f'{{"collection":\r\n{WHOLE}}}', encoding=encoding)
     assert HttpToolkit.load(path)["t"].url == "http://a.example/"
+
+
+def test_half_a_surrogate_pair_fails_no_other_request(load):
+    half = {"a": "\ud83d"}
+    kit = load(
+        item("Body", "{{base}}/a", "POST", body=raw({"note": {"\ud83d": 1}})),
+        item("Auth", "{{base}}/b", auth={"type": "\ud83d"}),
+        item("Script", "{{base}}/c") | {"event": [{"listen": "prerequest", "script": [half]}]},
+        item("Sound", "{{base}}/d"),
+        own={"unused": half},
+        exclude=["Script"],
+    )
+    assert "Sound" in kit
+    assert b"auth, which is not supported" in kit.skipped["Auth"].encode()
+
+
+def test_without_graphql_core_a_request_works_and_is_not_safe(one, server, monkeypatch):
+    monkeypatch.setitem(sys.modules, "graphql", None)
+    sent = {"query": "query A($n: Int) { b(n: $n) }", "variables": {"n": 2}}
+    with pytest.warns(UserWarning, match="graphql extra"):
+        tool = one(item("A", "{{base}}/g", "POST", body=raw(sent | {"variables": {"n": 1}})))
+    server.answer({"data": {"b": 7}})
+    assert (tool.call({"n": 2}).body, server.last.json, tool.safe) == (7, sent, False)
