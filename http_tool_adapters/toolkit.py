@@ -196,8 +196,8 @@ class HttpToolkit(Generic[T]):
         from http_tool_adapters.sources.graphql.importer import import_graphql
 
         read = partial(import_graphql, schema=schema, operations=operations, max_depth=max_depth)
-        options["selections"] = selections
-        return _import(read, url, options, Choice(include, exclude, read_only), url)
+        given = cast(LoaderOptions, {**options, "selections": selections})
+        return _import(read, url, given, Choice(include, exclude, read_only), url)
 
     @staticmethod
     def from_base_url(

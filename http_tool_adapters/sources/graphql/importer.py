@@ -45,7 +45,8 @@ def import_graphql(
     if operations is None:
         fields = RootFields(given or _introspect(importer), common, limits, importer.reserved)
         return importer.run(fields.operations())
-    named = NamedOperations(operations, given and given.types, common, importer.reserved)
+    types = given.types if given else None
+    named = NamedOperations(operations, types, common, importer.reserved)
     return importer.run(named.operations(), if_empty=f"{operations} holds no operations")
 
 
