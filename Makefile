@@ -70,7 +70,7 @@ notebook-outputs: $(VENV)/has-examples
 bench: $(VENV)/has-bench
 	$(BIN)/python -m benchmarks
 
-# Needs git, and gitea and redis-server on PATH or else micromamba to install them.
+# Needs git. Also gitea, redis-server, weed and meilisearch on PATH, or micromamba to install them.
 tasks: $(VENV)/has-tasks
 	$(BIN)/python -m benchmarks.tasks
 

@@ -1,1 +1,1 @@
-"""Everyday tasks on a real Gitea: `make tasks`."""
+"""Everyday tasks on real servers: `make tasks`."""

@@ -1,37 +1,12 @@
-"""Whether a task was done, by its final answer or by what Gitea now holds."""
-
-import re
-from collections.abc import Callable, Iterable
+"""Whether a task was done, by what Gitea now holds."""
 
 from benchmarks.tasks import data
 from benchmarks.tasks.data import BACKLOG, WEBSITE
 from benchmarks.tasks.gitea import Gitea
 
-Check = Callable[[Gitea, str], bool]
 NEW_TITLE, REPLY, LOGO_COPY = "Contact form rejects long names", "Fixed, thanks!", "static/logo.png"
 STALE = {issue.number for issue in data.ISSUES[BACKLOG] if "stale" in issue.labels}
 CRASHES = {issue.number for issue in data.ISSUES[BACKLOG] if "crash" in issue.title}
-
-
-def says(*facts: object) -> Check:
-    patterns = [rf"(?<!\w){re.escape(str(fact))}(?![^\W_T]|\.\d)" for fact in facts]
-    return lambda _, answer: all(re.search(pattern, answer) for pattern in patterns)
-
-
-def gives_numbers(numbers: Iterable[int]) -> Check:
-    """These and no others."""
-    expected = set(numbers)
-    return lambda _, answer: set(map(int, re.findall(r"\d+", answer))) == expected
-
-
-def gives_pairs(pairs: dict[str, object]) -> Check:
-    """Each name, with its own value as the next number."""
-
-    def check(_: Gitea, answer: str) -> bool:
-        found = {name: re.search(rf"{name}\D+(\d+(\.\d+)*)", answer) for name in pairs}
-        return all(match and match[1] == str(pairs[name]) for name, match in found.items())
-
-    return check
 
 
 def logo_is_copied(gitea: Gitea, _: str) -> bool:

@@ -48,8 +48,8 @@ async def call_each(name, each):
 def compare(trials: Trials) -> None:
     print(f"\nOne script each: for_agent / FastMCP's CodeMode (medians of {_ROUNDS} rounds)")
     print(_ROW.format("task", "calls", "characters", "of the reply", "script's ms", "ratio"))
-    ours = mcp.Client(trials.gitea.toolkit().for_agent(code="write").to_mcp())
-    theirs = fastmcp.Client(_server(trials.gitea))
+    ours = mcp.Client(trials.server.toolkit().for_agent(code="write").to_mcp())
+    theirs = fastmcp.Client(_server(trials.server))
     with through_mcp(ours) as to_ours, through_mcp(theirs) as to_theirs:
         for name, script in SCRIPTS.items():
             contenders = {

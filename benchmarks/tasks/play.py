@@ -1,21 +1,27 @@
-"""Serves the tasks on loopback, for a model outside this process to try."""
+"""Serves a set of tasks on loopback, for a model outside this process to try."""
 
 import json
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+from typing import Any, TextIO
 
 from benchmarks.tasks.conversation import Conversation, through_langchain
-from benchmarks.tasks.gitea import Gitea
-from benchmarks.tasks.wording import TASKS
+from benchmarks.tasks.task import Task
+from benchmarks.tasks.trials import format_report
+
+_FINISHED = "Every task is answered."
 
 
 class Game:
-    """One player's conversations and verdicts. Each public method is a command."""
+    """One player's way through the tasks, in order. Each public method is a player's command."""
 
-    def __init__(self, gitea: Gitea) -> None:
-        self._gitea, self._kit = gitea, gitea.toolkit().for_agent(code="write")
-        self._send = through_langchain(self._kit)
-        self._conversations = {name: Conversation(self._send) for name in TASKS}
+    def __init__(self, server: Any, tasks: dict[str, Task], transcript: TextIO) -> None:
+        self._server, self._tasks, self._transcript = server, tasks, transcript
+        self._kit = server.toolkit().for_agent(code="write")
+        send = through_langchain(self._kit)
+        self._talks = {name: Conversation(send) for name in tasks}
         self._verdicts: dict[str, str] = {}
+        self._record(self.tools(), self.task())
 
     def tools(self) -> str:
         definitions = [
@@ -24,53 +30,58 @@ class Game:
         ]
         return json.dumps(definitions, ensure_ascii=False)
 
-    def list(self) -> str:
-        return "\n".join(f"{name}: {task.wording}" for name, task in TASKS.items())
+    def task(self) -> str:
+        if self._is_over:
+            return _FINISHED
+        wording = self._tasks[self._current_task()].wording
+        return f"Task {len(self._verdicts) + 1} of {len(self._tasks)}: {wording}"
 
-    def call(self, task: str, tool: str, arguments: str) -> str:
-        conversation, given = self._unfinished(task), json.loads(arguments)
+    def call(self, tool: str, arguments: str) -> str:
+        talk, given = self._talks[self._current_task()], json.loads(arguments)
         if tool not in self._kit or not isinstance(given, dict):
             raise ValueError("give a tool that `tools` lists, and its arguments as a JSON object")
-        text = conversation.text(tool, given)
-        print(f"{task}> {tool} {arguments}\n{text}\n", flush=True)
-        return text
+        reply = talk.text(tool, given)
+        self._record(f"> {tool} {arguments}\n< ({len(reply):,} characters) {reply}")
+        return reply
 
-    def done(self, task: str, answer: str) -> str:
-        self._unfinished(task)
-        self._verdicts[task] = "passed" if TASKS[task].check(self._gitea, answer) else "FAILED"
-        print(f"{task}> {self._verdicts[task]}: {answer}\n", flush=True)
-        return self._verdicts[task]
+    def answer(self, text: str) -> str:
+        name = self._current_task()
+        self._verdicts[name] = "right" if self._tasks[name].check(self._server, text) else "WRONG"
+        self._record(f"Answer to {name} ({self._verdicts[name]}): {text}", self.task())
+        if self._is_over:
+            self._record(self.report())
+        return self.task()
 
-    def score(self) -> str:
-        rows = [
-            (name, conversation.calls, conversation.characters, self._verdicts.get(name, "open"))
-            for name, conversation in self._conversations.items()
-        ]
-        _, calls, characters, verdicts = zip(*rows, strict=True)
-        total = ("all", sum(calls), sum(characters), f"{verdicts.count('passed')} passed")
-        header = ("task", "calls", "characters", "")
-        return "\n".join("{:<15}{:>6}{:>12}  {}".format(*row) for row in (header, *rows, total))
+    def report(self) -> str:
+        table = format_report(self._talks, self._verdicts)
+        return f"{table}\nThe tool definitions, not counted above: {len(self.tools()):,} characters"
 
-    def reset(self) -> str:
-        for name, task in TASKS.items():
-            task.undo(self._gitea)
-            self._conversations[name] = Conversation(self._send)
-        self._verdicts.clear()
-        return "Every task is open again"
+    @property
+    def _is_over(self) -> bool:
+        return len(self._verdicts) == len(self._tasks)
 
-    def _unfinished(self, task: str) -> Conversation:
-        if task not in TASKS or task in self._verdicts:
-            left = ", ".join(name for name in TASKS if name not in self._verdicts)
-            raise ValueError(f"{task} is not an open task; those are: {left}")
-        return self._conversations[task]
+    def _current_task(self) -> str:
+        if self._is_over:
+            raise ValueError(_FINISHED)
+        return list(self._tasks)[len(self._verdicts)]
+
+    def _record(self, *paragraphs: str) -> None:
+        print(*paragraphs, sep="\n\n", end="\n\n", file=self._transcript, flush=True)
 
 
-def serve(gitea: Gitea, port: int) -> None:
-    """Until it is stopped. Prints every call and its reply."""
-    game = Game(gitea)
+def serve(server: Any, tasks: dict[str, Task], port: int, transcript: Path) -> None:
+    """Answer a player's commands until the process is stopped."""
+    with transcript.open("a", encoding="utf-8") as file:
+        game = Game(server, tasks, file)
+        with HTTPServer(("127.0.0.1", port), _make_handler(game)) as listener:
+            print(f"Ready: python -m benchmarks.tasks.player {port} --help", flush=True)
+            listener.serve_forever()
+
+
+def _make_handler(game: Game) -> type[BaseHTTPRequestHandler]:
     commands = {
         command.__name__: command
-        for command in (game.tools, game.list, game.call, game.done, game.score, game.reset)
+        for command in (game.tools, game.task, game.call, game.answer, game.report)
     }
 
     class Handler(BaseHTTPRequestHandler):
@@ -89,6 +100,4 @@ def serve(gitea: Gitea, port: int) -> None:
         def log_message(self, *_: object) -> None:
             """The transcript says it all."""
 
-    with HTTPServer(("127.0.0.1", port), Handler) as server:
-        print(f"Ready on port {port}", flush=True)
-        server.serve_forever()
+    return Handler

@@ -21,7 +21,7 @@ _second: dict[str, Send] = {}  # filled in the second process alone
 
 def continue_elsewhere(trials: Trials) -> None:
     print("\nThe first call here, the next in a second process, with answers kept in Redis")
-    gitea, handed_over = trials.gitea, []
+    gitea, handed_over = trials.server, []
     with _running_redis() as redis_url:
         here = _connect(gitea.url, gitea.token, redis_url)
         with ProcessPoolExecutor(

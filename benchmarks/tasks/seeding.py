@@ -2,12 +2,21 @@
 
 import secrets
 from base64 import b64encode
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from benchmarks.tasks import data
-from benchmarks.tasks.gitea import Gitea
+from benchmarks.tasks.gitea import Gitea, running_gitea
 
 
-def seed(gitea: Gitea) -> None:
+@contextmanager
+def seeded_gitea() -> Iterator[Gitea]:
+    with running_gitea() as gitea:
+        _seed(gitea)
+        yield gitea
+
+
+def _seed(gitea: Gitea) -> None:
     for user in data.USERS:
         account = {"username": user, "email": f"{user}@example.com", "must_change_password": False}
         gitea.send("POST", "/admin/users", password=secrets.token_hex(), **account)

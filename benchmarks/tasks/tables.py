@@ -16,7 +16,7 @@ _CHARACTER_LIMIT = 1000
 
 
 def beside_searchable(trials: Trials) -> None:
-    kit = trials.gitea.toolkit()
+    kit = trials.server.toolkit()
     agent = through_langchain(kit.for_agent(code="write"))
     searchable = through_langchain(kit.searchable())
     print(f"\nScripted solutions on {len(kit)} operations: calls / characters read")
@@ -37,7 +37,7 @@ def beside_searchable(trials: Trials) -> None:
 
 
 def over_stdio(trials: Trials) -> None:
-    with through_serve(trials.gitea) as send:
+    with through_serve(trials.server) as send:
         talks = [trials.run(name, "serve", send, with_for_agent.SOLUTIONS[name]) for name in TASKS]
     print(f"\nAll {len(talks)} tasks through `http-tools serve` on stdio: {_cell(talks)}")
 

@@ -6,10 +6,6 @@ from benchmarks.tasks.gitea import Gitea
 from benchmarks.tasks.seeding import replace_file
 
 
-def nothing(_: Gitea) -> None:
-    """For a task that only reads."""
-
-
 def remove_logo(gitea: Gitea) -> None:
     if gitea.file(WEBSITE, checks.LOGO_COPY) is not None:
         address = f"/repos/{WEBSITE}/contents/{checks.LOGO_COPY}"

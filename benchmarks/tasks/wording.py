@@ -1,22 +1,11 @@
-"""The tasks, as a user would ask for them, each with its check."""
+"""The tasks on Gitea, as a user would ask for them, each with its check."""
 
 from collections import Counter
-from collections.abc import Callable
-from typing import NamedTuple
 
 from benchmarks.tasks import checks, data, undoing
-from benchmarks.tasks.checks import gives_numbers, gives_pairs, says
 from benchmarks.tasks.data import BACKLOG, SHOP, WEBSITE
-from benchmarks.tasks.gitea import ME, MY_EMAIL, Gitea
-
-
-class Task(NamedTuple):
-    """What is asked, how to tell that it was done, and how to take it back."""
-
-    wording: str
-    check: checks.Check
-    undo: Callable[[Gitea], None] = undoing.nothing
-
+from benchmarks.tasks.gitea import ME, MY_EMAIL
+from benchmarks.tasks.task import Task, gives_numbers, gives_pairs, says
 
 _OPEN = [issue for issue in data.ISSUES[SHOP] if issue.is_open]
 _BUGS = [issue for issue in _OPEN if "bug" in issue.labels]

@@ -1,5 +1,6 @@
 """Django REST framework with drf-spectacular: the same orders, paged in each of its three ways.
 
+Only those under /orders/ can be changed.
 `python -m tests.support.django_shop PORT DATABASE` runs it.
 """
 
@@ -78,10 +79,17 @@ def _build_shop() -> None:
     class Cursor(pagination.CursorPagination):
         ordering = "id"
 
+    class Orders(viewsets.ModelViewSet):
+        """The orders of the shop's customers."""
+
+        queryset, serializer_class = Order.objects.all(), OrderSerializer
+        pagination_class = Numbered
+
     with connection.schema_editor() as editor:
         editor.create_model(Order)
     Order.objects.bulk_create(Order(**order) for order in ORDERS)
     router = routers.SimpleRouter()
+    router.register("orders", Orders, basename="orders")
     for style, pager in zip(STYLES, (Numbered, Offset, Cursor), strict=True):
         members = {"queryset": Order.objects.all(), "serializer_class": OrderSerializer}
         view = type(style, (viewsets.ReadOnlyModelViewSet,), members | {"pagination_class": pager})
