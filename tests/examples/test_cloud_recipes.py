@@ -1,4 +1,4 @@
-"""The recipes of docs/credentials.md, run against services on loopback."""
+"""The recipes of docs/reference/credentials.md, run against services on loopback."""
 
 import httpx2
 import pytest
@@ -13,7 +13,9 @@ from tests.support.servers import Response
 
 
 def recipe(name):
-    [source] = [b for b in blocks(ROOT / "docs/credentials.md", "python") if f"def {name}(" in b]
+    [source] = [
+        b for b in blocks(ROOT / "docs/reference/credentials.md", "python") if f"def {name}(" in b
+    ]
     names = {}
     exec(source, names)
     return names[name]

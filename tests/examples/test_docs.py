@@ -19,7 +19,9 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.S | re.M)
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: str(p.relative_to(ROOT))
+)
 def test_examples_print_what_the_page_says(page, tmp_path):
     for file in blocks(page, "yaml"):
         (tmp_path / re.match(r"# (\S+)", file)[1]).write_text(file, "utf-8")
@@ -37,7 +39,8 @@ def test_links_lead_somewhere():
             assert target.exists(), (page.name, file)
             if anchor:
                 headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.M)
-                assert anchor.replace("-", " ") in headings, (page.name, anchor)
+                anchors = [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+                assert anchor in anchors, (page.name, anchor)
 
 
 def test_the_reference_names_all_that_is_public():

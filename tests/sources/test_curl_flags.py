@@ -1,4 +1,4 @@
-"""For every accepted flag, a tool sends what real curl sends, but for docs/curl.md's list."""
+"""For every accepted flag, a tool sends what real curl sends, but for the reference's list."""
 
 import re
 import shutil
@@ -170,5 +170,5 @@ def test_every_accepted_flag_is_compared_and_documented():
     commands = [*COMMANDS, *TLS_COMMANDS, IPV6_COMMAND]
     compared = {flag for text in commands for flag, _ in parse_flags(split_command(text)).given}
     assert compared == SWITCHES | WITH_VALUE >= set(SHORT.values())
-    page = (Path(__file__).parents[2] / "docs/curl.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/reference/curl.md").read_text("utf-8")
     assert compared <= set(re.findall(r"--([\w.-]+)", page))
