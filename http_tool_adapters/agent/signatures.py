@@ -7,7 +7,7 @@ from http_tool_adapters.data.schema.json_schema import branches_of, types_of
 from http_tool_adapters.data.values import clip, dump
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.schema.file_arguments import is_base64, is_upload
-from http_tool_adapters.definition.schema.parameters import Parameter
+from http_tool_adapters.definition.schema.parameters import FREE, Parameter
 from http_tool_adapters.search.entry import SENTENCE_END, first_sentence
 from http_tool_adapters.search.wording import COMMON_VERBS, FILLER, nouns
 
@@ -18,6 +18,7 @@ _MAX_OPTIONAL = 60
 _NEVER_CUT = 2
 _MAX_DEFAULT = 40
 _MAX_QUOTE = 160
+_MAX_PATHS = 500  # characters of a description that is given whole, for its paths
 _EMPTY_WORDS = frozenset(nouns(" ".join(FILLER | COMMON_VERBS)))
 
 
@@ -48,6 +49,8 @@ def signature_of(definition: Definition, room: int, most: int = 0, query: str = 
         line = _write(definition, arguments, detail)
         if len(line) <= limit:
             break
+    if room and (paths := _describe_free_paths(definition)):
+        return f"{line}. {paths}"
     return line + _quote(definition, subjects) if subjects.isdisjoint(nouns(line)) else line
 
 
@@ -69,6 +72,13 @@ def _forms(
         parameters.sort(key=lambda p: (not p.required, *_rank_optional(p, asked)))
         for count in reversed(range(needed, min(len(parameters), needed + _MAX_OPTIONAL))):
             yield parameters[:count], _BRIEF, most
+
+
+def _describe_free_paths(definition: Definition) -> str:
+    """What follows a short description's summary, if only that can tell which paths there are."""
+    is_free = any(parameter.style == FREE for parameter in definition.signature.parameters.values())
+    rest = " ".join(definition.description.partition("\n")[2].split())
+    return rest if is_free and len(rest) <= _MAX_PATHS else ""
 
 
 def _quote(definition: Definition, subjects: set[str]) -> str:

@@ -212,8 +212,16 @@ def test_any_query_gets_a_reply_that_fits(billing, max_chars):
 
 
 def test_a_free_path_is_found_by_what_the_user_said_of_the_api(billing):
-    about = "A shop. /parcels lists parcels by status. /stock counts what is left."
+    about = "A shop. /parcels lists parcels by status. /stock counts what is left. " * 10
     shop = HttpToolkit.from_base_url("http://shop.test", description=about)
     line = find(billing + shop, "list parcels")["body"][0]
     assert line.startswith("get(path")
-    assert line.endswith("/parcels lists parcels by status")
+    assert "/parcels lists parcels by status" in line
+    assert "/stock" not in line
+
+
+@pytest.mark.parametrize("query", ["read the shop", "shop_get", "list parcels"])
+def test_a_short_description_of_free_paths_is_given_whole(billing, query):
+    about = "/parcels lists parcels by status. /stock counts what is left."
+    shop = HttpToolkit.from_base_url("http://api.test", description=about).prefixed("shop")
+    assert find(billing + shop, query)["body"][0].endswith(about)
