@@ -96,7 +96,9 @@ JSON_TYPES = {
 
 
 def clip(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[: max(limit - 1, 0)] + "…"
+    """The text as a message can quote it: within the limit, and without half a surrogate pair."""
+    short = text if len(text) <= limit else text[: max(limit - 1, 0)] + "…"
+    return short.encode(errors="replace").decode()
 
 
 def counted(number: int, unit: str) -> str:

@@ -55,7 +55,8 @@ def is_graphql(document: str, path: str) -> bool:
 def unwrap_data(answer: Any) -> Any:
     """What a GraphQL tool makes the body of this answer: its one root field, or all of them."""
     data = answer.get("data") if isinstance(answer, dict) else None
-    return next(iter(data.values())) if isinstance(data, dict) and len(data) == 1 else data
+    has_one_root = isinstance(data, dict) and len(data) == 1 and find_spec("graphql") is not None
+    return next(iter(data.values())) if data and has_one_root else data
 
 
 def add_graphql(draft: Draft, request: GraphqlRequest, variables: dict[str, Any]) -> None:

@@ -309,7 +309,11 @@ def test_half_a_surrogate_pair_fails_no_other_request(load):
 def test_without_graphql_core_a_request_works_and_is_not_safe(one, server, monkeypatch):
     monkeypatch.setitem(sys.modules, "graphql", None)
     sent = {"query": "query A($n: Int) { b(n: $n) }", "variables": {"n": 2}}
+    request = item("A", "{{base}}/g", "POST", body=raw(sent | {"variables": {"n": 1}}))
+    answer = {"data": {"b": {"c": 7}}}
     with pytest.warns(UserWarning, match="graphql extra"):
-        tool = one(item("A", "{{base}}/g", "POST", body=raw(sent | {"variables": {"n": 1}})))
-    server.answer({"data": {"b": 7}})
-    assert (tool.call({"n": 2}).body, server.last.json, tool.safe) == (7, sent, False)
+        tool = one(request | {"response": [{"code": 200, "body": json.dumps(answer)}]})
+    server.answer(answer)
+    assert tool.call({"n": 2}).body == answer["data"]
+    assert (server.last.json, tool.safe) == (sent, False)
+    assert tool.to_dict()["returns"] == ["b.c"]
