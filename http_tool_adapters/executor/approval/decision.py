@@ -3,11 +3,11 @@
 Any sign of a refusal refuses, whatever else the answer says. A truthy answer with none approves.
 """
 
-import dataclasses
 import re
 from collections.abc import Mapping
 from contextlib import suppress
 from enum import Enum
+from inspect import getattr_static, ismemberdescriptor
 from typing import Any
 
 from pydantic_core import from_json
@@ -17,31 +17,45 @@ from http_tool_adapters.errors import BlockedError, warn
 
 _MAX_REASON = 1000
 _NEGATION = re.compile(
-    r"no+|not|nope|nah|nay|never|false|negative|cannot|(do|ca|wo|should|must|is|would)nt"
-    r"|nein|nicht|non|nee|nej|nie|não|nao|нет|不|否|いいえ"
+    r"no+|not|nope|nah|nay|never(mind)?|false|negative|cannot|(do|ca|wo|should|must|is|would)nt"
+    r"|nein|nicht|non|nee|nej|nie|não|nao|нет|不\w*|否|いいえ"
+)
+_REFUSED = re.compile(
+    r"(deni|reject|declin|refus|(dis|un|not)approv|disallow|unconfirm|unauthori[sz])ed"
+    r"|forbidden|unacceptable|abgelehnt|rechazado|refusé|拒绝"
 )
 _REFUSAL = re.compile(
-    rf"{_NEGATION.pattern}|den(y|ies|ied|ial)|forbid(den)?|veto(ed)?|unauthori[sz]ed"
-    r"|(reject|abort|cancell?|stopp?|halt|block|skipp?|dismiss|discard|disallow|prohibit)(ed|ion)?"
-    r"|(declin|refus|disapprov|unapprov|disagre|ignor|revok|expir)(e|ed|al)"
-    r"|wait|hold|later|pending|quit|[👎❌🚫⛔🛑✗✘]"
+    rf"{_NEGATION.pattern}|{_REFUSED.pattern}|den(y|ying|ies|ial)|forbid|veto(ed)?"
+    r"|(reject|abort|cancell?|stopp?|halt|block|skipp?|dismiss|discard|disallow|prohibit)"
+    r"(s|ed|ing|ion)?"
+    r"|(declin|refus|disapprov|unapprov|disagre|ignor|revok|expir|terminat)(e|ed|ing|al)"
+    r"|wait|hold|later|pending|quit|exit|取消|[👎❌🚫⛔🛑✗✘]"
 )
 # These refuse only as the first word: "n", but not "set n to 0".
 _SHORT_REFUSAL = re.compile(r"n|0|off|none|null|timeout|timed|error|fail(ed|ure)?")
 _APPROVAL = re.compile(r"y|yes|yeah|yep|true|lgtm|go|proceed|(approve|accept|confirm|allow)(e?d)?")
-_HARMLESS_NEGATION = re.compile(
-    r"\b(why not|(no|not an?) (problem|objection|concern|issue|worrie|reason not)s?"
-    r"|(dont|do not) (mind|object))\b"
+# What takes an opening yes back: "approved: no", "yes, but not now"; not "yes, cancel the order".
+_RETRACTION = re.compile(
+    rf"\b({_NEGATION.pattern}|{_REFUSED.pattern})$|^\w+ 0$"
+    r"|\b(not (now|yet)|no (stop|wait)|(dont|do not) (proceed|(send|do) (it|this|that)))\b"
 )
-# The words in the name of a member that holds the verdict. The first kind must be truthy.
+_HARMLESS_NEGATION = re.compile(
+    r"\b(why not|(dont|do not) (mind|object|ask (me )?again)|nothing (to )?(block|stop)\w*"
+    r"|(no|not an?) (problem|objection|concern|issue|worrie|doubt|question|reason not)s?"
+    r"|no (need to (ask|confirm)|changes needed))\b"
+)
+# The last word in the name of a member that holds the verdict. The first kind must be truthy.
 _FLAG = re.compile(
     r"(approv|accept|allow|confirm|permit|grant|authori[sz]|consent|proceed|continu)\w*"
+    r"(?<![eo]r)"  # "approver" is a person
     r"|ok|okay|yes|send|go"
 )
 _VERDICT = re.compile(
     r"decisions?|action|verdict|status|state|result|outcome|answer|response|reply|choice"
     r"|value|behaviou?r|kind|resume|content|permission"
 )
+# "always_allow" and "requires_approval" are settings, which count only if nothing else decides.
+_SETTING = re.compile(r"auto|always|remember|requires?|needs?")
 
 
 def read_decision(answer: Any, tool: str) -> Mapping[str, Any] | None:
@@ -72,10 +86,14 @@ def _unwrap(answer: Any) -> Any:
 def _members(answer: Any) -> Mapping[Any, Any]:
     if isinstance(answer, Mapping):
         return answer
-    if dataclasses.is_dataclass(answer):
-        names = [field.name for field in dataclasses.fields(answer)]
-    else:
-        names = [*getattr(answer, "__dict__", ()), *getattr(answer, "__slots__", ())]
+    names = [*getattr(answer, "__dict__", ())]
+    for name in dir(type(answer)):
+        # A property runs code, so it is read only if its name promises a verdict.
+        attribute = getattr_static(answer, name, None)
+        if ismemberdescriptor(attribute) or (
+            isinstance(attribute, property) and _FLAG.fullmatch(_last_word(name))
+        ):
+            names.append(name)
     return {name: getattr(answer, name, None) for name in names if not name.startswith("_")}
 
 
@@ -94,26 +112,45 @@ def _refuses(answer: Any) -> bool:
 def _members_refuse(members: Mapping[Any, Any]) -> bool:
     if members.get("type", "approve") not in ("approve", "accept", "edit"):
         return True
-    flags: list[bool] = []
-    verdicts: list[Any] = []
-    others: list[Any] = []
-    for name, value in members.items():
-        # "is_approved" and "user_decision" hold a verdict; "approved_by" and "cancel_url" do not.
-        last = "".join(_words(str(name))[-1:])
-        if name == "edited_action":
-            continue
-        if _REFUSAL.fullmatch(last) or re.match(r"not[\W_]", str(name)):
-            flags.append(_refuses(value))
-        elif _FLAG.fullmatch(last) and not last.endswith(("er", "or")):  # "approver" is a person
-            flags.append(not _refuses(value))
-        else:
-            (verdicts if _VERDICT.fullmatch(last) else others).append(value)
+    flags, objections, verdicts, settings, others = _sort_members(members)
+    if "type" in members or members.get("approved") is True:
+        # Beside a plain approval, only a plain refusal counts: {"action": "cancel_order"} is none.
+        return 0 in flags or True in objections or any(map(_is_plain_refusal, flags + verdicts))
     given = [verdict for verdict in verdicts if verdict not in (None, "", {})]
-    if flags or given or "type" in members:
-        return not all(flags) or any(map(_refuses, given))
+    if flags or objections or given:
+        return any(map(_refuses, flags + given)) or not all(map(_refuses, objections))
     # No name says where the verdict is, as in {"review": {...}} or {question_id: False}.
     inner = [v for v in others if len(others) == 1 or (v and isinstance(v, Mapping))]
-    return bool(verdicts) or any(map(_refuses, inner))
+    return (
+        bool(verdicts or members.get("error"))
+        or any(map(_refuses, settings + inner))
+        or any(_is_plain_refusal(text) for text in others if isinstance(text, str))
+    )
+
+
+def _sort_members(members: Mapping[Any, Any]) -> tuple[list[Any], ...]:
+    """Sorts values by name: "is_approved" holds a verdict, and "approved_by" does not."""
+    flags, objections, verdicts, settings, others = kinds = tuple(list[Any]() for _ in range(5))
+    for name, value in members.items():
+        last = _last_word(str(name))
+        if _REFUSAL.fullmatch(last) or re.match(r"not[\W_]", str(name)):
+            objections.append(value)
+        elif _FLAG.fullmatch(last):
+            (settings if _SETTING.fullmatch(_words(str(name))[0]) else flags).append(value)
+        else:
+            (verdicts if _VERDICT.fullmatch(last) else others).append(value)
+    return kinds
+
+
+def _is_plain_refusal(value: Any) -> bool:
+    """Tells whether the value is a refusal and nothing else, as False and "not approved" are."""
+    if isinstance(value, Mapping):
+        return any(map(_is_plain_refusal, _sort_members(value)[0]))
+    if not isinstance(value, str | Enum):
+        return value is False
+    words = _words(value.name if isinstance(value, Enum) else value)
+    own = [word for word in words if not _APPROVAL.fullmatch(word)]
+    return bool(own) and all(map(_REFUSAL.fullmatch, own))
 
 
 def _text_refuses(text: str) -> bool:
@@ -126,9 +163,13 @@ def _text_refuses(text: str) -> bool:
     if _REFUSAL.fullmatch(words[0]) or _SHORT_REFUSAL.fullmatch(words[0]):
         return True
     rest = _HARMLESS_NEGATION.sub("", " ".join(words)).split()
-    if _APPROVAL.fullmatch(words[0]):  # "yes, cancel the order", but not "approved: no"
-        return bool(_NEGATION.fullmatch(rest[-1]))
+    if _APPROVAL.fullmatch(words[0]):
+        return bool(_RETRACTION.search(" ".join(rest)))
     return any(map(_REFUSAL.fullmatch, rest))
+
+
+def _last_word(name: str) -> str:
+    return "".join(_words(name)[-1:])
 
 
 def _words(text: str) -> list[str]:
