@@ -157,6 +157,13 @@ def test_a_filter_and_its_negation_divide_the_items():
         assert sorted(map(id, kept + left)) == sorted(map(id, items))
 
 
+@pytest.mark.parametrize(("depth", "kept"), [(149, [1, 2]), (150, [2])])
+def test_the_deepest_filter_fits_on_the_stack(make, server, depth, kept):
+    server.answer([{"n": 1, "a": 1}, {"n": 2}, {"n": 3, "a": 1, "z": 1}])
+    condition = "!(@.z || @.a && " * (depth - 1) + "(@.a)" + ")" * (depth - 1)
+    assert make(response_path=f"$[?{condition}].n").call().body == kept
+
+
 def test_jsonpath_ng_is_loaded_by_the_first_filter_and_its_settings_change_nothing():
     code = """
 import sys

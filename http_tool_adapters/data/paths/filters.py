@@ -4,7 +4,7 @@ Its tree is built from our parser's, never from text, so no value can become syn
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any, cast
 
 from jsonpath_ng import DatumInContext, JSONPath
@@ -14,6 +14,7 @@ from http_tool_adapters.data.paths.syntax import NOTHING, Condition, Logic, Quer
 from http_tool_adapters.data.placeholders import Template, Values
 
 _BATCH = 200  # items; the library cannot be interrupted, so it gets a few at a time
+_DEEP = 30  # levels of `&&`, `||` and `!`
 
 
 class ItemFilter:
@@ -36,13 +37,15 @@ class ItemFilter:
         while batch := list(islice(rest, _BATCH)):
             yield from (match.value for match in self._filter.find(batch))
 
-    def _build(self, condition: Condition) -> JSONPath:
+    def _build(self, condition: Condition, depth: int = 0) -> JSONPath:
         if isinstance(condition, Query):
             return _Operand(condition, self, is_alone=True)
         if isinstance(condition, Logic):
-            terms = list(map(self._build, condition.terms))
+            terms = list(map(self._build, condition.terms, repeat(depth + 1)))
             if condition.operator == "!":
                 return Expression(terms[0], "!", None)
+            if depth > _DEEP:
+                return _DeepJunction(terms, needs_all=condition.operator == "&&")
             return And(terms) if condition.operator == "&&" else Or(terms)
         left, operator, right = condition
         if isinstance(right, Query):
@@ -51,6 +54,19 @@ class ItemFilter:
             placeholder = right.only_placeholder
             right = self._values.get(placeholder.key) if placeholder else right.fill(self._values)
         return Expression(_Operand(left, self), cast(ExpressionOperator, operator), right)
+
+
+class _DeepJunction(JSONPath):
+    """`&&` or `||` in one stack frame. The library's three would overflow the stack."""
+
+    def __init__(self, terms: list[JSONPath], needs_all: bool) -> None:
+        self._terms, self._needs_all = terms, needs_all
+
+    def find(self, data: Any) -> list[DatumInContext]:
+        for term in self._terms:
+            if bool(found := term.find(data)) != self._needs_all:
+                break
+        return found
 
 
 class _Operand(JSONPath):
