@@ -135,7 +135,7 @@ def _is_result(polling: Polling, job: Job, gives_states: bool, was_redirected: b
     if job.hop.saw_other or not (polling.status or gives_states):
         return True
     # A state may lack its status until the end, but a file or a list is no state.
-    if was_redirected or not (isinstance(answer.body, dict) or answer.body == ""):
+    if was_redirected or not (isinstance(answer.body, dict) or answer.body in ("", None)):
         return find_value(answer, polling.status) is None
     return polling.status is None and has_final_state(answer.body or {})
 

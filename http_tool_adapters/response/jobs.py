@@ -12,7 +12,7 @@ from http_tool_adapters.data.values import as_text
 from http_tool_adapters.definition.poll_option import AddressTemplate, Polling
 from http_tool_adapters.response.answer import Answer
 
-_PAGE_START = re.compile(r"\s*<(!doctype html|html)", re.I)
+_PAGE_START = re.compile(r"\s*<(!doctype html|(html|head|body|h1|center)\b)", re.I)
 _JSON_START = re.compile(r'\s*\[?\s*\{\s*"[^\n]*\n?\Z')  # on one line, so not JSON Lines
 _PASSWORD_FIELD = re.compile(r"""type=["']?password""", re.I)
 

@@ -60,6 +60,7 @@ def test_an_unfinished_job_gives_its_last_state(make, server, call, end):
     [
         (Response(b"<h1>Back soon</h1>", 200, HTML), "a web page"),
         (Response(b"<!DOCTYPE html><p>Back soon"), "a web page"),
+        (Response(b"<h1>Back soon</h1>"), "a web page"),
         (Response(b'<form><input type="password">', 200, HTML), "a sign-in page"),
         (Response(b'{"state": "do', 200, {"Content-Type": "application/json"}), "JSON that is cut"),
         (Response(b'{"state": "do'), "JSON that is cut"),
@@ -67,7 +68,7 @@ def test_an_unfinished_job_gives_its_last_state(make, server, call, end):
 )
 @pytest.mark.parametrize("way", [[], [redirect("/elsewhere")]])
 def test_a_stray_200_is_not_the_result(make, server, stray, named, way):
-    server.answer_in_turn(ACCEPTED, RUNNING, Response({"message": "wait"}), *way, stray)
+    server.answer_in_turn(ACCEPTED, RUNNING, Response({"message": "wait"}), Response(), *way, stray)
     result = make(method="POST", poll=POLL).call()
     assert result.body == {"state": "running"}
     assert f"a poll got {named}" in result.note
