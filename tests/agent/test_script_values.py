@@ -91,6 +91,9 @@ def test_without_a_cpu_clock_scripts_run_on_the_wall_clock(make, monkeypatch):
         "call('put', call('get'))",
         "call('put', {'v': [{'n': -call_each('get', [{}])[0]['body']['v']}]})",
         f"call('put', {{'v': {LONG}}})",
+        f"call('put', {{'v': {LONG[:5]}_{LONG[5:]}}})",
+        "call('put', {'v': str(call('get')['v'])})",
+        "import json\ncall('put', {'v': json.dumps(call('get'))})",
         f"import json\ncall('put', json.loads('{{\"v\": -{LONG}}}'))",
     ],
 )
@@ -105,6 +108,11 @@ def test_a_script_may_round_a_long_decimal_and_is_told_that_it_reads_one(agent, 
     reply = agent.run("call('put', {'v': [round(call('get')['v'] + 1.5, 2), 0.1 + 0.2]})\n1")
     assert json.loads(server.last.body) == {"v": [1.62, 0.1 + 0.2]}
     assert f"get has numbers such as {LONG}, which a script reads rounded" in reply["note"]
+
+
+def test_a_long_decimal_in_quotes_is_sent_as_it_is(agent, server):
+    agent.run(f"call('put', {{'v': ['{LONG}']}})")
+    assert json.loads(server.last.body) == {"v": [LONG]}
 
 
 def test_errors_that_come_with_status_200_are_told(agent, server):
@@ -136,6 +144,11 @@ def test_errors_that_come_with_status_200_are_told(agent, server):
         ("for n in [1]:\n    print(n)", "1"),
         ("x = 1 + \\\n2\nprint(x)\ny = x", "3"),
         ("1, 2", [1, 2]),
+        ("d = {'a': 1}\nreturn d.keys()", ["a"]),
+        ("print(1)\nreturn", "1"),
+        ("\n    x = 1\n    x + 1\n", 2),
+        ("import asyncio\nawait asyncio.sleep(0.001)\n1", 1),
+        ("import asyncio\nawait asyncio.gather(asyncio.sleep(0), asyncio.sleep(0, 2))", [None, 2]),
     ],
 )
 def test_the_forms_that_a_script_takes(agent, code, value):

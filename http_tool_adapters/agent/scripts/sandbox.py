@@ -4,6 +4,7 @@ A thread of its own talks to the worker, so no event loop waits. The caller answ
 stops the script, which the script cannot catch.
 """
 
+import re
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -113,6 +114,7 @@ class Sandbox:
     def _wrap_last_expression(self, session: MontySession) -> str:
         """The code, with its value made plain data. Every line keeps its number."""
         before, last = split_last_statement(self._code)
+        last = re.sub(r"^return\b", "", last)  # the sandbox allows it outside a function
         try:
             # Compiled and not run, to learn whether it is an expression.
             self._let_run(
@@ -139,7 +141,7 @@ class Sandbox:
             return self._ask_host(state.args)
         if name == "import" or not state.is_os_function:
             return None
-        if name == "time.sleep":
+        if name in ("time.sleep", "asyncio.sleep"):
             self._stopped.wait(min(state.args[0], threading.TIMEOUT_MAX))
             return {"return_value": None}
         if name == "time.time":

@@ -55,9 +55,9 @@ _TOKEN = re.compile(
 
 
 def remove_fence(code: str) -> str:
-    """The code inside a Markdown fence, if it starts with one."""
+    """Gives the code inside a Markdown block, if it starts as one: fenced, or indented."""
     if not (opening := _OPENING_FENCE.match(code)):
-        return code
+        return textwrap.dedent(code) if code.lstrip("\r\n").startswith((" ", "\t")) else code
     rest, fence = code[opening.end() :], opening[1]
     inside = rest.rpartition(fence)[0].rstrip(fence[0]) if fence in rest else rest
     return textwrap.dedent(inside.replace("\r\n", "\n"))

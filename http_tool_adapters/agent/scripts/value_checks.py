@@ -6,7 +6,7 @@ passed it.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any, NoReturn
 
@@ -21,6 +21,7 @@ _VALUE, _CONTAINER = 32, 96
 _CHUNK = 2**20
 _MAX_DIGITS = 4300  # Python's own limit, since converting more takes quadratic time
 _TOO_MANY_DIGITS = 10**_MAX_DIGITS
+_FLOAT_DIGITS = 15
 _SMALL = frozenset({float, bool, type(None)})
 _COLLECTION = (list, tuple, set, frozenset)
 _JSON_START = re.compile(r"[\s\ufeff\xef\xbb\xbf\xfe\xff\0]*+[\[{]")  # after any byte order mark
@@ -106,29 +107,39 @@ class RoundedNumbers:
     """
 
     def __init__(self, code: str) -> None:
-        literals = filter(is_rounded, _DECIMAL.findall(code))
+        literals = filter(is_rounded, _DECIMAL.findall(code.replace("_", "")))
         self._digits = {float(digits): digits for digits in literals}
 
     def add(self, body: Any) -> str | None:
         """Remembers those in an answer's body, and gives one of them."""
-        exact = [number for number in _find_floats(body) if isinstance(number, ExactNumber)]
+        exact = [number for number in _find_leaves(body) if isinstance(number, ExactNumber)]
         found = {abs(number): number.text for number in exact if is_rounded(number.text)}
         self._digits |= found
         return next(iter(found.values()), None)
 
     def refuse(self, arguments: Any) -> None:
-        for number in _find_floats(arguments) if self._digits else ():
-            if abs(number) in self._digits:
-                raise rounding_error(self._digits[abs(number)])
+        """Raises if one is among the arguments, as a number or as `str` would write it."""
+        for value in _find_leaves(arguments) if self._digits else ():
+            for number in _list_floats(value):
+                if number in self._digits:
+                    raise rounding_error(self._digits[number])
 
 
-def _find_floats(value: Any) -> Iterator[float]:
+def _list_floats(value: Any) -> Iterable[float]:
+    if isinstance(value, str):
+        # Not "0.1" or "1.0", which a text may hold for any reason.
+        texts = (match[0] for match in _DECIMAL.finditer(value) if len(match[0]) > _FLOAT_DIGITS)
+        return (float(text) for text in texts if repr(float(text)) == text)
+    return [abs(value)] if isinstance(value, float) else []
+
+
+def _find_leaves(value: Any) -> Iterator[Any]:
     pending = [value]
     while pending:
         value = pending.pop()
-        if isinstance(value, float):
-            yield value
-        elif isinstance(value, dict):
+        if isinstance(value, dict):
             pending += value.values()
         elif isinstance(value, _COLLECTION):
             pending += value
+        else:
+            yield value
