@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from http_tool_adapters.agent.store import LIFETIME, ByteStore, load, save
+from http_tool_adapters.agent.users import User
 from http_tool_adapters.effects import Flow, compute
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.executor.approval.journal import digest
@@ -59,8 +60,9 @@ class SeededHandles:
         # Toolkits of one seed make the same handles, and must not open each other's answers.
         self._scope = secrets.token_hex()
 
-    def answers(self, user: str, call: object) -> "Answers":
-        return Answers(None, digest(self._scope, user), partial(self._next, user, ascii(call)))
+    def answers(self, user: User, call: object) -> "Answers":
+        scoped = user._replace(name=digest(self._scope, user.name))
+        return Answers(None, scoped, partial(self._next, user.name, ascii(call)))
 
     def _next(self, user: str, call: str) -> str:
         alike = digest(user, call)
@@ -75,18 +77,19 @@ class Answers(NamedTuple):
     """One user's view of a store."""
 
     store: ByteStore | None
-    user: str
+    user: User
     new_handle: Callable[[], str] = _make_handle
 
     def key(self, name: str) -> str:
         """Gives the store's key for a name. It differs by user, so others find nothing."""
-        return f"http_tool_adapters_{digest(self.user, name)}"
+        return f"http_tool_adapters_{digest(self.user.name, name)}"
 
     def keep(self, answer: Answer, source: Source) -> Flow[Kept]:
         if answer.body in ("", b"") and not answer.is_json:
             return Kept(answer, source, None)
         handle = self.new_handle()
-        extra = {"expires": time.time() + LIFETIME, "source": source._asdict()}
+        settings = self.user.settings_of(source.operation)
+        extra = {"expires": time.time() + LIFETIME, "source": source._asdict(), "of": settings}
         is_slow = answer.is_large and answer.content is None
         record = yield from compute(partial(to_record, answer, extra), is_slow)
         if not (yield from save(self.store, [(self.key(handle), record)])):
@@ -104,8 +107,9 @@ class Answers(NamedTuple):
         try:
             if record and (extra := extra_of(record)):
                 source = Source(**extra["source"])
-                safe = source.safe
-                if time.time() < extra["expires"]:
+                is_own = extra["of"] == self.user.settings_of(source.operation)
+                safe = source.safe if is_own else None
+                if is_own and time.time() < extra["expires"]:
                     answer = yield from compute(partial(from_record, record), len(record) > LARGE)
                     return Kept(answer, source, handle)
         except (ValueError, LookupError, TypeError):

@@ -1,18 +1,27 @@
-"""Tells users apart, so that a handle opens only for the one who got it."""
+"""Tells users apart, so that a handle opens only for the one who got it.
+
+Without `user=`, two things must agree: the credentials of the whole toolkit, and every setting of
+the tool that made the answer. So a toolkit may gain or lose other tools, and keep its handles.
+"""
 
 import marshal
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from datetime import date, timedelta
+from enum import Enum
 from functools import partial
-from types import FunctionType, ModuleType
-from typing import Any
-from weakref import WeakKeyDictionary
+from numbers import Number
+from pathlib import PurePath
+from types import FunctionType, MethodType, ModuleType
+from typing import Any, NamedTuple
+from uuid import UUID
+from weakref import finalize
 
 from pydantic_core import to_json
 
 from http_tool_adapters.data.placeholders import Placeholder, Template, reference_faults
-from http_tool_adapters.data.values import as_text
+from http_tool_adapters.data.values import as_text, dump
 from http_tool_adapters.effects import Deadline, Flow
 from http_tool_adapters.errors import DefinitionError, SecretError
 from http_tool_adapters.executor.approval.journal import digest
@@ -24,13 +33,24 @@ _TIMEOUT = 30  # seconds, for a vault that gives the user's name
 # Every other option counts, so one that is added later tells users apart by default.
 _NO_BEARING_ON_ANSWERS = frozenset(
     {"description", "api", "tags", "returns", "strict", "portable", "timeout", "retries"}
+    | {"max_response_chars"}  # `max_chars` replaces it
 )
-_fingerprints: WeakKeyDictionary[Any, str] = WeakKeyDictionary()
-_Lookups = dict[tuple[str, int], tuple[Placeholder, Mapping[str, Vault]]]  # by reference and vault
+_PLAIN = str | bytes | Number | Enum | date | timedelta | PurePath | UUID | ModuleType | None
+_fingerprints: dict[int, str] = {}  # of living objects, by ID: not all can be hashed
+_LookupKey = tuple[str, int]  # a reference, and the ID of its vault
+_Lookups = dict[_LookupKey, tuple[Placeholder, Mapping[str, Vault]]]
+
+
+class User(NamedTuple):
+    """Who calls, in digests."""
+
+    name: str
+    # Of all that can make an operation's answers differ. Any other name stands for the toolkit.
+    settings_of: Callable[[str], str]
 
 
 class Users:
-    """Gives a digest for each user: of `user=`, or else of all that can make an answer differ."""
+    """Finds who calls: by `user=`, or else by all that can make an answer differ."""
 
     def __init__(self, endpoints: Sequence[Endpoint], user: str | None) -> None:
         self._name = None if user is None else _parse_user(user)
@@ -41,36 +61,36 @@ class Users:
         if self._name is not None:
             self._lookups = _name_lookups(self._name, endpoints)
             return
-        uses = [(e, r) for e in endpoints for r in _readable_references(e)]
-        self._lookups = {_lookup_key(e, r): (r, e.engine.vaults) for e, r in uses}
-        places = {key: place for place, key in enumerate(self._lookups)}
-        self._settings = digest(
-            [_digest_settings(endpoint) for endpoint in endpoints],
-            [places[_lookup_key(e, r)] for e, r in uses],  # which tool uses which value
-        )
+        self._uses = {e.definition.name: _readable_lookups(e) for e in endpoints}
+        self._lookups = {key: own[key] for own in self._uses.values() for key in own}
+        self._tools = {e.definition.name: _digest_settings(e) for e in endpoints}
+        self._credentials = digest(sorted({c for e in endpoints for c in _list_credentials(e)}))
 
-    def identify(self, context: Any) -> Flow[str]:
+    def identify(self, context: Any) -> Flow[User]:
         deadline = Deadline(_TIMEOUT)
-        values: list[object] = []
-        for reference, vaults in self._lookups.values():
+        values: dict[_LookupKey, object] = {}
+        for key, (reference, vaults) in self._lookups.items():
             try:
-                values.append((yield from resolve(reference, vaults, context, deadline)))
+                values[key] = yield from resolve(reference, vaults, context, deadline)
             except SecretError:
                 if self._name is not None:
                     raise
-                values.append(None)  # only a call that needs it may complain
+                values[key] = None  # only a call that needs it may complain
         if self._name is None:
-            return digest(self._settings, values)
+            found = sorted({dump([key, value]) for (key, _), value in values.items()})
+            return User(digest(self._credentials, found), partial(self._digest_tools, values))
         # Text and the values of references count alike: "ada" is the user that gives "ada".
-        found = list(zip(self._lookups, values, strict=True))
-        return digest(
-            [
-                [value for (key, _), value in found if key == part.key]
-                if isinstance(part, Placeholder)
-                else [part]
-                for part in self._name.parts
-            ]
-        )
+        parts = [
+            [value for (key, _), value in values.items() if key == part.key]
+            if isinstance(part, Placeholder)
+            else [part]
+            for part in self._name.parts
+        ]
+        return User(digest(parts), lambda _: "")
+
+    def _digest_tools(self, values: Mapping[_LookupKey, object], operation: str) -> str:
+        names = [operation] if operation in self._tools else self._tools
+        return digest([[self._tools[name], *map(values.get, self._uses[name])] for name in names])
 
     def read_context(self, context: Any) -> Flow[dict[str, str]]:
         """Gives the values of the context that the tools refer to, by reference."""
@@ -122,32 +142,39 @@ def _vault(endpoint: Endpoint, reference: Placeholder) -> object:
     return endpoint.engine.vaults.get(name) if reference.kind == "vault" else None
 
 
-def _lookup_key(endpoint: Endpoint, reference: Placeholder) -> tuple[str, int]:
+def _lookup_key(endpoint: Endpoint, reference: Placeholder) -> _LookupKey:
     return reference.key, id(_vault(endpoint, reference))
 
 
-def _readable_references(endpoint: Endpoint) -> list[Placeholder]:
+def _readable_lookups(endpoint: Endpoint) -> _Lookups:
     """Leaves out those of vault functions, which may be slow, or give a new token each time."""
-    return [
-        reference
+    return {
+        _lookup_key(endpoint, reference): (reference, endpoint.engine.vaults)
         for reference in endpoint.definition.references
         if reference.kind in ("context", "env") or isinstance(_vault(endpoint, reference), Mapping)
+    }
+
+
+def _list_credentials(endpoint: Endpoint) -> list[str]:
+    """Lists what sets apart toolkits that were made one for each user, whichever tool has it."""
+    definition, network = endpoint.definition, endpoint.engine.network
+    vaults = [_vault(endpoint, reference) for reference in definition.references]
+    actors = [*filter(callable, vaults), network.transport, network.async_transport]
+    return [
+        *map(str, definition.literals.values()),
+        *map(dump, definition.options.get("fixed", {}).items()),
+        *(reference.key for reference in definition.references),
+        *(str(network.certificates.get(name)) for name in definition.tls.certs),
+        *map(_fingerprint, [*actors, definition.auth.custom]),
     ]
 
 
 def _digest_settings(endpoint: Endpoint) -> str:
-    definition, network = endpoint.definition, endpoint.engine.network
-    options = dict(definition.options)
+    options = dict(endpoint.definition.options)
     if graphql := options.get("graphql"):  # its schema is a large object, and only describes
         options["graphql"] = {**graphql, "schema": None}
-    vaults = (_vault(endpoint, reference) for reference in definition.references)
-    settings = [
-        {name: options[name] for name in sorted(options.keys() - _NO_BEARING_ON_ANSWERS)},
-        [_fingerprint(vault) for vault in vaults if callable(vault)],
-        [str(network.certificates.get(name)) for name in definition.tls.certs],
-        _fingerprint([network.transport, network.async_transport]),
-    ]
-    return digest(to_json(settings, fallback=_fingerprint).decode())
+    settings = {name: options[name] for name in sorted(options.keys() - _NO_BEARING_ON_ANSWERS)}
+    return digest(to_json(settings, fallback=_fingerprint).decode(), _list_credentials(endpoint))
 
 
 def _fingerprint(value: Any) -> str:
@@ -155,22 +182,27 @@ def _fingerprint(value: Any) -> str:
 
     A function counts by its code and what it closes over, so that it is the same in every worker.
     """
-    if isinstance(value, str | bytes | int | float | ModuleType | None):
+    if isinstance(value, _PLAIN):
         return repr(value)
+    if isinstance(value, set | frozenset):
+        return digest(sorted(map(_fingerprint, value)))
     if isinstance(value, list | tuple | dict):
         return digest([*map(_fingerprint, value.items() if isinstance(value, dict) else value)])
+    if isinstance(value, MethodType):  # a new object each time that it is looked up
+        return _fingerprint((value.__func__, value.__self__))
+    if known := _fingerprints.get(key := id(value)):
+        return known
     try:
-        if known := _fingerprints.get(value):
-            return known
-        _fingerprints[value] = secrets.token_hex()
-    except TypeError:  # it can be neither hashed nor weakly referred to
+        finalize(value, _fingerprints.pop, key, None)
+    except TypeError:  # nothing would tell when its ID is another object's
         return secrets.token_hex()
+    _fingerprints[key] = secrets.token_hex()
     with suppress(ValueError, RecursionError):  # an empty cell, or a list that holds itself
         if isinstance(value, FunctionType):
             cells = [cell.cell_contents for cell in value.__closure__ or ()]
             code = marshal.dumps(value.__code__, 2)  # later versions depend on reference counts
             parts = code, cells, value.__defaults__, value.__kwdefaults__
-            _fingerprints[value] = _fingerprint(parts)
+            _fingerprints[key] = _fingerprint(parts)
         elif isinstance(value, partial):
-            _fingerprints[value] = _fingerprint((value.func, value.args, value.keywords))
-    return _fingerprints[value]
+            _fingerprints[key] = _fingerprint((value.func, value.args, value.keywords))
+    return _fingerprints[key]

@@ -1,9 +1,14 @@
 """Whose handle it is by default, and what a store may hold."""
 
+import gc
 import os
 import subprocess
 import sys
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
 from functools import partial
+from pathlib import Path
 
 import httpx
 import pytest
@@ -43,11 +48,49 @@ def token_of(name, path, context):
         lambda name: with_vault(lambda path, _: f"token-of-{name}"),
         lambda name: with_vault(lambda path, _, name=name: f"token-of-{name}"),
         lambda name: with_vault(partial(token_of, name)),
+        lambda name: with_vault(partial(token_of, Path(name))),
+        lambda name: with_vault(partial(token_of, {name, date(2020, 1, 2), Decimal("0.1")})),
     ],
 )
 def test_the_default_user_is_whatever_can_make_an_answer_differ(make, options):
     ann, bob, ann_again = (Agent(make(**options(name))) for name in ("ann", "bob", "ann"))
     assert (opens(ann, ann_again), opens(ann, bob)) == (True, False)
+
+
+def test_a_handle_opens_wherever_its_tool_and_the_credentials_are_the_same(make):
+    tool, other = (make(name=name, path=f"/{name}", auth=Bearer("token-of-ann")) for name in "tu")
+    assert opens(Agent(tool), Agent(tool, other))
+    assert opens(Agent(tool, other), Agent(tool))
+    assert opens(Agent(make()), Agent(make(max_response_chars=500)))
+    assert not opens(Agent(tool, other), Agent(other))
+    assert not opens(Agent(tool, other), Agent(tool, make(name="u", auth=Bearer("token-of-bob"))))
+
+
+def test_the_answer_of_a_script_depends_on_every_tool(make):
+    ann, bob, ann_again = (
+        Agent(make(), make(name="u", headers={"Sudo": name}), code="read")
+        for name in ("ann", "bob", "ann")
+    )
+    handle = ann.run("call('u')")["answer"]
+    assert "body" in ann_again.read_answer(answer=handle)
+    assert "unknown" in bob.read_answer(answer=handle)["error"]
+
+
+@dataclass
+class Keyring:
+    token: str
+
+    def read(self, path, context):
+        return self.token
+
+
+@pytest.mark.parametrize("vault", [lambda ring: ring.read, lambda ring: lambda *_: ring.token])
+def test_a_toolkit_that_is_built_for_each_request_keeps_its_handles(make, vault):
+    ann, bob = Keyring("token-of-ann"), Keyring("token-of-bob")
+    handle = Agent(make(**with_vault(vault(ann)))).call()["answer"]
+    gc.collect()
+    readers = [Agent(make(**with_vault(vault(ring)))) for ring in (ann, bob)]
+    assert ["body" in reader.read_answer(answer=handle) for reader in readers] == [True, False]
 
 
 def test_a_transport_or_a_certificate_may_be_a_users_own(make, authority):

@@ -72,7 +72,7 @@ class Record:
         if self.key not in outcomes:
             return
         self.seed, self._is_begun = from_json(outcomes[self.key])[-1], True
-        keys = [self._answers.key(key) for key in outcomes if key.startswith(f"{self.key}/")]
+        keys = [self._store_key(key) for key in outcomes if key.startswith(f"{self.key}/")]
         for part in (yield from load(self._answers.store, keys)):
             if part is None:
                 raise StoppedError(
@@ -82,6 +82,9 @@ class Record:
             entries = from_json(part)
             self._clock.load(entries.pop("clock", []))
             self._earlier |= entries
+
+    def _store_key(self, part: str) -> str:
+        return self._answers.key(self._answers.user.settings_of("run_code") + part)
 
     def now(self) -> float:
         return self._clock.read() if self.journal.may_pause else time.time()
@@ -114,7 +117,7 @@ class Record:
         if entries:
             part = f"{self.key}/{secrets.token_hex(16)}"
             self.journal.record(part, str)
-            yield from save(self._answers.store, [(self._answers.key(part), to_json(entries))])
+            yield from save(self._answers.store, [(self._store_key(part), to_json(entries))])
 
 
 class CallJournal(Journal):
