@@ -115,7 +115,8 @@ def _members_refuse(members: Mapping[Any, Any]) -> bool:
     flags, objections, verdicts, settings, others = _sort_members(members)
     if "type" in members or members.get("approved") is True:
         # Beside a plain approval, only a plain refusal counts: {"action": "cancel_order"} is none.
-        return 0 in flags or True in objections or any(map(_is_plain_refusal, flags + verdicts))
+        is_off = 0 in flags or "0" in flags
+        return is_off or True in objections or any(map(_is_plain_refusal, flags + verdicts))
     given = [verdict for verdict in verdicts if verdict not in (None, "", {})]
     if flags or objections or given:
         return any(map(_refuses, flags + given)) or not all(map(_refuses, objections))
@@ -143,12 +144,12 @@ def _sort_members(members: Mapping[Any, Any]) -> tuple[list[Any], ...]:
 
 
 def _is_plain_refusal(value: Any) -> bool:
-    """Tells whether the value is a refusal and nothing else, as False and "not approved" are."""
+    """Tells whether the value is a bare refusal, or opens with one: False, "No, too risky"."""
     if isinstance(value, Mapping):
         return any(map(_is_plain_refusal, _sort_members(value)[0]))
     if not isinstance(value, str | Enum):
         return value is False
-    words = _words(value.name if isinstance(value, Enum) else value)
+    words = _words(value.name if isinstance(value, Enum) else re.split("[,:;.!]", value)[0])
     own = [word for word in words if not _APPROVAL.fullmatch(word)]
     return bool(own) and all(map(_REFUSAL.fullmatch, own))
 
