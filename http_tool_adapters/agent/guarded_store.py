@@ -15,6 +15,7 @@ from http_tool_adapters.data.values import dump
 from http_tool_adapters.definition.templates.credentials import MIN_MASKED_LENGTH
 
 _IN_ADDRESS = r"(?:(?<=[/=])|(?<=%2[Ff]|%3[Dd]))"
+_UNESCAPED = ("", "/", "/:@,", "!'()*")  # what the usual encoders leave as it is
 
 
 class GuardedStore(NamedTuple):
@@ -54,7 +55,8 @@ class GuardedStore(NamedTuple):
         """
         spellings = {}
         for reference, value in self.context.items():
-            escaped = [quote(value, safe) for safe in ("", "/", "/:@,")] + [quote_plus(value)]
+            escaped = [escape(value, safe) for escape in (quote, quote_plus) for safe in _UNESCAPED]
+            escaped += [quote(text, "") for text in escaped]  # in an address within an address
             escaped += [re.sub("%..", lambda code: code[0].lower(), text) for text in escaped]
             for number, text in enumerate([dump(value)[1:-1], *escaped]):
                 spellings[f"${{{quote(reference, ':')} {number} {key[-12:]}}}"] = text

@@ -210,6 +210,15 @@ def test_an_echoed_context_value_never_reaches_the_store(make, server, options, 
     assert str(tenant).partition(" ")[0] not in str(list(store.values()))
 
 
+@pytest.mark.parametrize("echo", ["zqx%20o'b%40a.test", "zqx%2520o%2527b%2540a.test"])
+def test_nor_does_one_that_the_service_escapes_in_its_own_way(make, server, echo):
+    server.answer([1], headers={"Location": f"/in?then=%2Frows%3Fuser%3D{echo}"})
+    store, context = DictStore(), {"user": "zqx o'b@a.test"}
+    agent = Agent(make("/?user=${context:user}"), store=store, context=context)
+    assert agent.kit.answer(agent.call()["answer"], context).headers["location"].endswith(echo)
+    assert "zqx" not in str(list(store.values()))
+
+
 def test_nor_does_it_by_the_record_of_a_script(make, server):
     server.respond, store = linking, DictStore()
     tool = make("/${context:tenant}", method="POST")
