@@ -86,7 +86,8 @@ def _poll(sender: Sender, polling: Polling, job: Job) -> Flow[Job]:
         if expects_state and (stray := describe_interruption(latest, hop.saw_other)):
             return job.leave_running(f"a poll got {stray}", where)
         if _is_result(polling, Job(hop, latest), gives_states, hop.url != target.url):
-            return Job(hop, _note_doubt(latest) if expects_state and not hop.saw_other else latest)
+            is_sure = not expects_state or hop.saw_other or has_done_status(polling, latest)
+            return Job(hop, latest if is_sure else _note_doubt(latest))
         if latest.ok:
             # An answer without the state, such as {"message": "back soon"}, does not replace one.
             had, has = (find_value(a, polling.status) is not None for a in (job.answer, latest))
@@ -143,7 +144,7 @@ def _is_result(polling: Polling, job: Job, gives_states: bool, was_redirected: b
 def _note_doubt(result: Answer) -> Answer:
     """Plain text may be the job's result, or a proxy's word that the service is down."""
     media = media_type(result.headers.get("content-type", ""))
-    if result.is_json or not isinstance(result.body, str) or media not in ("text/plain", ""):
+    if not isinstance(result.body, str) or not (result.is_json or media in ("text/plain", "")):
         return result
     return result.noting("this text gives no state; if it is not the result, the job goes on")
 

@@ -190,3 +190,12 @@ def test_the_options_pass_through_loaders_and_files(convert, server):
 def test_a_wrong_option_is_named(make, options, fault):
     with pytest.raises(DefinitionError, match=fault):
         make(**options)
+
+
+@pytest.mark.parametrize("as_sent", [str, str.encode])
+def test_a_bare_text_is_doubted_unless_it_is_the_final_state(make, server, as_sent):
+    server.answer_in_turn(ACCEPTED, Response(as_sent("back soon")))
+    assert "gives no state" in make(method="POST", poll=POLL).call().note
+    server.answer_in_turn(ACCEPTED, Response(as_sent("done")))
+    result = make(method="POST", poll=POLL | {"status": "$"}).call()
+    assert (result.body, result.note) == ("done", None)
