@@ -106,7 +106,7 @@ class EventCollector(Collector):
         if not self._is_full and (self._is_stream or self._events):
             last = self._take_unfinished()
             if last and last.is_number and self._is_stream:
-                return self._stream("the stream ended in mid-line", "the last number may be cut")
+                return self._stream("the stream ended in mid-event", "the last number may be cut")
             is_cut = not last.is_json if last else not self._unpacker.is_complete
             if is_cut and self._is_stream:
                 return self._stream("the stream broke off in mid-event")

@@ -20,10 +20,10 @@ class Format(NamedTuple):
     separator: bytes
 
 
-# Some services send bare JSON objects under this type, with or without blank lines between.
+# Some services send bare JSON under this type, with or without blank lines between.
 SERVER_SENT = Format(
     re.compile(rb"^(?!:|(?:event|id|retry)(?::|$))[ \t]*+\S", re.M),
-    re.compile(rb"\n(?:\n|(?<=\}\n)(?=\{))"),
+    re.compile(rb"\n(?:\n|(?<=[}\]]\n)(?=[{\[]))"),
     b"\n\n",
 )
 JSON_LINES = Format(re.compile(rb"\S"), re.compile(rb"\n"), b"\n")

@@ -106,6 +106,7 @@ def test_a_last_number_without_its_line_end_may_be_cut(make, server, media, cont
     [
         (b'{"a":1}\n\n: ping\n\n{"a":2}\n\n', [{"a": 1}, {"a": 2}]),
         (b'{"a":1}\n{"a":2}\n', [{"a": 1}, {"a": 2}]),
+        (b'[1]\n{"a":2}\n[3]\n', [[1], {"a": 2}, [3]]),
         (b'{\n "a": 1\n}\n\n[2]', [{"a": 1}, [2]]),
         (b'event: e\n{"a":1}\n\n', [{"event": "e", "data": {"a": 1}}]),
         (b'data: {\n "a": 1\n}\nother: x\n\n', [{"data": {"a": 1}}]),
