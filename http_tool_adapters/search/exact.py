@@ -17,11 +17,13 @@ class ExactNames:
     """Positions among the entries, by what they are called and by where they are."""
 
     def __init__(self, entries: Sequence[Entry]) -> None:
-        self._names = (
-            {e.operation_id.casefold(): p for p, e in enumerate(entries) if e.operation_id}
-            | {e.name.casefold(): p for p, e in enumerate(entries)}
-            | {e.name: p for p, e in enumerate(entries)}
-        )
+        # Several APIs, or several folders of a collection, may use one ID.
+        self._names: dict[str, list[int]] = {}
+        for position, entry in enumerate(entries):
+            if entry.operation_id:
+                self._names.setdefault(entry.operation_id.casefold(), []).append(position)
+        self._names |= {e.name.casefold(): [p] for p, e in enumerate(entries)}
+        self._names |= {e.name: [p] for p, e in enumerate(entries)}
         self._methods = [entry.method for entry in entries]
         self._paths: dict[tuple[str, ...], list[int]] = defaultdict(list)
         for position, entry in enumerate(entries):
@@ -30,8 +32,8 @@ class ExactNames:
 
     def look_up(self, text: str) -> list[int]:
         for name in (text.strip(), text.strip(" \t\r\n`'\".()")):
-            if (position := self._names.get(name, self._names.get(name.casefold()))) is not None:
-                return [position]
+            if positions := self._names.get(name) or self._names.get(name.casefold()):
+                return list(positions)
         address = _ADDRESS.fullmatch(text.strip(" \t\r\n`'\""))
         if not address or not (typed := _route(address[2])):
             return []

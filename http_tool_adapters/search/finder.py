@@ -77,7 +77,7 @@ class Finder:
         exact = self.exact.look_up(text)
         # A name that is a plain word, such as "search", may be meant as that word.
         if exact and not (text.strip().isalpha() and text.islower()):
-            return [Match(self.entries[position], is_exact=True) for position in exact]
+            return [Match(self.entries[position], is_exact=True) for position in exact[:limit]]
         query = self._index.parse(text)
         found = self._score(text, query, by_meaning=not exact)
         strong = self._leave_out_weak(found, query, limit)
