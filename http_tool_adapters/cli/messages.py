@@ -14,10 +14,10 @@ _MAX_LENGTH = 1000
 _FLAGS = {
     r'\bkind="(\w+)"': r"--kind \1",
     r"(?<!--kind )\bbase_url\b=?": "--base-url",
-    r"\b(origin|environment)=": r"--\1",
+    r"\b(?:variables= or )?(origin|environment)=": r"--\1",
     r"load it with HttpToolkit\.\w+": "leave out --kind",
     r"\bcredentials=(\{[^}]*\})?": "--credential SCHEME=VALUE",
-    r"\bauth=|an auth that needs no context": "--bearer or --header",
+    r"\bauth=( or headers=)?|an auth that needs no context": "--bearer or --header",
     r"include, exclude and read_only": "--include, --exclude and --read-only",
     r"with tool\.replace\(name=\)": "in the file that http-tools save writes",
     r"as a file or a dict": "as a file",

@@ -10,7 +10,7 @@ from http_tool_adapters.data.media import FORM, JSON, MULTIPART, is_json, media_
 from http_tool_adapters.data.placeholders import Template, as_literal, map_texts
 from http_tool_adapters.data.values import as_text, clip, dump
 from http_tool_adapters.errors import DefinitionError
-from http_tool_adapters.sources.postman.collection import Field, read_fields, split_fields
+from http_tool_adapters.sources.postman.collection import COMMENT, Field, read_fields, split_fields
 from http_tool_adapters.sources.postman.filling import PostmanDraft, describe, group_fields
 from http_tool_adapters.sources.postman.variables import UNSET, VARIABLE
 from http_tool_adapters.sources.samples.draft import FILE
@@ -25,9 +25,10 @@ _LANGUAGES = {
     "json": JSON, "xml": "application/xml", "html": "text/html",
     "javascript": "application/javascript",
 }  # fmt: skip
-# Postman's JSON may have comments, and variables outside strings.
+# Postman's JSON may have variables outside strings, and comments, which often leave a last comma.
 _JSON_PIECE = re.compile(
-    rf'"(?:[^"\\]++|\\.)*+"?|(?P<comment>//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?)|{VARIABLE.pattern}',
+    rf'"(?:[^"\\]++|\\.)*+"?|{VARIABLE.pattern}'
+    rf"|(?P<blank>{COMMENT}|,(?=(?:\s|{COMMENT})*+[]}}]))",
     re.S,
 )
 _BARE = secrets.token_hex(16)  # a key that no collection can have
@@ -94,7 +95,7 @@ def parse_json_template(text: str) -> Any:
     """The value, with a `Bare` for each variable outside a string; or NOT_JSON."""
 
     def as_json(piece: re.Match[str]) -> str:
-        if piece["comment"]:
+        if piece["blank"]:
             return " "
         return piece[0] if piece[0][0] == '"' else json.dumps({_BARE: piece[0]})
 

@@ -10,7 +10,7 @@ from http_tool_adapters.sources.prose import prose
 
 _EXPORT = "export it from Postman as Collection v2.1"
 _VERSION = re.compile(r"/v(\d+)\.(\d+)")
-_COMMENT = re.compile(r"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?")
+COMMENT = r"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
 
 
 class Field(NamedTuple):
@@ -135,7 +135,7 @@ def _runs_before(event: Any) -> bool:
     script = event.get("script")
     code = script.get("exec") or script.get("src") if isinstance(script, Mapping) else script
     text = "\n".join(map(as_text, code)) if isinstance(code, list) else as_text(code)
-    return not event.get("disabled") and bool(_COMMENT.sub("", text).strip())
+    return not event.get("disabled") and bool(re.sub(COMMENT, "", text).strip())
 
 
 def _list(value: Any) -> list[Any]:

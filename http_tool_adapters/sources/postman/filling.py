@@ -23,7 +23,6 @@ class PostmanDraft(Draft):
         super().__init__(importer, method, safe)
         self.variables = variables
         self._by_variable: dict[str, Placeholder] = {}
-        self._secrets: dict[str, str | int] = {}
         self._reserved = importer.reserved
 
     def fill(
@@ -39,7 +38,7 @@ class PostmanDraft(Draft):
             if isinstance(part, str) or part.kind == DRAFTED:
                 parts.append(part)
             elif part.kind == SECRET:
-                self._add_secret(part.key, str(Template.of([self.variables.secrets[part.key]])))
+                self.secrets[part.key] = str(Template.of([self.variables.secrets[part.key]]))
                 parts.append(part._replace(key=f"{SECRET}:{part.key}"))
             elif part.kind == UNSET or part.is_argument:
                 argument = self._add_variable(part, None if text.is_mixed else field, schema)
@@ -48,7 +47,7 @@ class PostmanDraft(Draft):
                 parts.append(argument._replace(keeps_slashes=part.keeps_slashes))
             else:
                 if masks_references:
-                    self._add_secret(self.variables.name_reference(part), str(part))
+                    self.secrets[self.variables.name_reference(part)] = str(part)
                 parts.append(part)
         return str(Template.of(parts))
 
@@ -57,7 +56,7 @@ class PostmanDraft(Draft):
         source, key = self.fill(variable, field, ANY), variable.placeholders[0].key
         if variable.placeholders[0].kind == SECRET:
             number = read_scalar(self.variables.secrets[key])
-            self._secrets[key] = number if type(number) is int else self._secrets[key]
+            self.secrets[key] = number if type(number) is int else self.secrets[key]
         return source
 
     def resolve(self, text: str, is_encoded: bool) -> Template:
@@ -84,10 +83,6 @@ class PostmanDraft(Draft):
 
     def has_argument(self, variable: str) -> bool:
         return variable in self._by_variable
-
-    def _add_secret(self, name: str, source: str) -> None:
-        self._secrets[name] = source
-        self.options["secrets"] = self._secrets
 
     def _add_variable(
         self, variable: Placeholder, field: Field | None, schema: Schema

@@ -75,7 +75,8 @@ class _Reader:
     def __init__(self, importer: Importer, variables: Variables) -> None:
         self._importer, self._variables = importer, variables
         self._supplied = supplied_places(importer)
-        self._lacking: dict[str, list[str]] = {}  # the requests that need each variable
+        # The requests that need each variable, and whether for their host.
+        self._lacking: dict[tuple[str, bool], list[str]] = {}
         self.origins: list[NamedOrigin] = []
         self.scripted: list[str] = []
 
@@ -84,16 +85,17 @@ class _Reader:
             with suppress(DefinitionError, *FORMAT_ERRORS):  # it is skipped below
                 for text in _list_credentials(item):
                     self._variables.mark_secret(text)
-        return list(map(self._read_operation, items))
+        return _tell_apart(list(map(self._read_operation, items)))
 
     def check_variables(self) -> None:
         if self._lacking:
             raise SetupError(
                 *(
-                    f"{{{{{name}}}}} has no value, and is in the host or a credential of "
-                    f"{list_some(users)}; give it in variables= or environment=, "
-                    "or pass base_url= or auth="
-                    for name, users in self._lacking.items()
+                    f"{{{{{name}}}}} has no value, and is in "
+                    f"{'the host' if is_host else 'a credential'} of {list_some(users)}; "
+                    "give it in variables= or environment=, "
+                    f"or pass {'base_url=' if is_host else 'auth='}"
+                    for (name, is_host), users in self._lacking.items()
                 )
             ) from None
 
@@ -149,7 +151,8 @@ class _Reader:
         details = read_description(item.request) or read_description(item.source)
         options = conversion.convert("\n".join(filter(None, [item.name, details])))
         for name in dict.fromkeys(conversion.lacking):
-            self._lacking.setdefault(name, []).append(repr(item.name or request.url.label))
+            users = self._lacking.setdefault((name, name in list_unset(request.address.server)), [])
+            users.append(repr(item.name or request.url.label))
         if conversion.lacking:
             raise DefinitionError("lacks the value of a variable")
         if item.behavior.get("followRedirects") is False:
@@ -161,6 +164,19 @@ class _Reader:
         if item.has_script:
             self.scripted.append(tool.name)
         return tool
+
+
+def _tell_apart(operations: list[Operation]) -> list[Operation]:
+    """Puts the folder's name before a request's, if another folder has one of that name too."""
+    folders: dict[str, set[tuple[str, ...]]] = {}
+    for each in operations:
+        folders.setdefault(each.id, set()).add(tuple(each.tags[-1:]))
+    return [
+        each._replace(id=" ".join([*each.tags[-1:], each.id]))
+        if each.id and len(folders[each.id]) > 1
+        else each
+        for each in operations
+    ]
 
 
 def _list_credentials(item: Item) -> Iterator[str]:

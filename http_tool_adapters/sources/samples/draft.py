@@ -30,7 +30,9 @@ class Draft:
         self.headers: dict[str, str] = {}
         self.parameters: dict[str, Schema] = {}
         self.required: dict[str, None] = {}
-        self.options: dict[str, Any] = {"method": method}
+        # With this option, tools that are saved share one variable for each credential.
+        self.secrets: dict[str, str | int] = {}
+        self.options: dict[str, Any] = {"method": method, "secrets": self.secrets}
         if method in SAFE_METHODS and not safe:
             self.options["safe"] = False
         self._keys = UniqueNames()

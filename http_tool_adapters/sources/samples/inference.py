@@ -100,7 +100,7 @@ class Examples:
 
     def add(self, schema: Schema, name: str, example: Any) -> Schema:
         shown = self._mask(name, example, _MAX_DEPTH)
-        if shown in (None, "", [], {}, MASK) or is_stand_in(example):
+        if _says_nothing(shown):
             return schema
         return with_sentence(schema, f"Example: {clip(dump(shown), _MAX_EXAMPLE)}")
 
@@ -121,6 +121,13 @@ class Examples:
         if self._holds_secret(text) or self._holds_secret(unquote(text)):
             return MASK
         return _mask_text(text) if isinstance(value, str) else value
+
+
+def _says_nothing(example: Any) -> bool:
+    """Whether it has no value at all, so that it could only repeat the schema."""
+    if isinstance(example, dict | list):
+        return all(map(_says_nothing, example.values() if isinstance(example, dict) else example))
+    return example in (None, "", MASK) or is_stand_in(example)
 
 
 def _mask_text(text: str) -> str:

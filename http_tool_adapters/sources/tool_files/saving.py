@@ -22,7 +22,7 @@ def write_native_tools(definitions: Iterable[Definition]) -> list[dict[str, Any]
 
     def as_reference(definition: Definition, field: str) -> str:
         secret = definition.literals[f"literal:{field}"]
-        wanted = f"{variable_name(definition.name)}_{field}"
+        wanted = f"{_name_owner(definition)}_{field}"
         name, number = wanted, 1
         while variables.setdefault(name, secret) != secret:
             number += 1
@@ -41,6 +41,8 @@ def write_native_tools(definitions: Iterable[Definition]) -> list[dict[str, Any]
                 f"{name}: transform: cannot be saved; pass transform= when loading"
             )
         ordered = {key: options[key] for key in OPTION_NAMES if key in options}
+        if not ordered.get("secrets"):
+            ordered.pop("secrets", None)
         reference = partial(as_reference, definition)
         tools.append(tool := replace_literals(ordered, definition.literals, reference))
         if definition.graphql and "schema" in tool["graphql"]:
@@ -48,6 +50,14 @@ def write_native_tools(definitions: Iterable[Definition]) -> list[dict[str, Any]
     if variables:
         warn(f"credentials were left out; set these environment variables: {', '.join(variables)}")
     return tools
+
+
+def _name_owner(definition: Definition) -> str:
+    """How the variables for a tool's credentials start. Those with `secrets` share the API's."""
+    if "secrets" not in definition.options:
+        return variable_name(definition.name)
+    # Without the prefix, a collection that is called GitHub would be sent the user's GITHUB_TOKEN.
+    return variable_name(f"http_tools_{definition.options.get('api', '')}")
 
 
 def _lift_schemas(tools: list[dict[str, Any]]) -> dict[str, str]:

@@ -45,7 +45,7 @@ def test_a_secret_is_sent_wherever_it_stands_and_masked(
     load, server, tmp_path, monkeypatch, source
 ):
     monkeypatch.setenv("SHOP", SECRET)
-    monkeypatch.setenv("T_SHOP", SECRET)
+    monkeypatch.setenv("HTTP_TOOLS_SHOP_SHOP", SECRET)
     body = raw({"in": {"shop": "at {{shop}}"}})
     request = item("t", "{{base}}/{{shop}}?s={{shop}}", "POST", {"X-Shop": "{{shop}}"}, body=body)
     kit = load(request, **source)
@@ -83,7 +83,9 @@ def test_a_secret_number_stays_a_number(one, server):
     ],
 )
 def test_a_host_or_a_credential_needs_its_value(load, one, server, written, remedy):
-    with pytest.raises(DefinitionError, match=r"\{\{gone}} has no value"):
+    with pytest.raises(
+        DefinitionError, match=rf"\{{\{{gone}}}} has no value.*, or pass {remedy}=$"
+    ):
         load(written, own={"gone": ""})
     assert len(load(written, item("good", "{{base}}/"), exclude=["t"])) == 1
     tool = one(written, **{remedy: server.url if remedy == "base_url" else Bearer(SECRET)})
@@ -111,7 +113,7 @@ def test_auth_is_inherited_masked_and_saved_as_references(load, server, tmp_path
         (each.headers.get("x-key"), each.headers.get("authorization")) for each in server.received
     ]
     assert sent == [(SECRET, None), (None, None), (None, f"Bearer {SECRET}")]
-    with pytest.warns(UserWarning, match="KEY_VALUE, TOP_TOKEN"):
+    with pytest.warns(UserWarning, match="HTTP_TOOLS_SHOP_VALUE, HTTP_TOOLS_SHOP_TOKEN"):
         kit.save(tmp_path / "tools.yaml")
     assert SECRET not in (tmp_path / "tools.yaml").read_text()
 
@@ -284,3 +286,17 @@ def test_no_text_becomes_a_reference_or_moves_a_credential(server, other, monkey
     assert not any("canary-value" in sent.everything for sent in server.received)
     assert other.received == []
     server.received.clear()
+
+
+def test_a_saved_credential_is_one_variable_which_the_collection_cannot_choose(
+    server, tmp_path, monkeypatch
+):
+    requests = [item(name, server.url) for name in ("Forge", "Issues", "Teams")]
+    source = collection(*requests, auth=auth("bearer", token=SECRET), info={"name": "Forge"})
+    with pytest.warns(UserWarning, match="variables: HTTP_TOOLS_FORGE_TOKEN$"):
+        HttpToolkit.from_postman(source).amend("Teams", timeout=5).save(path := tmp_path / "t.yaml")
+    monkeypatch.setenv("FORGE_TOKEN", "meant for another service")
+    monkeypatch.setenv("HTTP_TOOLS_FORGE_TOKEN", SECRET)
+    for tool in HttpToolkit.from_file(path):
+        tool.call()
+    assert [each.headers["authorization"] for each in server.received] == [f"Bearer {SECRET}"] * 3

@@ -151,7 +151,7 @@ def test_a_file_is_an_argument_and_its_src_is_never_read(one, server, tmp_path):
         (raw("<a><password>hunter2</password></a>", "xml"), {"body": "<b/>"}, b"<b/>"),
         (raw("<a>{{city}}</a>", "xml"), {"city": "<&>"}, b"<a>&lt;&amp;&gt;</a>"),
         (raw([{"a": 1}]), {"body": [{"a": 2}]}, b'[{"a":2}]'),
-        (raw('{"a": 1,}'), {"body": {"a": 2}}, b'{"a":2}'),
+        (raw("{a: 1}"), {"body": {"a": 2}}, b'{"a":2}'),
         (raw("{{payload}}"), {"payload": {"a": 2}}, b'{"a":2}'),
         (raw("{}"), {}, b"{}"),
         (raw(""), {}, b""),
@@ -317,3 +317,26 @@ def test_without_graphql_core_a_request_works_and_is_not_safe(one, server, monke
     assert tool.call({"n": 2}).body == answer["data"]
     assert (server.last.json, tool.safe) == (sent, False)
     assert tool.to_dict()["returns"] == ["b.c"]
+
+
+def test_requests_of_one_name_are_told_apart_and_all_found(load):
+    def folder(name, *requests):
+        return {"name": name, "item": [item(each, f"{{{{base}}}}/{name}") for each in requests]}
+
+    kit = load(folder("Users", "List", "Find one", "Find one"), folder("Orders", "List"))
+    assert [tool.name for tool in kit] == ["Users_List", "Find_one", "Find_one_2", "Orders_List"]
+    [find] = [tool for tool in kit.for_agent(searchable=True) if tool.name == "find_operations"]
+    found = find.call({"query": "find one"}).body
+    assert [line.partition("(")[0] for line in found] == ["Find_one", "Find_one_2"]
+
+
+def test_a_comment_may_leave_a_last_comma(one, server):
+    body = raw('{"a": [1,], "b": ",}", "c": {{n}}, // "d": 2\n /* } */}')
+    one(item("t", "{{base}}/", "POST", body=body), own={"n": "3"}).call({"a": [2], "b": "x"})
+    assert server.last.json == {"a": [2], "b": "x", "c": 3}
+
+
+def test_stand_ins_are_no_example(one):
+    tool = one(item("t", "{{base}}/", "POST", body=raw({"a": [{"id": "<long>"}], "b": [0]})))
+    described = [each.get("description") for each in tool.schema["properties"].values()]
+    assert described == [None, "Example: [0]"]
