@@ -3,8 +3,11 @@
 import importlib
 import inspect
 import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import takewhile
 from traceback import walk_stack
+from typing import Self
 
 
 class HttpToolError(Exception):
@@ -63,13 +66,56 @@ class ResponseTooLargeError(HttpToolError):
 RECOVERABLE = (ArgumentError, BlockedError, NetworkError, DeadlineError, ResponseTooLargeError)
 
 
-def located(place: str, error: DefinitionError) -> list[str]:
-    """The error's faults, each with the file, tool or field that it belongs to."""
-    return [f"{place}: {fault}" for fault in error.args]
+class Fault(str):
+    """The text `place: reason`. It keeps both parts, so that no code has to read them back."""
+
+    place: str  # a file, a tool, an option, or a key in one, as in `tls.certs`
+    reason: str  # which may be a Fault itself
+
+    def __new__(cls, place: str, reason: str) -> Self:
+        fault = super().__new__(cls, f"{place}: {reason}")
+        fault.place, fault.reason = place, reason
+        return fault
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Fault, (self.place, self.reason)
+
+
+def is_at(place: str, fault: str) -> bool:
+    """Whether the fault, or one that it wraps, has this place."""
+    return isinstance(fault, Fault) and (fault.place == place or is_at(place, fault.reason))
+
+
+def strip_place(place: str, faults: Iterable[str]) -> list[str]:
+    """Gives the faults, less this place where they start with it."""
+    return [f.reason if isinstance(f, Fault) and f.place == place else f for f in faults]
+
+
+@contextmanager
+def locating(place: str | None, kind: type[DefinitionError] | None = None) -> Iterator[None]:
+    """Puts the place before each fault that is raised inside. `kind` changes the error's class."""
+    try:
+        yield
+    except DefinitionError as error:
+        error.args = _place_faults(place, error)
+        raise (kind(*error.args) if kind else error) from None
+
+
+@contextmanager
+def collecting(faults: list[str], place: str | None = None) -> Iterator[None]:
+    """Adds the faults that are raised inside to the list, so that checking can go on."""
+    try:
+        yield
+    except DefinitionError as error:
+        faults += _place_faults(place, error)
+
+
+def _place_faults(place: str | None, error: DefinitionError) -> tuple[str, ...]:
+    return tuple(Fault(place, fault) for fault in error.args) if place else error.args
 
 
 def httpx2_hint(value: object) -> str:
-    """Why a value that looks like one of httpx's was refused, to end a fault with."""
+    """Gives the end of a fault's text if the refused value is from httpx2, and else nothing."""
     if any(kind.__module__.partition(".")[0] == "httpx2" for kind in type(value).__mro__):
         return "; this one is from httpx2, a separate package whose classes httpx cannot use"
     return ""

@@ -11,7 +11,7 @@ from http_tool_adapters.definition import options as declared
 from http_tool_adapters.definition.compiler import compile_definition
 from http_tool_adapters.definition.templates.credentials import mask_literals
 from http_tool_adapters.effects import Flow, adrive, drive
-from http_tool_adapters.errors import DefinitionError, located, require_extra, warn
+from http_tool_adapters.errors import DefinitionError, locating, require_extra, warn
 from http_tool_adapters.executor.endpoint import Endpoint
 from http_tool_adapters.executor.http_executor import HttpExecutor, engine_of
 from http_tool_adapters.request.preview import preview
@@ -64,14 +64,10 @@ class HttpTool(AgentTool):
 
     def __init__(self, **options: Unpack[HttpToolOptions]) -> None:
         name, executor = options.get("name"), options.pop("executor", None)
-        try:
+        with locating(name if isinstance(name, str) else None):
             self.__setstate__((options, executor))
             if faults := self._endpoint.engine.faults_of(self._definition):
                 raise DefinitionError(*faults)
-        except DefinitionError as error:
-            if name and isinstance(name, str):
-                error.args = tuple(located(name, error))
-            raise error from None
         if self._definition.shaping.html_to_markdown:
             require_extra("html", "markdownify")
         if self._definition.tls.trust_all:
@@ -99,10 +95,8 @@ class HttpTool(AgentTool):
     @classmethod
     def from_curl(cls, command: str, **options: Unpack[Options]) -> Self:
         """A tool that sends what the command would. Nothing is executed, and no file is read."""
-        try:
+        with locating("curl command"):
             merged = convert_command(command, options)
-        except DefinitionError as error:
-            raise DefinitionError(*located("curl command", error)) from None
         return cls(**merged)
 
     @property

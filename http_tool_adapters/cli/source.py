@@ -8,6 +8,7 @@ from typing import Any
 
 from http_tool_adapters import Bearer, HttpTool, HttpToolkit
 from http_tool_adapters.cli.messages import UsageError, say
+from http_tool_adapters.definition.options import did_you_mean
 from http_tool_adapters.errors import NoServerError
 from http_tool_adapters.sources.any_source import is_address
 from http_tool_adapters.sources.documents import Source, naming_source, read_file
@@ -63,9 +64,9 @@ def find_tool(kit: HttpToolkit, name: str) -> HttpTool:
     try:
         return kit[name]
     except KeyError as error:
-        fault = error.args[0]
-        remedy = "" if fault.endswith("?") else "; see http-tools list SOURCE"
-        raise UsageError(fault + remedy) from None
+        has_hint = name not in kit.skipped and did_you_mean(name, (tool.name for tool in kit))
+        remedy = "" if has_hint else "; see http-tools list SOURCE"
+        raise UsageError(error.args[0] + remedy) from None
 
 
 def _identify(source: str, kind: str | None) -> tuple[Source, str | None]:

@@ -1,11 +1,11 @@
 """The kinds of `auth`, as classes. Each is another way to write its mapping."""
 
-import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, Literal, Required, TypedDict
 
 from http_tool_adapters.data.placeholders import Template
+from http_tool_adapters.definition.validation import takes_two_arguments
 
 OnRefresh = Callable[[dict[str, Any], Any], object]
 
@@ -105,7 +105,7 @@ def oauth2_faults(given: Mapping[str, Any]) -> Iterator[str]:
             yield "client_secret: is missing"
         if given.get("on_refresh") is not None:
             yield "on_refresh: needs refresh_token"
-    if given.get("on_refresh") is not None and not _takes_two(given["on_refresh"]):
+    if given.get("on_refresh") is not None and not takes_two_arguments(given["on_refresh"]):
         yield "on_refresh: must be a function of (token_response, context)"
     params = given.get("params")
     for name, value in params.items() if isinstance(params, dict) else ():
@@ -113,16 +113,6 @@ def oauth2_faults(given: Mapping[str, Any]) -> Iterator[str]:
             yield f"params.{name}: is decided by the option {_SET_BY[name]}"
         elif not all(isinstance(v, str) for v in (value if isinstance(value, list) else [value])):
             yield f"params.{name}: must be text or a list of texts (in YAML, put it in quotes)"
-
-
-def _takes_two(function: Any) -> bool:
-    try:
-        inspect.signature(function).bind(None, None)
-    except TypeError:
-        return False
-    except ValueError:  # some built-in functions have no signature
-        pass
-    return True
 
 
 def basic_from_text(login: str) -> Basic:

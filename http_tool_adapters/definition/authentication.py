@@ -15,7 +15,7 @@ from http_tool_adapters.definition.templates.header_templates import (
 )
 from http_tool_adapters.definition.templates.pairs import query_pairs
 from http_tool_adapters.definition.templates.url_template import parse_url
-from http_tool_adapters.errors import DefinitionError, located
+from http_tool_adapters.errors import DefinitionError, locating
 
 
 def add_api_keys(auth: Authentication, keys: list[Mapping[str, Any]]) -> Authentication:
@@ -46,12 +46,10 @@ def parse_auth(auth: Mapping[str, Any] | httpx.Auth) -> Authentication:
 
 
 def _parse_token_client(auth: Mapping[str, Any]) -> TokenClient:
-    try:
+    with locating("token_url"):
         if any(found.is_argument for found in placeholders_in(auth["token_url"])):
             raise DefinitionError("receives the client secret, so it cannot hold an argument")
         url = parse_url(auth["token_url"])
-    except DefinitionError as error:
-        raise DefinitionError(*located("token_url", error)) from None
     scope = auth["scopes"] if isinstance(auth["scopes"], str) else " ".join(auth["scopes"])
     return TokenClient(
         url,

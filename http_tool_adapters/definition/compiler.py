@@ -25,11 +25,7 @@ from http_tool_adapters.definition.paging import parse_paging
 from http_tool_adapters.definition.poll_option import parse_polling
 from http_tool_adapters.definition.schema.parameters import Parameter, build_parameters
 from http_tool_adapters.definition.schema.signature import Signature
-from http_tool_adapters.definition.shaping import (
-    Shaping,
-    parse_fields,
-    parse_response_path,
-)
+from http_tool_adapters.definition.shaping import Shaping, parse_fields, parse_response_path
 from http_tool_adapters.definition.templates.body_template import encoding_of, parse_body
 from http_tool_adapters.definition.templates.credentials import (
     CredentialFinder,
@@ -43,7 +39,7 @@ from http_tool_adapters.definition.templates.header_templates import (
 )
 from http_tool_adapters.definition.templates.pairs import query_pairs
 from http_tool_adapters.definition.templates.url_template import UrlTemplate, parse_url
-from http_tool_adapters.errors import DefinitionError, located, warn
+from http_tool_adapters.errors import DefinitionError, Fault, collecting, warn
 
 _TEMPLATED = (*TEMPLATED, "fixed")
 T = TypeVar("T")
@@ -66,7 +62,7 @@ class _Compiler:
         self.targets = self._fixed_targets() if self.options.get("fixed") else []
         for field in _TEMPLATED:
             faults = reference_faults(self.finder.drop_secrets(all_text(self.options.get(field))))
-            self.faults += [f"{field}: {fault}" for fault in faults]
+            self.faults += [Fault(field, fault) for fault in faults]
         # Options that were refused count too, or their parameters would be reported as unused.
         written = {key: value for key, value in given.items() if isinstance(value, str)}
         text = all_text(list(map((written | self.redacted).get, _TEMPLATED)))
@@ -93,12 +89,11 @@ class _Compiler:
         return targets
 
     def parse(self, field: str, parser: Callable[[Any], T]) -> T | None:
-        """The option parsed; None if it is absent or faulty, so that checking goes on."""
-        try:
-            return parser(self.redacted[field]) if field in self.redacted else None
-        except DefinitionError as error:
-            self.faults += located(field, error)
-            return None
+        """Parses one option. Gives None if it is absent or faulty, so that checking goes on."""
+        if field in self.redacted:
+            with collecting(self.faults, field):
+                return parser(self.redacted[field])
+        return None
 
     def definition(self) -> Definition:
         options, settings = self.options, DEFAULTS | self.options
@@ -185,12 +180,10 @@ class _Compiler:
         if isinstance(self.places, DefinitionError):
             self.faults = self.faults or list(self.places.args)  # said already, with their place
         elif self.places:
-            try:
+            with collecting(self.faults):
                 return compile_fixed(
                     self.redacted, self.places, self.targets, parameters, self.finder.literals
                 )
-            except DefinitionError as error:
-                self.faults += error.args
         return None
 
     def _signature(self, parameters: list[Parameter]) -> Signature | None:
@@ -200,13 +193,10 @@ class _Compiler:
             for p in parameters
             if p.key in secret_keys and p.schema.get("default")
         ]
-        try:
-            return Signature(
-                parameters, self.options.get("strict", False), self.options.get("portable", False)
-            )
-        except DefinitionError as error:
-            self.faults += error.args
-            return None
+        strict, portable = self.options.get("strict", False), self.options.get("portable", False)
+        with collecting(self.faults):
+            return Signature(parameters, strict, portable)
+        return None
 
     def _shaping(self) -> Shaping:
         return Shaping(
@@ -230,14 +220,12 @@ class _Compiler:
             for parameter in filter(None, (signature.parameters.get(p.key) for p in placeholders)):
                 has_value = parameter.required or parameter.schema.get("default") is not None
                 if not has_value and not parameter.is_built_in:  # that clash is a fault already
-                    yield f"{field}: {parameter.key} must be required or have a default"
+                    yield Fault(field, f"{parameter.key} must be required or have a default")
         host = url.whole_host
         is_chosen = host and host.key in signature.parameters
         if is_chosen and (self.references or self._has_credentials(tls)):
-            yield (
-                f"url: the model chooses the host ({host}), "
-                "so the tool may carry no credentials or references"
-            )
+            why = "so the tool may carry no credentials or references"
+            yield Fault("url", f"the model chooses the host ({host}), {why}")
 
     def _description(self, method: Template, signature: Signature) -> str:
         address = f"{method} {mask_literals(self.redacted['url'], self.finder.literals).strip()}"

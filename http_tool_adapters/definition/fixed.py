@@ -6,6 +6,7 @@ place as the argument's would be.
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from http_tool_adapters.data.placeholders import (
@@ -24,7 +25,7 @@ from http_tool_adapters.definition.schema.parameters import Parameter, paging_ar
 from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.definition.templates.credentials import mask_literals
 from http_tool_adapters.definition.wire_names import ReservedNames
-from http_tool_adapters.errors import ArgumentError, DefinitionError
+from http_tool_adapters.errors import ArgumentError, DefinitionError, Fault
 
 _IN_HEADERS = ("headers", "auth", "api_keys")
 
@@ -97,9 +98,10 @@ def compile_fixed(
     constants, stand_ins = {}, {}
     for target in sorted(targets, key=lambda target: target.closeness):
         key, source = target.parameter.key, given[target.name]
+        fault = partial(Fault, f"fixed.{target.name}")
         if closer := values.get(key):
             if closer.target.closeness == target.closeness and closer.source != source:
-                faults.append(f"fixed.{target.name}: {closer.target.name} fixes {key} as well")
+                faults.append(fault(f"{closer.target.name} fixes {key} as well"))
             continue
         references = tuple(placeholders_in(all_text(source)))
         signature = Signature([final.get(key, target.parameter)])
@@ -112,14 +114,14 @@ def compile_fixed(
             elif all(reference.key in literals for reference in references):
                 values[key].resolved(literals)
         except ArgumentError as error:
-            faults.append(f"fixed.{target.name}: does not suit the argument {error}")
+            faults.append(fault(f"does not suit the argument {error}"))
     early = _keys_in(options.get("method")) | _keys_in(options.get("response_path"))
     faults += [
-        f"fixed.{key}: is in the method or response_path, so it cannot hold a reference"
+        Fault(f"fixed.{key}", "is in the method or response_path, so it cannot hold a reference")
         for key in early & stand_ins.keys()
     ]
     faults += [
-        f"fixed.{key}: is a file, so it cannot hold a reference"
+        Fault(f"fixed.{key}", "is a file, so it cannot hold a reference")
         for key in stand_ins
         if key in final and final[key].file_type is not None
     ]
@@ -143,13 +145,14 @@ def compile_fixed(
 def _check_names(given: Values, places: Places, targets: Sequence[Target]) -> Iterator[str]:
     found = {target.name for target in targets}
     for name, source in given.items():
+        fault = partial(Fault, f"fixed.{name}")
         if name not in found:
-            yield f"fixed.{name}: is not an argument{did_you_mean(name, places.parameters)}"
+            yield fault(f"is not an argument{did_you_mean(name, places.parameters)}")
         if source is None:
-            yield f"fixed.{name}: has no value"
+            yield fault("has no value")
         for placeholder in placeholders_in(all_text(source)):
             if placeholder.is_argument:
-                yield f"fixed.{name}: can hold a reference, but no argument such as {placeholder}"
+                yield fault(f"can hold a reference, but no argument such as {placeholder}")
 
 
 def _find_ways_around(
@@ -164,12 +167,13 @@ def _find_ways_around(
     }
     for override in options.get("overrides", ()):
         if exposed[override]:
-            yield f"overrides: {override} could replace a fixed value; leave it out"
+            yield Fault("overrides", f"{override} could replace a fixed value; leave it out")
     if (base := places.url.base) and base.is_argument and base.key not in values:
-        yield f"url: the model writes the address ({base}), so it could replace a fixed value"
+        why = f"the model writes the address ({base}), so it could replace a fixed value"
+        yield Fault("url", why)
     for name in paging_arguments(options):
         if any(name in value.signature.by_spelling for value in values.values()):
-            yield f"paginate: {name} is fixed, so it cannot turn pages"
+            yield Fault("paginate", f"{name} is fixed, so it cannot turn pages")
     for field in places.fields:
         keys = _arguments(field.value)
         is_reserved = not field.name.placeholders and comparable(field.name.literal) in names

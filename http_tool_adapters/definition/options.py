@@ -1,7 +1,6 @@
 """The options of a tool, declared once: for editors, for files and for checking."""
 
 import difflib
-import inspect
 import math
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -15,8 +14,8 @@ from pydantic_core import CoreSchema, core_schema
 from http_tool_adapters.data.names import respell
 from http_tool_adapters.data.values import plain
 from http_tool_adapters.definition import auth
-from http_tool_adapters.definition.validation import validate
-from http_tool_adapters.errors import DefinitionError, httpx2_hint, located
+from http_tool_adapters.definition.validation import takes_two_arguments, validate
+from http_tool_adapters.errors import DefinitionError, Fault, httpx2_hint, locating
 
 OVERRIDES = ("url", "method", "body", "headers")
 # Room for the status, an empty body and a few words of a note.
@@ -47,17 +46,6 @@ def _within(least: float, most: float = math.inf) -> Callable[[CoreSchema], Core
 
 # From an HttpResult and the call's context to a body.
 Transform = Callable[[Any, Any], Any]
-
-
-def check_transform(given: Any) -> Transform:
-    try:
-        inspect.signature(given).bind("result", "context")
-    except TypeError:
-        raise DefinitionError("transform: must be a function of (result, context)") from None
-    except ValueError:  # some built-in functions have no signature
-        pass
-    transform: Transform = given
-    return transform
 
 
 class TlsOptions(TypedDict, total=False):
@@ -200,9 +188,9 @@ DEFAULTS: dict[str, Any] = {
 def check_options(
     given: Mapping[str, Any], required: Sequence[str] = ("name", "url")
 ) -> tuple[dict[str, Any], list[str]]:
-    """A private copy of the options that are sound, and the faults of the others."""
+    """Gives a private copy of the options that are sound, and the faults of the others."""
     options: dict[str, Any] = {}
-    faults = [f"{key}: is missing or empty" for key in required if not given.get(key)]
+    faults: list[str] = [Fault(k, "is missing or empty") for k in required if not given.get(k)]
     faults += unknown_keys(given, OPTION_NAMES)
     for key, value in given.items():
         if key not in OPTION_NAMES or (key in required and not value):
@@ -214,36 +202,27 @@ def check_options(
         except DefinitionError as error:
             faults += error.args
         except ValueError as error:
-            faults.append(f"{key}: {error}")
+            faults.append(Fault(key, str(error)))
     return options, faults
 
 
 def _check_option(key: str, value: Any) -> Any:
-    if key == "api_keys":
-        return _check_api_keys(value)
-    if key == "auth" and isinstance(value, httpx.Auth):
-        return value
-    if key == "transform":
-        return check_transform(value)
-    if key == "graphql" and isinstance(value, Mapping):
-        return _check_graphql(respell(value, GraphQLOptions.__annotations__))
     if key in _SWITCHES and isinstance(value, bool):
         return value
-    value = _auth_as_data(value) if key == "auth" else plain(value)
-    if key not in _NESTED:
-        return validate(DefinitionOptions, {key: value})[key]
-    try:
-        if not isinstance(value, dict):
-            classes = ", or a Bearer, Basic, ApiKey or OAuth2" if key == "auth" else ""
-            switch = "true, false or " if key in _SWITCHES else ""
-            raise DefinitionError(f"must be {switch}a mapping{classes}")
-        return _NESTED[key](value)
-    except DefinitionError as error:
-        raise DefinitionError(*located(key, error)) from None
+    if key in _OWN_CHECKS:
+        with locating(key):
+            return _OWN_CHECKS[key](value)
+    return validate(DefinitionOptions, {key: plain(value)})[key]
+
+
+def _check_transform(given: Any) -> Any:
+    if not takes_two_arguments(given):
+        raise DefinitionError("must be a function of (result, context)")
+    return given
 
 
 def _auth_as_data(value: Any) -> Any:
-    """A copy as JSON data, but for a function that it holds."""
+    """Copies an `auth` as JSON data, except for its `on_refresh` function."""
     if hint := httpx2_hint(value):
         raise ValueError(f"must be an httpx.Auth{hint}")
     value = auth.as_mapping(value) if isinstance(value, auth.Auth) else value
@@ -252,7 +231,11 @@ def _auth_as_data(value: Any) -> Any:
     return plain(value)
 
 
-def _check_auth(given: dict[str, Any]) -> dict[str, Any]:
+def _check_auth(given: Any) -> dict[str, Any] | httpx.Auth:
+    if isinstance(given, httpx.Auth):
+        return given
+    if not isinstance(given := _auth_as_data(given), dict):
+        raise DefinitionError("must be a mapping, or a Bearer, Basic, ApiKey or OAuth2")
     given = respell(given, ["type"])
     kind = auth.KINDS.get(str(given.pop("type", None)).lower())
     if kind is None:
@@ -271,42 +254,42 @@ def _check_auth(given: dict[str, Any]) -> dict[str, Any]:
 def _check_api_keys(given: Any) -> list[Any]:
     if not isinstance(given, list | tuple):
         raise ValueError("must be a list of ApiKey")
-    try:
-        keys = [_check_option("auth", key) for key in given]
-    except DefinitionError as error:
-        raise DefinitionError(*(f.replace("auth", "api_keys", 1) for f in error.args)) from None
+    keys = list(map(_check_auth, given))
     if not all(isinstance(key, dict) and key["type"] == "api_key" for key in keys):
         raise ValueError("can hold only ApiKey; give any other kind as auth")
     return keys
 
 
-def _check_graphql(given: dict[str, Any]) -> dict[str, Any]:
-    """The schema is not copied: it may be large, and many tools share it."""
-    given = {key: value for key, value in given.items() if value is not None}
-    shared = {"schema": given.pop("schema")} if "schema" in given else {}
-    try:
-        return dict(_check_mapping(GraphQLOptions, plain(given))) | shared
-    except DefinitionError as error:
-        raise DefinitionError(*located("graphql", error)) from None
+def _check_graphql(given: Any) -> dict[str, Any]:
+    """Checks `graphql` without copying its schema, which is large and shared by many tools."""
+    shared = {}
+    if isinstance(given, Mapping):
+        respelled = respell(given, GraphQLOptions.__annotations__)
+        given = {key: value for key, value in respelled.items() if value is not None}
+        shared = {"schema": given.pop("schema")} if "schema" in given else {}
+    return dict(_check_mapping(GraphQLOptions, given)) | shared
 
 
-def _check_mapping(shape: Any, given: dict[str, Any]) -> Any:
+def _check_mapping(shape: Any, given: Any, expected: str = "a mapping") -> Any:
+    if not isinstance(given := plain(given), dict):
+        raise DefinitionError(f"must be {expected}")
     given = respell(given, shape.__annotations__)
     return validate(shape, given, unknown_keys(given, shape.__annotations__))
 
 
 _MAY_BE_EMPTY = ("username", "password", "scopes")
-_SWITCHES = ("paginate", "poll", "stream")
-_NESTED: dict[str, Callable[[dict[str, Any]], Any]] = {
+_SWITCHES = {"paginate": PaginateOptions, "poll": PollOptions, "stream": StreamOptions}
+_OWN_CHECKS: dict[str, Callable[[Any], Any]] = {
     "auth": _check_auth,
+    "api_keys": _check_api_keys,
     "graphql": _check_graphql,
-    "tls": lambda given: _check_mapping(TlsOptions, given),
-    "paginate": lambda given: _check_mapping(PaginateOptions, given),
-    "poll": lambda given: _check_mapping(PollOptions, given),
-    "stream": lambda given: _check_mapping(StreamOptions, given),
+    "tls": partial(_check_mapping, TlsOptions),
+    "transform": _check_transform,
+    **{
+        key: partial(_check_mapping, shape, expected="true, false or a mapping")
+        for key, shape in _SWITCHES.items()
+    },
 }
-
-
 _AS_IN_HTTPX = {"params": "query", "json": "body", "data": "body", "verify": "tls"}
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from http_tool_adapters.data.paths.json_path import JsonPath, parse_path
 from http_tool_adapters.data.placeholders import Template
 from http_tool_adapters.data.values import as_text
-from http_tool_adapters.errors import DefinitionError, located
+from http_tool_adapters.errors import DefinitionError, collecting
 
 DEFAULT_INTERVAL = 1.0
 
@@ -33,17 +33,15 @@ def parse_polling(given: Mapping[str, Any] | bool) -> Polling | None:
     if given is False:
         return None
     options = {} if given is True else given
-    faults, places = [], dict[str, Any]()
+    faults, places = list[str](), dict[str, Any]()
     if ("status" in options) != ("done" in options):
         faults.append("status and done go together")
     done = options.get("done", ())
     if done == [] or any(isinstance(value, dict | list | None) for value in done):
         faults.append("done: must list one or more strings, numbers or booleans")
     for key, parse in (("status", _parse_place), ("url", _parse_url)):
-        try:
+        with collecting(faults, key):
             places[key] = parse(options[key]) if key in options else None
-        except DefinitionError as error:
-            faults += located(key, error)
     if faults:
         raise DefinitionError(*faults)
     return Polling(

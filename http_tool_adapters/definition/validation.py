@@ -1,9 +1,10 @@
-"""Checks JSON data against the annotations of a TypedDict or a dataclass.
+"""Checks options: data against a TypedDict or a dataclass, and functions by their signatures.
 
 Not with pydantic's TypeAdapter: that shows every value, credentials included, to any installed
 pydantic plugin, and its set-up would add tens of milliseconds to a program's first tool.
 """
 
+import inspect
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import MISSING, fields, is_dataclass
 from functools import cache
@@ -12,7 +13,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from pydantic_core import CoreSchema, SchemaValidator, ValidationError, core_schema
 
-from http_tool_adapters.errors import DefinitionError
+from http_tool_adapters.errors import DefinitionError, Fault
 
 _SIMPLE: dict[object, CoreSchema] = {
     Any: core_schema.any_schema(),
@@ -31,7 +32,7 @@ _MESSAGES = {
 
 
 def validate(shape: type, given: dict[str, Any], known_faults: Iterable[str] = ()) -> Any:
-    """The members that `shape` declares, converted to their types."""
+    """Gives the members that `shape` declares, converted to their types."""
     faults = list(known_faults)
     try:
         given = _validator(shape).validate_python(given)
@@ -39,10 +40,20 @@ def validate(shape: type, given: dict[str, Any], known_faults: Iterable[str] = (
         for fault in error.errors(include_input=False):
             place = ".".join(str(step).rstrip("_") for step in fault["loc"])
             message = _MESSAGES.get(fault["type"], fault["msg"].removeprefix("Value error, "))
-            faults.append(f"{place}: {message}")
+            faults.append(Fault(place, message))
     if faults:
         raise DefinitionError(*faults)
     return given
+
+
+def takes_two_arguments(function: Any) -> bool:
+    try:
+        inspect.signature(function).bind(None, None)
+    except TypeError:
+        return False
+    except ValueError:  # some built-in functions have no signature
+        pass
+    return True
 
 
 @cache

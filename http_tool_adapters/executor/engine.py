@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Self
 from http_tool_adapters.data.placeholders import UnfitValueError, Values
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.effects import Flow
+from http_tool_adapters.errors import Fault
 from http_tool_adapters.executor.auth.grants import Grants
 from http_tool_adapters.executor.auth.tokens import Tokens
 from http_tool_adapters.executor.rate_limits import Limiter
@@ -88,12 +89,11 @@ class Engine:
 
     def faults_of(self, definition: Definition) -> list[str]:
         """Lists the reasons why this executor could not honour the tool."""
-        faults = []
+        faults: list[str] = []
         if definition.needs_allow_hosts and self.network.allow_hosts is None:
-            faults.append(
-                "url: the model chooses part of the host, and the tool has credentials; "
-                "give that parameter an enum, or the executor allow_hosts"
-            )
+            why = "the model chooses part of the host, and the tool has credentials"
+            remedy = "give that parameter an enum, or the executor allow_hosts"
+            faults.append(Fault("url", f"{why}; {remedy}"))
         if definition.tls != VERIFIED:
             faults += self.network.tls_faults(definition.tls)
         return faults

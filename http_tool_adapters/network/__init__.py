@@ -8,7 +8,7 @@ import httpx
 
 from http_tool_adapters.definition.model import Tls
 from http_tool_adapters.effects import Flow
-from http_tool_adapters.errors import DefinitionError
+from http_tool_adapters.errors import DefinitionError, Fault
 from http_tool_adapters.network.attempt import Attempt
 from http_tool_adapters.network.collectors import Collector, EventCollector
 from http_tool_adapters.network.exchange import Exchange
@@ -48,9 +48,8 @@ class Network:
 
     def tls_faults(self, tls: Tls) -> list[str]:
         if self.transport or self.async_transport:
-            return [
-                "tls: cannot be honoured with a custom transport; configure TLS on the transport"
-            ]
+            why = "cannot be honoured with a custom transport; configure TLS on the transport"
+            return [Fault("tls", why)]
         try:
             ssl_context(tls, self.certificates)
         except DefinitionError as error:

@@ -9,7 +9,7 @@ from pathlib import Path
 import httpx
 
 from http_tool_adapters.definition.model import Tls
-from http_tool_adapters.errors import DefinitionError
+from http_tool_adapters.errors import DefinitionError, Fault
 
 FilePath = str | os.PathLike[str]
 Certificates = Mapping[str, FilePath | tuple[FilePath, FilePath]]
@@ -36,27 +36,27 @@ def _files(field: str, name: str, certificates: Certificates) -> _Files:
         return tuple((str(path), path.stat().st_mtime_ns) for path in paths)
     except (OSError, ValueError):
         shown = "PEM text" if "-----BEGIN" in name else repr(name)
-        raise DefinitionError(
-            f"tls.{field}: {shown} is neither a file nor an ID in HttpExecutor(certificates=...)"
-        ) from None
+        why = f"{shown} is neither a file nor an ID in HttpExecutor(certificates=...)"
+        raise DefinitionError(Fault(f"tls.{field}", why)) from None
 
 
 @lru_cache(maxsize=64)
 def _build(
     roots: str | None, loose: bool, trust_all: bool, client: _Files, trusted: _Files
 ) -> ssl.SSLContext:
-    place = f"SSL_CERT_FILE: {roots}"
+    place, path = "SSL_CERT_FILE", roots
     try:
         context = httpx.create_ssl_context(verify=not trust_all)
         if loose:
             context.check_hostname = False
         for path, _ in trusted:
-            place = f"tls.trusted_certs: {path}"
+            place = "tls.trusted_certs"
             context.load_verify_locations(path)
         if client:
-            place = f"tls.certs: {client[0][0]}"
+            place, path = "tls.certs", client[0][0]
             # With no password at all, OpenSSL would ask for one on the terminal.
-            context.load_cert_chain(client[0][0], client[1][0] if client[1:] else None, password="")
+            context.load_cert_chain(path, client[1][0] if client[1:] else None, password="")
     except OSError as error:
-        raise DefinitionError(f"{place} cannot be loaded as unencrypted PEM ({error})") from None
+        why = f"{path} cannot be loaded as unencrypted PEM ({error})"
+        raise DefinitionError(Fault(place, why)) from None
     return context

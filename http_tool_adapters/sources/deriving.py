@@ -3,12 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
-from http_tool_adapters.data.names import (
-    MAX_LENGTH,
-    TOOL_NAME,
-    UniqueNames,
-    unique_name,
-)
+from http_tool_adapters.data.names import MAX_LENGTH, TOOL_NAME, UniqueNames, unique_name
 from http_tool_adapters.data.placeholders import all_text, placeholders_in
 from http_tool_adapters.definition.options import did_you_mean
 from http_tool_adapters.definition.paging import share_paging
@@ -80,7 +75,7 @@ def unite(first: Mapping[str, V], second: Mapping[str, V]) -> dict[str, V]:
 def change_tools(tools: Sequence[AnyTool], options: Mapping[str, Any]) -> list[AnyTool]:
     """Each tool with the options laid over its own, as a loader lays them."""
     result = [change_tool(tool, options) for tool in tools]
-    check_fixed(options.get("fixed"), result, {})
+    check_fixed(options.get("fixed"), result, {}, {})
     declared = {key for tool in result for key in tool._definition.parameters}
     if unused := [key for key in options.get("parameters") or () if key not in declared]:
         warn(f"parameters: no tool has {', '.join(map(str, unused))}")

@@ -3,8 +3,8 @@
 import json
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -19,7 +19,7 @@ from http_tool_adapters.errors import (
     DefinitionError,
     NetworkError,
     SecretError,
-    located,
+    locating,
 )
 from http_tool_adapters.request.url import Origin
 from http_tool_adapters.response.answer import Response
@@ -108,14 +108,9 @@ def source_label(source: Source) -> str:
     return name if is_file else _PRIVATE_IN_URL.sub("", name)
 
 
-@contextmanager
-def naming_source(source: Source) -> Iterator[None]:
+def naming_source(source: Source) -> AbstractContextManager[None]:
     """Starts each fault that is raised inside with the source's label."""
-    try:
-        yield
-    except DefinitionError as error:
-        error.args = tuple(located(source_label(source), error))
-        raise error from None
+    return locating(source_label(source))
 
 
 def read_document(source: Source, download: Downloader) -> Document:

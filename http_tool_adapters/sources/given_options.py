@@ -16,7 +16,7 @@ from http_tool_adapters.definition.templates.header_templates import (
 )
 from http_tool_adapters.definition.templates.pairs import pairs_from_mapping
 from http_tool_adapters.definition.templates.url_template import parse_url
-from http_tool_adapters.errors import DefinitionError, located
+from http_tool_adapters.errors import DefinitionError, Fault, collecting
 from http_tool_adapters.sources.merging import (
     MERGED_BY_NAME,
     merge_options,
@@ -41,10 +41,8 @@ class GivenOptions:
         texts = {"url": base_url, **self.options, "poll": None}
         faults += [f"{key}: {f}" for key in texts for f in reference_faults(all_text(texts[key]))]
         for key in filter(texts.get, _CHECKS):
-            try:
+            with collecting(faults, key):
                 _CHECKS[key](texts[key])
-            except DefinitionError as error:
-                faults += located(key, error)
         own = [p.key for p in placeholders_in(all_text(list(texts.values()))) if p.is_argument]
         borrowed = self.options.get("parameters", {}).keys() - own  # the operations' arguments
         parameters, parameter_faults = build_parameters(self.options, [*own, *borrowed], False)
@@ -68,10 +66,11 @@ class GivenOptions:
 
     def is_to_blame(self, fault: str) -> bool:
         """Whether a tool's fault is in a part that no source has a say in."""
-        field = fault.partition(":")[0]
-        if field == "url":
+        if not isinstance(fault, Fault):
+            return False
+        if fault.place == "url":
             return bool(placeholders_in(self.base_url or ""))
-        return field.partition(".")[0] in self.options.keys() - MERGED_BY_NAME
+        return fault.place.partition(".")[0] in self.options.keys() - MERGED_BY_NAME
 
     def lay_over(self, converted: dict[str, Any]) -> dict[str, Any]:
         """The options of one tool: those of its operation, with these on top."""

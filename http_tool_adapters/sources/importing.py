@@ -18,7 +18,7 @@ from http_tool_adapters.data.names import (
 from http_tool_adapters.data.values import clip
 from http_tool_adapters.definition.options import did_you_mean
 from http_tool_adapters.definition.schema.parameters import paging_arguments
-from http_tool_adapters.errors import DefinitionError, NoServerError, SetupError, warn
+from http_tool_adapters.errors import DefinitionError, NoServerError, SetupError, strip_place, warn
 from http_tool_adapters.sources.choice import Choice
 from http_tool_adapters.sources.documents import Document, Downloader, Source, read_document
 from http_tool_adapters.sources.given_options import GivenOptions
@@ -102,7 +102,7 @@ class Importer:
         # Every operation takes its name, so that names do not depend on which are chosen.
         names = UniqueNames()
         named = {names.take(_name(operation)): operation for operation in operations}
-        tools, skipped, no_server = {}, {}, None
+        tools, faults, skipped, no_server = {}, {}, {}, None
         for name, operation in named.items():
             if not self._choice.takes(operation.safe, [name, *operation.labels]):
                 continue
@@ -111,10 +111,10 @@ class Importer:
             except SetupError:
                 raise
             except DefinitionError as error:
-                faults = [fault.removeprefix(f"{name}: ") for fault in error.args]
-                if own := list(filter(self._given.is_to_blame, faults)):
+                faults[name] = strip_place(name, error.args)
+                if own := list(filter(self._given.is_to_blame, faults[name])):
                     raise DefinitionError(*own) from None
-                skipped[name] = str(DefinitionError(*faults))
+                skipped[name] = str(DefinitionError(*faults[name]))
                 no_server = error if isinstance(error, NoServerError) else no_server
             except FORMAT_ERRORS as error:
                 skipped[name] = f"is not valid in its format ({type(error).__name__}: {error})"
@@ -122,7 +122,7 @@ class Importer:
             raise no_server
         for doubt in self._doubts(named, tools, skipped) if named else [if_empty]:
             warn(doubt)
-        check_fixed(self.options.get("fixed"), list(tools.values()), skipped)
+        check_fixed(self.options.get("fixed"), list(tools.values()), skipped, faults)
         return Loaded(list(tools.values()), skipped)
 
     def _build(

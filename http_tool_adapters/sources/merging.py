@@ -8,7 +8,7 @@ from http_tool_adapters.definition.fixed_names import find_targets
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.options import check_options, did_you_mean
 from http_tool_adapters.definition.schema.parameters import FREE
-from http_tool_adapters.errors import DefinitionError
+from http_tool_adapters.errors import DefinitionError, Fault, is_at
 
 MERGED_BY_NAME = ("headers", "query", "parameters", "fixed")
 
@@ -98,19 +98,20 @@ def fixed_names(tool: Tool) -> set[str]:
     return {name.lower() for name in tool._definition.options.get("fixed", ())}
 
 
-def check_fixed(fixed: Any, tools: Sequence[Tool], skipped: Mapping[str, str]) -> None:
+def check_fixed(
+    fixed: Any, tools: Sequence[Tool], skipped: Mapping[str, str], faults: Mapping[str, list[str]]
+) -> None:
     """Refuses a fixed name that no tool has: the slip would leave the model free to choose."""
     if not fixed:
         return
     used = set().union(*map(fixed_names, tools))
     arguments = {key for tool in tools for key in tool._definition.parameters}
-    faults = [
-        next(
-            (f"{label}: {why}" for label, why in skipped.items() if f"fixed.{name}:" in why),
-            f"fixed.{name}: no tool has this argument{did_you_mean(name, arguments)}",
-        )
-        for name in map(str, fixed)
-        if name.lower() not in used
-    ]
-    if faults:
-        raise DefinitionError(*faults)
+
+    def explain(name: str) -> Fault:
+        for label, own in faults.items():
+            if any(is_at(f"fixed.{name}", fault) for fault in own):
+                return Fault(label, skipped[label])
+        return Fault(f"fixed.{name}", f"no tool has this argument{did_you_mean(name, arguments)}")
+
+    if unused := [name for name in map(str, fixed) if name.lower() not in used]:
+        raise DefinitionError(*map(explain, unused))

@@ -8,7 +8,7 @@ from http_tool_adapters.definition.fixed import Fixed
 from http_tool_adapters.definition.graphql.fixed_document import FixedDocument, Outline
 from http_tool_adapters.definition.graphql.operation import SELECTION, Operation
 from http_tool_adapters.definition.schema.parameters import Parameter
-from http_tool_adapters.errors import DefinitionError, located, require_extra, warn
+from http_tool_adapters.errors import DefinitionError, locating, require_extra, warn
 
 DEFAULT_MAX_DEPTH = 10
 _KINDS = ("query", "mutation", "document")
@@ -28,10 +28,8 @@ def parse_graphql(options: Mapping[str, Any], encoding: str, fixed: Fixed | None
     from http_tool_adapters.definition.graphql.root_field import RootField
     from http_tool_adapters.definition.graphql.schema import load_schema
 
-    try:
+    with locating("schema"):
         schema = load_schema(given["schema"])
-    except DefinitionError as error:
-        raise DefinitionError(*located("schema", error)) from None
     declared = options.get("parameters", {}).get(SELECTION)
     is_declared = isinstance(declared, dict) and declared.get("unused") is True
     own = declared.get("default") if is_declared else None

@@ -15,7 +15,7 @@ from http_tool_adapters.data.schema.json_schema import (
     types_of,
 )
 from http_tool_adapters.data.values import dump, json_type
-from http_tool_adapters.errors import DefinitionError, located
+from http_tool_adapters.errors import DefinitionError, Fault, collecting
 
 FREE = "free"  # the style of a path, a query or a body that the caller writes whole
 STYLES = (
@@ -88,12 +88,13 @@ def build_parameters(
     spread = spread_arguments(options)
     optional = [*paging_arguments(options), *spread]
     keys = dict.fromkeys([*placeholders, *declared])
-    faults = [f"required: {key} is not an argument" for key in required or () if key not in keys]
+    unknown = [key for key in required or () if key not in keys]
+    faults: list[str] = [Fault("required", f"{key} is not an argument") for key in unknown]
     if spread and ("body" not in options or len(spread) > 1):
         faults.append(f"parameters.{spread[-1]}: spread needs a body, which takes only one")
     parameters = []
     for key in keys:
-        try:
+        with collecting(faults, f"parameters.{key}"):
             if key in built_in:
                 option = "overrides" if key in overrides else "response_select"
                 raise DefinitionError(f"is also the name of an argument that {option} adds")
@@ -101,8 +102,6 @@ def build_parameters(
             may_be_left_out = "default" in parameter.schema or key in optional
             needed = not may_be_left_out if required is None else key in required
             parameters.append(parameter._replace(required=True) if needed else parameter)
-        except DefinitionError as error:
-            faults += located(f"parameters.{key}", error)
     if options.get("fixed") and any(parameter.style == FREE for parameter in parameters):
         faults.append("fixed: cannot confine a tool whose path is free; put the value in its url")
     parameters += [Parameter(key, key, _BUILT_IN[key], is_built_in=True) for key in built_in]

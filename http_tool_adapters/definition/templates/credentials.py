@@ -26,6 +26,7 @@ from http_tool_adapters.data.placeholders import (
 from http_tool_adapters.definition.auth import CREDENTIAL_FIELDS
 from http_tool_adapters.definition.templates.body_template import encoding_of
 from http_tool_adapters.definition.templates.secret_parts import is_preference
+from http_tool_adapters.errors import Fault
 
 # Shorter values turn up in ordinary text by chance, so they are not searched for.
 MIN_MASKED_LENGTH = 8
@@ -154,12 +155,12 @@ class CredentialFinder:
                 secret = value if isinstance(value, int) else template.literal
                 template = Template.parse(self._hide(name, secret))
             elif faults := reference_faults(str(value)):
-                self.faults += [f"secrets.{name}: {fault}" for fault in faults]
+                self.faults += [Fault(f"secrets.{name}", fault) for fault in faults]
             if (reference := template.only_placeholder) and not reference.is_argument:
                 self.secrets[name] = reference
                 self.credential_keys.add(reference.key)
             else:
-                self.faults.append(f"secrets.{name}: must be a value, or one reference")
+                self.faults.append(Fault(f"secrets.{name}", "must be a value, or one reference"))
 
         def place(match: re.Match[str]) -> str:
             reference = self.secrets.get(match[2])
@@ -221,9 +222,8 @@ class CredentialFinder:
 
     def _check_username(self, option: str, username: Template) -> None:
         if ":" in username.literal:
-            self.faults.append(
-                f"{option}: a user name cannot have a colon, which would start the password"
-            )
+            reason = "a user name cannot have a colon, which would start the password"
+            self.faults.append(Fault(option, reason))
 
     def _redact_members(self, value: Any, name: str, is_secret: bool = False) -> Any:
         if isinstance(value, dict):

@@ -10,7 +10,7 @@ import graphql
 from http_tool_adapters.definition.graphql.option import DEFAULT_MAX_DEPTH
 from http_tool_adapters.definition.graphql.schema import Schema, load_schema
 from http_tool_adapters.definition.options import check_options
-from http_tool_adapters.errors import ArgumentError, DefinitionError, SecretError
+from http_tool_adapters.errors import ArgumentError, DefinitionError, SecretError, strip_place
 from http_tool_adapters.response.graphql import summarize_errors
 from http_tool_adapters.sources.documents import (
     Source,
@@ -40,7 +40,7 @@ def import_graphql(
     common = {"url": importer.base_url}
     limits = {} if max_depth == DEFAULT_MAX_DEPTH else {"max_depth": max_depth}
     if faults := check_options({**common, "graphql": limits}, required=["url"])[1]:
-        raise DefinitionError(*(fault.removeprefix("graphql: ") for fault in faults))
+        raise DefinitionError(*strip_place("graphql", faults))
     given = None if schema is None else _read_schema(importer, schema)
     if operations is None:
         fields = RootFields(given or _introspect(importer), common, limits, importer.reserved)

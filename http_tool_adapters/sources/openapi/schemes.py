@@ -19,7 +19,7 @@ from http_tool_adapters.definition.auth import (
 )
 from http_tool_adapters.definition.compiler import compile_definition
 from http_tool_adapters.definition.templates.header_templates import TOKEN
-from http_tool_adapters.errors import DefinitionError
+from http_tool_adapters.errors import DefinitionError, strip_place
 from http_tool_adapters.sources.documents import origin_of
 from http_tool_adapters.sources.given_options import AUTHORIZATION, Place
 
@@ -93,7 +93,7 @@ def _check_auth(auth: dict[str, Any]) -> dict[str, Any]:
     try:
         definition = compile_definition({"name": "api", "url": _ANY_ADDRESS, "auth": auth})
     except DefinitionError as error:
-        raise DefinitionError(*(fault.removeprefix("auth: ") for fault in error.args)) from None
+        raise DefinitionError(*strip_place("auth", error.args)) from None
     return dict(definition.options["auth"])
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from http_tool_adapters.data.values import clip, plain
 from http_tool_adapters.definition.options import did_you_mean
-from http_tool_adapters.errors import DefinitionError, SetupError, located
+from http_tool_adapters.errors import DefinitionError, SetupError, locating
 from http_tool_adapters.sources.given_options import AUTHORIZATION, Place, place_of
 from http_tool_adapters.sources.openapi.operations import SpecOperation
 from http_tool_adapters.sources.openapi.schemes import (
@@ -77,10 +77,8 @@ class Security:
                 f"; it has {', '.join(self.schemes)}" if self.schemes else "; pass auth= instead"
             )
             raise SetupError(f"credentials: {name}: the spec has no such scheme{hint}")
-        try:
+        with locating(f"credentials: {name}", SetupError):
             return parse_credential(self.schemes[name], value)
-        except DefinitionError as error:
-            raise SetupError(*located(f"credentials: {name}", error)) from None
 
     def _never_required(self, operations: Iterable[SpecOperation]) -> list[str]:
         """The given schemes that the spec defines and then forgets to ask for."""
@@ -132,12 +130,10 @@ class Security:
     def _placed(self, choice: _Requirement, server: str) -> Placed:
         by_place = {}
         for name in filter(self._given.__contains__, choice):
-            try:
+            with locating(f"credentials: {name}", SetupError):
                 credential = complete_credential(
                     self._given[name], self.schemes[name], choice[name], server
                 )
-            except DefinitionError as error:
-                raise SetupError(*located(f"credentials: {name}", error)) from None
             by_place[place_of(credential)] = credential
         places = set(by_place)
         options: dict[str, Any] = {}

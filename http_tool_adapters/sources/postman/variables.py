@@ -13,7 +13,7 @@ from http_tool_adapters.definition.templates.credentials import (
     MIN_MASKED_LENGTH,
     names_a_credential,
 )
-from http_tool_adapters.errors import DefinitionError, SetupError, located
+from http_tool_adapters.errors import DefinitionError, SetupError, locating
 from http_tool_adapters.sources.documents import MAX_BYTES, is_url, read_file, source_label
 from http_tool_adapters.sources.postman.collection import Field, read_fields
 
@@ -154,7 +154,8 @@ def _read_environment(source: Environment | None) -> list[Field]:
     if is_url(source):
         # Whoever serves it could change the address that the credentials go to.
         raise DefinitionError("environment: must be a file or a dict, not a URL")
-    try:
+    label = "" if isinstance(source, Mapping) else f": {source_label(source)}"
+    with locating(f"environment{label}"):
         data = source if isinstance(source, Mapping) else read_file(Path(source)).data
         data = data.get("environment", data) if isinstance(data, Mapping) else data
         if not isinstance(data, Mapping) or not isinstance(data.get("values"), list):
@@ -162,7 +163,4 @@ def _read_environment(source: Environment | None) -> list[Field]:
                 "is not a Postman environment, which has a list under values; "
                 "give plain names and values as variables="
             )
-    except DefinitionError as error:
-        label = "" if isinstance(source, Mapping) else f": {source_label(source)}"
-        raise DefinitionError(*located(f"environment{label}", error)) from None
     return read_fields(data["values"])

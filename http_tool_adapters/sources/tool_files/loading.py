@@ -8,12 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from http_tool_adapters.data.names import UniqueNames
-from http_tool_adapters.errors import DefinitionError
+from http_tool_adapters.errors import DefinitionError, Fault, strip_place
 from http_tool_adapters.sources.deriving import unite
-from http_tool_adapters.sources.documents import (
-    parse_document,
-    read_bytes,
-)
+from http_tool_adapters.sources.documents import parse_document, read_bytes
 from http_tool_adapters.sources.importing import Loaded, list_some
 from http_tool_adapters.sources.merging import MERGED_BY_NAME, Tool, check_fixed
 from http_tool_adapters.sources.tool_files.entries import ToolFile, parse_tool_file
@@ -50,13 +47,11 @@ def load_file(
     finally:
         _BEING_READ.reset(token)
     if reader.faults and not skip_invalid:
-        raise DefinitionError(
-            *(f"{label}: {fault}" for label, faults in reader.faults.items() for fault in faults)
-        )
+        raise DefinitionError(*(Fault(at, f) for at in reader.faults for f in reader.faults[at]))
     tools = list(reader.tools.values())
     skipped = unite({key: "; ".join(why) for key, why in reader.faults.items()}, reader.skipped)
     for shared in (options, reader.file.defaults):
-        check_fixed(shared.get("fixed"), tools, skipped)
+        check_fixed(shared.get("fixed"), tools, skipped, reader.faults)
     return Loaded(tools, skipped, reader.security)
 
 
@@ -78,8 +73,7 @@ class _Reader:
         try:
             yield
         except DefinitionError as error:
-            faults = [fault.removeprefix(f"{label}: ") for fault in error.args]
-            self.faults[self._labels.take(label)] = faults
+            self.faults[self._labels.take(label)] = strip_place(label, error.args)
 
     def add_tools(self, make_tool: Callable[..., Tool]) -> None:
         names = UniqueNames()
