@@ -74,7 +74,7 @@ class Deadline:
         return self.elapsed() + wait < self.seconds
 
     def left(self) -> float:
-        """The seconds that remain. Raises once there are none."""
+        """Gives the seconds that remain, and raises once there are none."""
         left = self.seconds - self.elapsed()
         if left <= 0:
             raise self.error()
@@ -139,7 +139,7 @@ class Gather(NamedTuple):
 
 
 def shared_future() -> Future[Any]:
-    """A future that no waiter can cancel for the others."""
+    """Makes a future that no waiter can cancel for the others."""
     future: Future[Any] = Future()
     future.set_running_or_notify_cancel()
     return future
@@ -172,7 +172,9 @@ class Invoke(NamedTuple):
     deadline: Deadline | None
 
     def run(self) -> Any:
-        outcome = Wait(self._in_thread(), self.deadline).run() if self.deadline else self.function()
+        outcome = (
+            Wait(self._start_thread(), self.deadline).run() if self.deadline else self.function()
+        )
         if inspect.isawaitable(outcome):
             if inspect.iscoroutine(outcome):
                 outcome.close()
@@ -183,12 +185,12 @@ class Invoke(NamedTuple):
         if inspect.iscoroutinefunction(self.function):
             outcome = self.function()
         else:
-            outcome = await Wait(self._in_thread(), self.deadline).arun()
+            outcome = await Wait(self._start_thread(), self.deadline).arun()
         if not inspect.isawaitable(outcome):
             return outcome
         return await (self.deadline.bound(lambda: outcome) if self.deadline else outcome)
 
-    def _in_thread(self) -> Future[Any]:
+    def _start_thread(self) -> Future[Any]:
         future = shared_future()
 
         def work() -> None:

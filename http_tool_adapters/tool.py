@@ -84,7 +84,7 @@ class HttpTool(AgentTool):
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any], **options: Unpack[Options]) -> Self:
-        """A tool in the native, gateway or API Call format. `options` win over `data`."""
+        """Reads a tool in the native, gateway or API Call format. `options` win over `data`."""
         entries, _, sources = parse_tool_file(data)
         if sources:
             raise DefinitionError("has sources; use HttpToolkit.from_file")
@@ -94,7 +94,7 @@ class HttpTool(AgentTool):
 
     @classmethod
     def from_curl(cls, command: str, **options: Unpack[Options]) -> Self:
-        """A tool that sends what the command would. Nothing is executed, and no file is read."""
+        """Makes a tool that sends what the command would. Nothing is run, and no file is read."""
         with locating("curl command"):
             merged = convert_command(command, options)
         return cls(**merged)
@@ -139,7 +139,7 @@ class HttpTool(AgentTool):
         return as_result(answer, self._definition.shaping, call.safe)
 
     def step(self, previous: Previous = None, context: Any = None) -> str:
-        """Run as a step of a chain: fields of `previous` in, `HTTP <status>` and the body out."""
+        """Runs as a step of a chain: fields of `previous` in, `HTTP <status>` and the body out."""
         return drive(self._step(previous, context))
 
     async def astep(self, previous: Previous = None, context: Any = None) -> str:
@@ -152,36 +152,36 @@ class HttpTool(AgentTool):
         return as_step_output(answer)
 
     def preview(self, arguments: Arguments = None) -> httpx.Request:
-        """The request that `call` would send, with credentials masked and references unresolved."""
+        """Builds what `call` would send, with credentials masked and references unresolved."""
         return preview(self._definition, self._definition.bind(arguments))
 
     def to_runnable(self) -> "Runnable[Any, str]":
-        """The step as a LangChain Runnable."""
+        """Wraps `step` as a LangChain Runnable."""
         require_extra("langchain", "langchain_core")
         from http_tool_adapters.adapters.langchain import runnable
 
         return runnable(self.name, self.step, self.astep)
 
     def explore(self, context: Any = None) -> Any:
-        """A notebook form made from the schema, with a live preview and a Send button."""
+        """Makes a notebook form of the schema, with a live preview and a Send button."""
         require_extra("notebook", "anywidget")
         from http_tool_adapters.notebook.widgets import explore_tool
 
         return explore_tool(self, context)
 
     def replace(self, **options: Unpack[Options]) -> Self:
-        """A copy with these options changed. None restores a default; `fixed` merges by name."""
+        """Gives a copy with these options. None restores a default; `fixed` merges by name."""
         merged: dict[str, Any] = {**self._definition.options, "executor": self._executor, **options}
         if options.get("fixed") is not None:
             merged["fixed"] = merge_options(self._definition.options, options)["fixed"]
         return type(self)(**merged)
 
     def refine(self, name: str, /, **schema: Any) -> Self:
-        """A copy with one argument's schema amended. None removes a keyword."""
+        """Gives a copy with one argument's schema amended. None removes a keyword."""
         return self.replace(**refine_argument(self._definition, name, schema))
 
     def to_dict(self) -> dict[str, Any]:
-        """The native form, with `${env:<TOOL>_<FIELD>}` in place of each literal credential."""
+        """Gives the native form, with `${env:<TOOL>_<FIELD>}` for each literal credential."""
         return write_native_tools([self._definition])[0]
 
     def __getstate__(self) -> tuple[Mapping[str, Any], HttpExecutor | None]:
