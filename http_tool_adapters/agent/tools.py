@@ -39,6 +39,7 @@ _RUN = (
     "read_answer(handle) gives a kept body. Binary bodies and files are bytes. "
     "No await, disk, network or saved state. Imports: {modules}."
 )
+_UNUSED = " Leave unused options empty."
 _NAME = Parameter("name", "name", {"type": "string"}, required=True)
 
 
@@ -115,19 +116,23 @@ def _own(
     **more: Any,
 ) -> AgentTool:
     strict = any(e.definition.options.get("strict") for e in service.endpoints.values())
-    signature = Signature(parameters, strict, portable=True)
+    # Empty text and an empty list already leave an argument out, so only numbers are offered null.
+    shown = [
+        p._replace(required=True) if strict and p.schema["type"] != "integer" else p
+        for p in parameters
+    ]
     return LocalTool(
         function.__name__,
-        description,
-        signature,
+        description + _UNUSED * (shown != parameters),
+        Signature(shown, strict, portable=True),
         function,
         max_chars=service.max_chars,
-        bind=_checked,
+        bind=partial(_checked, Signature(parameters, strict, portable=True)),
         **more,
     )
 
 
-def _checked(signature: Signature, given: Values) -> Values:
+def _checked(signature: Signature, _shown: Signature, given: Values) -> Values:
     """`arguments` is left to the operation too: it may be an object, and hold bytes."""
     given = join_queries(given)
     passed = {key: given[key] for key in given.keys() & signature.parameters.keys() & {"arguments"}}

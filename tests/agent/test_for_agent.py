@@ -64,6 +64,17 @@ def test_the_definitions_are_short_and_say_what_the_api_is(server, strict):
     assert len(kit["read_answer"].schema["required"]) == (9 if strict else 1)
 
 
+@pytest.mark.parametrize("unused", [{"string": "", "array": []}, {}])
+def test_strict_options_are_left_out_as_empty_values_or_null(make, server, unused):
+    server.answer([{"n": 1}])
+    kit = HttpToolkit([make(strict=True)]).for_agent(searchable=True)
+    tool = kit["call_operation"]
+    members = tool.schema["properties"]
+    assert [name for name in members if "anyOf" in members[name]] == ["pages", "start", "limit"]
+    given = {name: unused.get(member.get("type")) for name, member in members.items()}
+    assert tool.call(given | {"name": "t"}).body == [{"n": 1}]
+
+
 def test_a_search_gives_enough_to_call_at_once(tracker, server):
     agent = Agent(*tracker)
     assert agent.find_operations(query="list issues")["body"] == [
