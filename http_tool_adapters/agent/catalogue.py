@@ -22,7 +22,8 @@ MAX_REPLY = 3000
 _MAX_QUERIES = 12
 _MAX_MATCHES = 8
 _MAX_OF_A_PATH = 5
-_SEPARATOR = re.compile(r"[,;\n]")
+_SEPARATOR = re.compile(r"[;\n]|(?<!\d),|,(?!\d)")  # but not the comma of 1,000
+_NAME_OR_ADDRESS = re.compile(r"(?:[A-Z]+ +(?=/))?\S+")
 # The characters in which a signature gives details, and those in which it gives optional names.
 _EXACT_ROOM, _BEST_ROOM, _SECOND_ROOM, _OTHER_ROOM = (600, 900), (320, 600), (0, 170), (0, 90)
 _MAX_ABOUT = 170
@@ -122,8 +123,8 @@ def search_each(finder: Finder, text: str) -> tuple[list[Found], list[str]]:
 def _split_queries(finder: Finder, text: str) -> list[str]:
     queries: list[str] = []
     for piece in _SEPARATOR.split(text):
-        # Names may also have just spaces between them. Plain words are a sentence, though.
-        names = piece.split()
+        # Names and paths may have just spaces between them. Plain words are a sentence, though.
+        names = _NAME_OR_ADDRESS.findall(piece)
         are_names = len(names) <= _MAX_QUERIES and not all(map(_is_plain_word, names))
         queries += names if are_names and all(map(finder.exact.look_up, names)) else [piece.strip()]
     return list(dict.fromkeys(filter(None, queries))) or [text.strip()]

@@ -87,8 +87,8 @@ class Finder:
 
     def _leave_out_weak(self, found: WordMatches, query: Query, limit: int) -> list[int]:
         index, (scores, coverage, _) = self._index, found
-        ranked = best({p: scores[p] for p in coverage if coverage[p] >= _MIN_COVERAGE}, limit)
-        if not ranked:
+        ranked = best({p: scores[p] for p in coverage if coverage[p]}, limit)
+        if not ranked or max(coverage.values()) < _MIN_COVERAGE:
             return []
         top = ranked[0]
         is_as_ordered = not query.methods or index.has_method(top, query) or top in found.fields

@@ -51,6 +51,9 @@ class WordIndex:
     def __init__(self, entries: Sequence[Entry], kinds: Sequence[set[str]]) -> None:
         """`kinds` has the kinds of thing in each tool's answer."""
         texts, self._nested = list(map(_texts, entries, kinds)), NestedIndex(entries)
+        if len({entry.api for entry in entries}) > 1:  # or else its name would match every tool
+            for entry, text in zip(entries, texts, strict=True):
+                text["tags"] += terms(entry.api)
         self._scores = _score_stems(texts)
         self._priors: list[float] = [
             max(len(text["path"]), 1) ** -_DEPTH_PENALTY * _DEPRECATED**entry.is_deprecated

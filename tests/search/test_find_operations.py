@@ -93,6 +93,30 @@ def test_the_best_match_comes_first(billing, query, first):
     assert names(find(billing, query))[0] == first
 
 
+def test_addresses_may_have_just_spaces_between_them(billing):
+    reply = find(billing, "GET /v1/charges POST /v1/customers PostFiles")
+    assert names(reply) == ["GetCharges", "PostCustomers", "PostFiles"]
+
+
+def test_the_comma_of_a_number_starts_no_query(billing):
+    assert find(billing, "list charges over 1,000") == find(billing, "list charges over 1000")
+
+
+def test_a_long_query_keeps_a_match_that_has_one_rare_word(billing):
+    query = "reversal wanted because our angry customer returned yesterday's parcel"
+    assert "PostTaxCreateReversal" in names(find(billing, query))
+
+
+@pytest.mark.parametrize("api", ["Forge", "Helpdesk"])
+def test_the_name_of_an_api_chooses_among_several(api):
+    kit = HttpToolkit(
+        HttpTool(name=f"t{n}", description="List users", url=f"http://{n}.test/users", api=title)
+        for n, title in enumerate(["Forge", "Helpdesk"])
+    )
+    first = names(find(kit, f"list users in {api}", searchable=True))[0]
+    assert first == {"Forge": "t0", "Helpdesk": "t1"}[api]
+
+
 def test_weak_matches_are_left_out_but_search_keeps_them(billing):
     assert names(find(billing, "delete a customer")) == ["DeleteCustomersCustomer"]
     assert len(billing.search("delete a customer")) == 5
