@@ -22,6 +22,9 @@ _PURPOSES = {
     **dict.fromkeys(("xhr", "fetch", "eventsource", "empty"), CALL),
     **dict.fromkeys(("document", "iframe", "frame", "fencedframe"), PAGE),
     **dict.fromkeys(("ping", "cspviolationreport", "csp-violation-report", "report"), BEACON),
+    **dict.fromkeys(("script", "stylesheet", "style", "image", "font", "manifest", "json"), ASSET),
+    **dict.fromkeys(("media", "audio", "video", "texttrack", "track", "object", "embed"), ASSET),
+    **dict.fromkeys(("worker", "sharedworker", "serviceworker", "prefetch", "xslt"), ASSET),
     "websocket": OTHER,
 }
 _ASSET_TYPE = re.compile(
@@ -120,8 +123,7 @@ def _find_purpose(
         return PREFLIGHT
     if method == "CONNECT" or "upgrade" in headers:
         return OTHER
-    said = headers.get("sec-fetch-dest", "").lower() if declared in ("", "other") else declared
-    purpose = _PURPOSES.get(said, ASSET) if said else None
+    purpose = _PURPOSES.get(declared) or _PURPOSES.get(headers.get("sec-fetch-dest", "").lower())
     is_read = method in ("GET", "HEAD")
     if is_read and (_ASSET_TYPE.search(media) or _ASSET_PATH.search(path)):
         return ASSET

@@ -88,6 +88,9 @@ class _Reader:
         return _tell_apart(list(map(self._read_operation, items)))
 
     def check_variables(self) -> None:
+        # Unnoticed, base_url for baseUrl would leave the requests at the collection's own host.
+        for given, meant in self._variables.list_misspelt():
+            warn(f"variables: {given} is not used; did you mean {meant}?")
         if self._lacking:
             raise SetupError(
                 *(

@@ -36,7 +36,8 @@ class Variables:
             f for f in (*read_fields(collection), *_read_environment(environment)) if f.enabled
         ]
         self._values = {field.name: Template.of([field.value]) for field in fields}
-        self._values |= _read_given(given)
+        self._given = _read_given(given)
+        self._values |= self._given
         self._secret_names = {f.name for f in fields if f.source.get("type") == "secret"}
         # One that is called just "key" is as often the name of a header, or a row's identifier.
         self._secret_names.update(n for n in self._values if names_a_credential(n) and n != "key")
@@ -64,6 +65,13 @@ class Variables:
                     parts += ["".join(literal), part]
                     literal.clear()
         return Template.of([*parts, "".join(literal)])
+
+    def list_misspelt(self) -> Iterator[tuple[str, str]]:
+        """Each given name that was never needed, with another spelling of it that was."""
+        needed = {_simplify(name): name for name in self._resolved if name not in self._given}
+        for name in self._given:
+            if name not in self._resolved and _simplify(name) in needed:
+                yield name, needed[_simplify(name)]
 
     def name_reference(self, reference: Placeholder) -> str:
         """Its name in the `secrets` option, which no secret variable has."""
@@ -134,6 +142,10 @@ def spell(text: Template) -> str:
 
 def list_unset(text: Template) -> list[str]:
     return [placeholder.key for placeholder in text.placeholders if placeholder.kind == UNSET]
+
+
+def _simplify(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).casefold()
 
 
 def _read_given(given: Mapping[str, Any] | None) -> dict[str, Template]:

@@ -47,10 +47,11 @@ def test_only_api_calls_are_kept(load):
         entry("data:application/json,1"),
         entry(f"{APP}/api/a"),
         entry(f"{APP}/api/b", kind=None),
+        entry(f"{APP}/api/e", kind="xmlhttprequest"),
         entry(f"{APP}/api/c", kind="document"),
         entry(f"{APP}/api/d", "DELETE", kind="xhr", media="text/html"),
     )
-    assert labels(kit) == ["GET /api/a", "GET /api/b", "GET /api/c", "DELETE /api/d"]
+    assert labels(kit) == [*(f"GET /api/{n}" for n in ("a", "b", "e", "c")), "DELETE /api/d"]
     assert kit.skipped == {}
 
 

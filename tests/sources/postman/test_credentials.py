@@ -300,3 +300,11 @@ def test_a_saved_credential_is_one_variable_which_the_collection_cannot_choose(
     for tool in HttpToolkit.from_file(path):
         tool.call()
     assert [each.headers["authorization"] for each in server.received] == [f"Bearer {SECRET}"] * 3
+
+
+def test_a_variable_in_another_spelling_is_pointed_out(load):
+    with pytest.warns(UserWarning, match="variables") as caught:
+        load(item("t", "{{base}}/{{shopId}}"), variables={"shop_id": "1", "spare": "2"})
+    assert [str(each.message) for each in caught] == [
+        "variables: shop_id is not used; did you mean shopId?"
+    ]
