@@ -122,7 +122,7 @@ def httpx2_hint(value: object) -> str:
 
 
 def warn(message: str) -> None:
-    """Warn at the user's line, however deep in this package the cause was found."""
+    """Warns at the user's line, however deep in this package the cause was found."""
     modules = (
         frame.f_globals.get("__name__", "") for frame, _ in walk_stack(inspect.currentframe())
     )

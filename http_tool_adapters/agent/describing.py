@@ -7,7 +7,7 @@ from http_tool_adapters.agent.catalogue import look_up
 from http_tool_adapters.agent.files import FILE_FORMS, takes_text_file
 from http_tool_adapters.agent.shown_result import ShownResult
 from http_tool_adapters.agent.signatures import Detail, write_argument
-from http_tool_adapters.data.schema.json_schema import Schema, with_sentence
+from http_tool_adapters.data.schema.json_schema import Schema, add_sentence
 from http_tool_adapters.data.values import clip, dump
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.schema.file_arguments import is_base64, is_upload
@@ -110,4 +110,4 @@ def _offer_handles(schema: Any) -> Any:
 
 
 def _offer_file(schema: Schema) -> Schema:
-    return with_sentence(schema, f"Or give {FILE_FORMS}, and it is encoded for you.")
+    return add_sentence(schema, f"Or give {FILE_FORMS}, and it is encoded for you.")

@@ -17,7 +17,7 @@ _SYMBOLS = str.maketrans({"<": "_lt", ">": "_gt"})
 
 
 def words(name: str) -> list[str]:
-    """`X-RapidAPI-Key` gives x, rapid, api, key."""
+    """Splits a name into lower-case words: `X-RapidAPI-Key` gives x, rapid, api, key."""
     return [word.lower() for word in _WORD.findall(name)]
 
 
@@ -30,7 +30,7 @@ def valid_name(text: str, pattern: re.Pattern[str], fallback: str) -> str:
 
 
 def name_from_address(method: str, url: str) -> str:
-    """Made of method, host and path: the user and the query may hold credentials."""
+    """Makes a name of method, host and path. The user and the query may hold credentials."""
     address = re.sub(r"^\s*\w+://([^/]*@)?", "", re.split("[?#]", url)[0])
     return valid_name(f"{method.lower()} {address}", TOOL_NAME, "call")
 
@@ -42,7 +42,7 @@ def unique_name(name: str, taken: Container[str]) -> str:
 
 
 def argument_key(name: str, place: str, taken: Container[str]) -> str:
-    """A placeholder's key for a field of this name. `place` goes first if that one is taken."""
+    """Makes a placeholder's key for a field, with `place` before a name that is taken."""
     key = name if name.isalnum() else _NOT_IN_KEY.sub("_", name.translate(_SYMBOLS))
     return unique_name(f"{place}_{key}", taken) if key in taken or key in ("", "$") else key
 
@@ -72,7 +72,7 @@ def has_foreign_letters(text: str) -> bool:
 
 
 def respell(mapping: Mapping[str, Any], known: Iterable[str]) -> dict[str, Any]:
-    """The mapping with keys that were typed in another letter case spelled as in `known`."""
+    """Copies a mapping, with keys that were typed in another letter case spelled as `known`."""
     spellings = {key.lower(): key for key in known}
     respelled: dict[str, Any] = {}
     for typed, value in mapping.items():

@@ -76,7 +76,7 @@ class Template(NamedTuple):
         if "$" not in text:
             return cls((text,) if text else (), ())
         pieces: list[Any] = _SPLIT.split(text)
-        pieces[1::2] = map(_placeholder, pieces[1::2])
+        pieces[1::2] = map(_parse_placeholder, pieces[1::2])
         return cls.of(pieces)
 
     @property
@@ -119,7 +119,7 @@ class Template(NamedTuple):
         return Template(tuple(filter(None, parts)), self.placeholders)
 
     def render(self, values: Values, escape: Callable[[Placeholder, Any], str]) -> str:
-        """Fill each placeholder with `escape(placeholder, value)`; a missing value is None."""
+        """Fills each placeholder with `escape(placeholder, value)`. A missing value is None."""
         if not self.placeholders:
             return cast(str, self.parts[0]) if self.parts else ""
         pieces = []
@@ -132,7 +132,7 @@ class Template(NamedTuple):
         return "".join(pieces)
 
     def fill(self, values: Values) -> str:
-        """Render for a place that needs no escaping."""
+        """Renders it for a place that needs no escaping."""
         return self.render(values, lambda _, value: as_text(value))
 
     def is_left_out(self, values: Values) -> bool:
@@ -144,7 +144,7 @@ class Template(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _placeholder(source: str) -> str | Placeholder:
+def _parse_placeholder(source: str) -> str | Placeholder:
     key = source[2:-1].removeprefix("+")
     if key == "$":
         return "$"
@@ -167,7 +167,7 @@ def all_text(value: Any) -> str:
 
 
 def map_texts(value: Any, change: Callable[[str], Any]) -> Any:
-    """A copy of a JSON value with each key and string changed."""
+    """Copies a JSON value, with each key and string changed."""
     if isinstance(value, dict):
         return {change(key): map_texts(member, change) for key, member in value.items()}
     if isinstance(value, list):
@@ -175,9 +175,15 @@ def map_texts(value: Any, change: Callable[[str], Any]) -> Any:
     return change(value) if isinstance(value, str) else value
 
 
-def placeholders_in(source: str) -> list[Placeholder]:
-    found = map(_placeholder, _SPLIT.findall(source))
+def placeholders_in(value: Any) -> list[Placeholder]:
+    """Lists the placeholders of a text, or of every key and string in a JSON value."""
+    found = map(_parse_placeholder, _SPLIT.findall(all_text(value)))
     return [placeholder for placeholder in found if isinstance(placeholder, Placeholder)]
+
+
+def argument_keys(value: Any) -> dict[str, None]:
+    """Gives the keys of the arguments in a text or a JSON value, as a set that keeps its order."""
+    return {found.key: None for found in placeholders_in(value) if found.is_argument}
 
 
 def reference_faults(source: str) -> list[str]:

@@ -23,7 +23,7 @@ def may_round(json_text: str) -> bool:
 
 
 def is_rounded(digits: str) -> bool:
-    """Seventeen digits are one more way to write a float, as in 0.10000000000000001."""
+    """Whether a float loses digits. 0.10000000000000001 is just another way to write 0.1."""
     number = float(digits)
     return not same_number(digits, repr(number)) and not same_number(digits, f"{number:.17g}")
 
@@ -36,7 +36,7 @@ def rounding_error(digits: str) -> ArgumentError:
 
 
 def parse_argument(text: str) -> Any:
-    """The value of JSON text that is to be sent.
+    """Parses JSON text that is to be sent.
 
     Raises ValueError if it is not JSON, and ArgumentError if a number in it would be rounded.
     """
@@ -45,7 +45,7 @@ def parse_argument(text: str) -> Any:
 
 
 def parse_exact_float(digits: str) -> float:
-    """For `json.loads(parse_float=)`."""
+    """Parses a number for `json.loads(parse_float=)`, and refuses one that would be rounded."""
     if is_rounded(digits):
         raise rounding_error(digits)
     return float(digits)

@@ -38,7 +38,7 @@ def compare_as_text(given: str, values: list[Any], is_ordering: bool) -> bool:
 
 
 def read_times(dates: Collection[str]) -> dict[str, float] | None:
-    """The moment of each text that is a valid date, in seconds. With no zone, it is in UTC.
+    """Gives the moment of each valid date, in seconds. One with no zone is taken as UTC.
 
     Returns None if they need several spellings, or if two spellings give them different orders.
     """

@@ -4,12 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, Self
 from urllib.parse import unquote_plus
 
-from http_tool_adapters.data.placeholders import (
-    Placeholder,
-    Template,
-    all_text,
-    placeholders_in,
-)
+from http_tool_adapters.data.placeholders import Placeholder, Template, argument_keys
 from http_tool_adapters.definition.schema.parameters import Parameter, build_parameters
 from http_tool_adapters.definition.templates.body_template import Body, encoding_of, parse_body
 from http_tool_adapters.definition.templates.header_templates import Headers, parse_headers
@@ -41,8 +36,7 @@ class Places(NamedTuple):
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> Self:
         """Parses checked options. Raises DefinitionError if they describe no request."""
-        text = all_text([options.get(option) for option in TEMPLATED])
-        keys = {found.key: None for found in placeholders_in(text) if found.is_argument}
+        keys = argument_keys([options.get(option) for option in TEMPLATED])
         listed, faults = build_parameters(options, keys, takes_files=False)
         if faults:
             raise DefinitionError(*faults)
@@ -69,9 +63,8 @@ class Places(NamedTuple):
         fields += [Field("header", Template.of([h.name]), h.value) for h in headers.fields]
         fields += _read_pairs("cookie", headers.cookies, str)
         if body:
-            fields += _read_pairs(
-                "form", body.pairs, unquote_plus if body.encoding == "form" else str
-            )
+            decode = unquote_plus if body.encoding == "form" else str
+            fields += _read_pairs("form", body.pairs, decode)
             fields += [field for node in body.documents for field in _read_json(node, _NOTHING)]
         return cls(parameters, url, body, tuple(fields))
 

@@ -98,7 +98,7 @@ def as_mapping(auth: Auth) -> dict[str, Any]:
     }
 
 
-def oauth2_faults(given: Mapping[str, Any]) -> Iterator[str]:
+def check_oauth2(given: Mapping[str, Any]) -> Iterator[str]:
     """Finds the faults in OAuth2 options that a check of their types would miss."""
     if given.get("refresh_token") is None:
         if given.get("client_secret") is None:
@@ -115,7 +115,7 @@ def oauth2_faults(given: Mapping[str, Any]) -> Iterator[str]:
             yield f"params.{name}: must be text or a list of texts (in YAML, put it in quotes)"
 
 
-def basic_from_text(login: str) -> Basic:
+def parse_basic(login: str) -> Basic:
     """Splits `user:password` at the first colon that is not inside a reference."""
     username, password = Template.parse(login).partition(":")
     return Basic(str(username), str(password or ""))

@@ -6,7 +6,7 @@ from typing import Any
 
 import httpx
 
-from http_tool_adapters.data.placeholders import Template, placeholders_in
+from http_tool_adapters.data.placeholders import Template, argument_keys
 from http_tool_adapters.definition.model import Authentication, TokenClient
 from http_tool_adapters.definition.templates.header_templates import (
     Headers,
@@ -47,7 +47,7 @@ def parse_auth(auth: Mapping[str, Any] | httpx.Auth) -> Authentication:
 
 def _parse_token_client(auth: Mapping[str, Any]) -> TokenClient:
     with locating("token_url"):
-        if any(found.is_argument for found in placeholders_in(auth["token_url"])):
+        if argument_keys(auth["token_url"]):
             raise DefinitionError("receives the client secret, so it cannot hold an argument")
         url = parse_url(auth["token_url"])
     scope = auth["scopes"] if isinstance(auth["scopes"], str) else " ".join(auth["scopes"])

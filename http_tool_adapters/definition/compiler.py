@@ -18,9 +18,9 @@ from http_tool_adapters.definition.authentication import add_api_keys, parse_aut
 from http_tool_adapters.definition.fixed import Fixed, compile_fixed
 from http_tool_adapters.definition.fixed_names import Target, find_targets
 from http_tool_adapters.definition.graphql.option import offer_selection, parse_graphql
-from http_tool_adapters.definition.mistakes import likely_mistakes
+from http_tool_adapters.definition.mistakes import find_likely_mistakes
 from http_tool_adapters.definition.model import Authentication, Definition, Tls
-from http_tool_adapters.definition.options import DEFAULTS, check_options
+from http_tool_adapters.definition.options import DEFAULT_MAX_EVENTS, DEFAULTS, check_options
 from http_tool_adapters.definition.paging import parse_paging
 from http_tool_adapters.definition.poll_option import parse_polling
 from http_tool_adapters.definition.schema.parameters import Parameter, build_parameters
@@ -46,7 +46,7 @@ T = TypeVar("T")
 
 
 def compile_definition(given: Mapping[str, Any]) -> Definition:
-    return _Compiler(given).definition()
+    return _Compiler(given).compile()
 
 
 class _Compiler:
@@ -56,36 +56,33 @@ class _Compiler:
         self.options, self.faults = check_options(given)
         self.encoding = encoding_of(self.options)
         self.finder = CredentialFinder()
-        self.redacted = self.finder.options(self.options, self.encoding)
+        self.redacted = self.finder.redact(self.options, self.encoding)
         self.faults += self.finder.faults
-        self.places: Places | DefinitionError | None = None
-        self.targets = self._fixed_targets() if self.options.get("fixed") else []
+        self.places: Places | None = None
+        self.place_faults: list[str] = []
+        if self.options.get("fixed"):
+            with collecting(self.place_faults):
+                self.places = Places.of(self.redacted)
+        self.targets = self._find_fixed(self.places) if self.places else []
         for field in _TEMPLATED:
             faults = reference_faults(self.finder.drop_secrets(all_text(self.options.get(field))))
             self.faults += [Fault(field, fault) for fault in faults]
         # Options that were refused count too, or their parameters would be reported as unused.
         written = {key: value for key, value in given.items() if isinstance(value, str)}
-        text = all_text(list(map((written | self.redacted).get, _TEMPLATED)))
-        found = {placeholder.key: placeholder for placeholder in placeholders_in(text)}
+        templates = list(map((written | self.redacted).get, _TEMPLATED))
+        found = {placeholder.key: placeholder for placeholder in placeholders_in(templates)}
         self.placeholders = {key: None for key in found if found[key].is_argument}
         self.references = tuple(p for p in found.values() if not p.is_argument)
         secrets = (reference.key for reference in filter(is_secret_reference, self.references))
         self.credential_keys = frozenset(self.finder.credential_keys).union(secrets)
 
-    def _fixed_targets(self) -> list[Target]:
-        """What `fixed` stands for, which also tells which of its values are credentials."""
-        try:
-            self.places = Places.of(self.redacted)
-        except DefinitionError as error:
-            self.places = error
-            return []
-        targets = find_targets(self.places, self.options["fixed"])
-        self.redacted["fixed"] = {
-            name: self.finder.fixed(
-                name, value, {t.parameter.key for t in targets if t.name == name}
-            )
-            for name, value in self.options["fixed"].items()
-        }
+    def _find_fixed(self, places: Places) -> list[Target]:
+        """Finds the arguments that `fixed` names, and redacts those that are credentials."""
+        targets, redacted = find_targets(places, self.options["fixed"]), {}
+        for name, value in self.options["fixed"].items():
+            keys = {target.parameter.key for target in targets if target.name == name}
+            redacted[name] = self.finder.redact_fixed(name, value, keys)
+        self.redacted["fixed"] = redacted
         return targets
 
     def parse(self, field: str, parser: Callable[[Any], T]) -> T | None:
@@ -95,7 +92,7 @@ class _Compiler:
                 return parser(self.redacted[field])
         return None
 
-    def definition(self) -> Definition:
+    def compile(self) -> Definition:
         options, settings = self.options, DEFAULTS | self.options
         self.parse("name", _check_name)
         self.parse("headers", lambda _: check_headers(options["headers"]))
@@ -111,24 +108,24 @@ class _Compiler:
         )
         parameters, faults = build_parameters(options, self.placeholders, takes_files)
         self.faults += faults
-        fixed = self._fixed(parameters)
-        offered = fixed.remaining(parameters) if fixed else parameters
+        fixed = self._compile_fixed(parameters)
+        offered = fixed.list_remaining(parameters) if fixed else parameters
         graphql = self.parse("graphql", lambda _: parse_graphql(options, self.encoding, fixed))
-        signature = self._signature(offer_selection(offered, graphql) if graphql else offered)
+        signature = self._build_signature(offer_selection(offered, graphql) if graphql else offered)
         paging = None
         if signature:
             paging = self.parse("paginate", partial(parse_paging, signature=signature))
-        shaping = self._shaping()
+        shaping = self._parse_shaping()
         polling = self.parse("poll", parse_polling)
         has_pages = paging is not None and not paging.auto
-        max_events = self.parse("stream", partial(parse_max_events, has_pages=has_pages))
+        max_events = self.parse("stream", partial(_parse_max_events, has_pages=has_pages))
         if url and signature:
-            self.faults += self._url_faults(url, method, signature, tls)
+            self.faults += self._check_url(url, method, signature, tls)
         if self.faults or url is None or signature is None:
             raise DefinitionError(*self.faults)
         secret_arguments = frozenset(self.finder.argument_keys - self.finder.identity_keys)
         headers, written = parse_headers(self.redacted.get("headers", {})), self.redacted["url"]
-        for mistake in likely_mistakes(written, signature, secret_arguments, headers.cookies):
+        for mistake in find_likely_mistakes(written, signature, secret_arguments, headers.cookies):
             warn(f"{options['name']}: {mistake}")
         is_open = _has_open_origin(url, signature)
         hidden = fixed.stand_ins if fixed else {}
@@ -138,7 +135,7 @@ class _Compiler:
             options=options,
             redacted_options=self.redacted,
             name=options["name"],
-            description=self._description(method, signature),
+            description=self._describe(method, signature),
             signature=signature,
             parameters={parameter.key: parameter for parameter in parameters},
             fixed=fixed,
@@ -176,17 +173,16 @@ class _Compiler:
             graphql=graphql,
         )
 
-    def _fixed(self, parameters: list[Parameter]) -> Fixed | None:
-        if isinstance(self.places, DefinitionError):
-            self.faults = self.faults or list(self.places.args)  # said already, with their place
-        elif self.places:
+    def _compile_fixed(self, parameters: list[Parameter]) -> Fixed | None:
+        self.faults = self.faults or self.place_faults  # which repeat others, less their place
+        if self.places:
             with collecting(self.faults):
                 return compile_fixed(
                     self.redacted, self.places, self.targets, parameters, self.finder.literals
                 )
         return None
 
-    def _signature(self, parameters: list[Parameter]) -> Signature | None:
+    def _build_signature(self, parameters: list[Parameter]) -> Signature | None:
         secret_keys = self.credential_keys - self.finder.identity_keys
         self.faults += [
             f"parameters.{p.key}: a model would read its default, which is a credential"
@@ -198,7 +194,7 @@ class _Compiler:
             return Signature(parameters, strict, portable)
         return None
 
-    def _shaping(self) -> Shaping:
+    def _parse_shaping(self) -> Shaping:
         return Shaping(
             format=self.options.get("response_format"),
             path=self.parse("response_path", parse_response_path),
@@ -212,7 +208,7 @@ class _Compiler:
     def _has_credentials(self, tls: Tls) -> bool:
         return bool(self.credential_keys or tls.certs or "auth" in self.options)
 
-    def _url_faults(
+    def _check_url(
         self, url: UrlTemplate, method: Template, signature: Signature, tls: Tls
     ) -> Iterator[str]:
         in_address = (*url.origin_placeholders, *url.path.placeholders)
@@ -227,7 +223,7 @@ class _Compiler:
             why = "so the tool may carry no credentials or references"
             yield Fault("url", f"the model chooses the host ({host}), {why}")
 
-    def _description(self, method: Template, signature: Signature) -> str:
+    def _describe(self, method: Template, signature: Signature) -> str:
         address = f"{method} {mask_literals(self.redacted['url'], self.finder.literals).strip()}"
         written = str(self.redacted.get("description", "")).strip()
         if not self.options.get("overrides"):
@@ -261,13 +257,8 @@ def _parse_method(source: str) -> Template:
 
 
 def _parse_tls(given: Mapping[str, Any]) -> Tls:
-    tls = Tls(
-        given.get("loose", False),
-        given.get("trust_all", False),
-        tuple(given.get("certs", ())),
-        tuple(given.get("trusted_certs", ())),
-        given.get("key", ""),
-    )
+    lists = {key: tuple(given.get(key, ())) for key in ("certs", "trusted_certs")}
+    tls = Tls(**{**given, **lists})
     if tls.key and not tls.certs:
         raise DefinitionError("key: needs its certificate in certs")
     if len(tls.certs) > 1:
@@ -277,12 +268,8 @@ def _parse_tls(given: Mapping[str, Any]) -> Tls:
     return tls
 
 
-# A parsed event takes many times its bytes, so max_response_bytes alone would bound too little.
-DEFAULT_MAX_EVENTS = 10_000
-
-
-def parse_max_events(given: Mapping[str, int] | bool, has_pages: bool) -> int | None:
-    """None if answers are not read as streams."""
+def _parse_max_events(given: Mapping[str, int] | bool, has_pages: bool) -> int | None:
+    """Gives the limit on events, or None if answers are not read as streams."""
     if given is False:
         return None
     if has_pages:

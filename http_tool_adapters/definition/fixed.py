@@ -14,7 +14,7 @@ from http_tool_adapters.data.placeholders import (
     Shown,
     Template,
     Values,
-    all_text,
+    argument_keys,
     placeholders_in,
 )
 from http_tool_adapters.data.values import as_text
@@ -38,7 +38,7 @@ class FixedValue(NamedTuple):
     references: tuple[Placeholder, ...]
     signature: Signature  # of this one argument
 
-    def resolved(self, references: Values) -> Any:
+    def resolve(self, references: Values) -> Any:
         """Fills in the references and checks the value. An ArgumentError never quotes it."""
         key = self.target.parameter.key
         return self.signature.bind({key: _fill(self.source, references)}).get(key)
@@ -72,7 +72,7 @@ class Fixed:
         keys = {(target.host or target.parameter).key for target in targets}
         return any(placeholder.key in keys for placeholder in placeholders)
 
-    def remaining(self, parameters: Sequence[Parameter]) -> list[Parameter]:
+    def list_remaining(self, parameters: Sequence[Parameter]) -> list[Parameter]:
         """Lists the parameters that a caller still gives, without the fixed ones and members."""
         left = {p.key: p for p in parameters if p.key not in self.values}
         for target in (value.target for value in self.values.values()):
@@ -103,19 +103,19 @@ def compile_fixed(
             if closer.target.closeness == target.closeness and closer.source != source:
                 faults.append(fault(f"{closer.target.name} fixes {key} as well"))
             continue
-        references = tuple(placeholders_in(all_text(source)))
+        references = tuple(placeholders_in(source))
         signature = Signature([final.get(key, target.parameter)])
         values[key] = FixedValue(target, source, references, signature)
         if references:
             stand_ins[key] = Shown(as_text(mask_literals(source, literals)))
         try:
             if not references:
-                constants[key] = values[key].resolved({})
+                constants[key] = values[key].resolve({})
             elif all(reference.key in literals for reference in references):
-                values[key].resolved(literals)
+                values[key].resolve(literals)
         except ArgumentError as error:
             faults.append(fault(f"does not suit the argument {error}"))
-    early = _keys_in(options.get("method")) | _keys_in(options.get("response_path"))
+    early = argument_keys([options.get("method"), options.get("response_path")]).keys()
     faults += [
         Fault(f"fixed.{key}", "is in the method or response_path, so it cannot hold a reference")
         for key in early & stand_ins.keys()
@@ -136,7 +136,9 @@ def compile_fixed(
         early={key: constants[key] for key in early & constants.keys()},
         reserved=ReservedNames(sorted(names)),
         open_fields=tuple(
-            field for field in places.fields if _arguments(field.name, field.value) - values.keys()
+            field
+            for field in places.fields
+            if _list_arguments(field.name, field.value) - values.keys()
         ),
         open_objects=tuple(p.key for p in places.open_objects() if p.key not in values),
     )
@@ -150,7 +152,7 @@ def _check_names(given: Values, places: Places, targets: Sequence[Target]) -> It
             yield fault(f"is not an argument{did_you_mean(name, places.parameters)}")
         if source is None:
             yield fault("has no value")
-        for placeholder in placeholders_in(all_text(source)):
+        for placeholder in placeholders_in(source):
             if placeholder.is_argument:
                 yield fault(f"can hold a reference, but no argument such as {placeholder}")
 
@@ -162,8 +164,8 @@ def _find_ways_around(
     exposed = {
         "url": True,
         "body": True,  # even a value in the path may have a twin there
-        "headers": bool(_keys_in(list(map(options.get, _IN_HEADERS))) & values.keys()),
-        "method": bool(_keys_in(options.get("method")) & values.keys()),
+        "headers": any(key in values for key in argument_keys(list(map(options.get, _IN_HEADERS)))),
+        "method": any(key in values for key in argument_keys(options.get("method"))),
     }
     for override in options.get("overrides", ()):
         if exposed[override]:
@@ -175,17 +177,13 @@ def _find_ways_around(
         if any(name in value.signature.by_spelling for value in values.values()):
             yield Fault("paginate", f"{name} is fixed, so it cannot turn pages")
     for field in places.fields:
-        keys = _arguments(field.value)
+        keys = _list_arguments(field.value)
         is_reserved = not field.name.placeholders and comparable(field.name.literal) in names
         if is_reserved and keys and keys.isdisjoint(values):
             yield f"fixed: {min(keys)} also fills the field {field.name.literal}; fix it too"
 
 
-def _keys_in(option: Any) -> set[str]:
-    return {placeholder.key for placeholder in placeholders_in(all_text(option))}
-
-
-def _arguments(*templates: Template) -> set[str]:
+def _list_arguments(*templates: Template) -> set[str]:
     return {p.key for template in templates for p in template.placeholders if p.is_argument}
 
 

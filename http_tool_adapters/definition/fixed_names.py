@@ -71,9 +71,7 @@ def drop_member(schema: Any, name: str) -> Any:
         return schema
     less = dict(schema)
     if "properties" in less:
-        less["properties"] = {
-            key: value for key, value in less["properties"].items() if key != name
-        }
+        less["properties"] = {k: v for k, v in less["properties"].items() if k != name}
     if "required" in less:
         less["required"] = [key for key in less["required"] if key != name]
     if "items" in less:

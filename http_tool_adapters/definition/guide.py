@@ -27,9 +27,9 @@ class Guide(Protocol):
     def nested_fields(self) -> Sequence[NestedField]: ...
 
     def describe_type(self, name: str) -> str | None:
-        """A type, or a "Type.field", in a compact form. None if there is none of that name."""
+        """Writes a type, or a "Type.field", compactly. Gives None if the name is unknown."""
 
     def type_names(self) -> Sequence[str]: ...
 
     def result_type(self) -> str:
-        """The type of the tool's own value, as a signature shows it."""
+        """Names the type of the tool's own value, as a signature shows it."""

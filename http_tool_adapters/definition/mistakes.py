@@ -4,9 +4,7 @@ import re
 from collections.abc import Container, Iterable, Iterator
 
 from http_tool_adapters.definition.schema.signature import Signature
-from http_tool_adapters.definition.templates.credentials import (
-    names_a_credential,
-)
+from http_tool_adapters.definition.templates.credentials import names_a_credential
 from http_tool_adapters.definition.templates.pairs import Pair
 
 # As API docs and Postman write a variable: first in the URL, or after / or =.
@@ -15,7 +13,7 @@ _FOREIGN_PLACEHOLDER = re.compile(r"\{(?<![^/=]\{)\{?(\w+)\}\}?")
 _SESSION = re.compile(r"sess|sid$", re.I)  # JSESSIONID, PHPSESSID, connect.sid
 
 
-def likely_mistakes(
+def find_likely_mistakes(
     url: str, signature: Signature, in_credentials: Container[str], cookies: Iterable[Pair]
 ) -> Iterator[str]:
     """Words the warnings. `in_credentials` has the keys that stand where a credential goes."""

@@ -19,6 +19,7 @@ from http_tool_adapters.definition.schema.parameters import Parameter
 from http_tool_adapters.definition.schema.signature import Signature
 from http_tool_adapters.definition.shaping import Shaping
 from http_tool_adapters.definition.templates.body_template import Body
+from http_tool_adapters.definition.templates.credentials import mask_literals
 from http_tool_adapters.definition.templates.header_templates import Headers
 from http_tool_adapters.definition.templates.pairs import Pair
 from http_tool_adapters.definition.templates.url_template import UrlTemplate
@@ -104,6 +105,11 @@ class Definition:
     max_events: int | None  # None unless answers are read as streams
     transform: Transform | None
     graphql: Operation | None
+
+    @property
+    def shown_url(self) -> str:
+        """The URL template, with literal credentials masked."""
+        return str(mask_literals(self.redacted_options["url"], self.literals))
 
     @property
     def guide(self) -> Guide | None:

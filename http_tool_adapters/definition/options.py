@@ -9,7 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypedDict
 
 import httpx
-from pydantic_core import CoreSchema, core_schema
+from pydantic_core import CoreSchema, PydanticCustomError, core_schema
 
 from http_tool_adapters.data.names import respell
 from http_tool_adapters.data.values import plain
@@ -20,11 +20,15 @@ from http_tool_adapters.errors import DefinitionError, Fault, httpx2_hint, locat
 OVERRIDES = ("url", "method", "body", "headers")
 # Room for the status, an empty body and a few words of a note.
 MIN_BUDGET = 50
+# A parsed event takes many times its bytes, so max_response_bytes alone would bound too little.
+DEFAULT_MAX_EVENTS = 10_000
+_ONE_YEAR = 365 * 24 * 3600
 if TYPE_CHECKING:
     FilePath = str | os.PathLike[str]
+    ApiKeysOption = Sequence[auth.AuthOptions | auth.ApiKey] | None
 else:
     FilePath = str  # by the time that options are checked
-_ONE_YEAR = 365 * 24 * 3600
+    ApiKeysOption = Any  # each is checked as an `auth`
 
 _AnyCase = partial(
     core_schema.no_info_before_validator_function,
@@ -36,9 +40,8 @@ def _within(least: float, most: float = math.inf) -> Callable[[CoreSchema], Core
     def check(given: object, as_number: Callable[[object], float]) -> float:
         number = as_number(None if isinstance(given, bool) else given)
         if not least <= number <= most:
-            raise ValueError(
-                f"must be at most {most}" if number > most else f"must be at least {least}"
-            )
+            limit = f"at most {most}" if number > most else f"at least {least}"
+            raise PydanticCustomError("range", "must be {limit}", {"limit": limit})
         return number
 
     return partial(core_schema.no_info_wrap_validator_function, check)
@@ -104,10 +107,6 @@ class GraphQLOptions(TypedDict, total=False):
 
 
 AuthOption = auth.AuthOptions | auth.Auth | httpx.Auth | None
-if TYPE_CHECKING:
-    ApiKeysOption = Sequence[auth.AuthOptions | auth.ApiKey] | None
-else:
-    ApiKeysOption = Any  # each is checked as an `auth`
 
 
 class CallOptions(TypedDict, total=False):
@@ -221,7 +220,7 @@ def _check_transform(given: Any) -> Any:
     return given
 
 
-def _auth_as_data(value: Any) -> Any:
+def _copy_auth(value: Any) -> Any:
     """Copies an `auth` as JSON data, except for its `on_refresh` function."""
     if hint := httpx2_hint(value):
         raise ValueError(f"must be an httpx.Auth{hint}")
@@ -234,7 +233,7 @@ def _auth_as_data(value: Any) -> Any:
 def _check_auth(given: Any) -> dict[str, Any] | httpx.Auth:
     if isinstance(given, httpx.Auth):
         return given
-    if not isinstance(given := _auth_as_data(given), dict):
+    if not isinstance(given := _copy_auth(given), dict):
         raise DefinitionError("must be a mapping, or a Bearer, Basic, ApiKey or OAuth2")
     given = respell(given, ["type"])
     kind = auth.KINDS.get(str(given.pop("type", None)).lower())
@@ -247,8 +246,8 @@ def _check_auth(given: Any) -> dict[str, Any] | httpx.Auth:
     faults = unknown_keys(given, attributes)
     faults += [f"{key}: is empty" for key in given if given[key] == "" and key not in _MAY_BE_EMPTY]
     known = {attributes[key]: value for key, value in given.items() if key in attributes}
-    faults += auth.oauth2_faults(given) if kind is auth.OAuth2 else ()
-    return dict(_auth_as_data(kind(**validate(kind, known, faults))))
+    faults += auth.check_oauth2(given) if kind is auth.OAuth2 else ()
+    return dict(_copy_auth(kind(**validate(kind, known, faults))))
 
 
 def _check_api_keys(given: Any) -> list[Any]:

@@ -35,12 +35,11 @@ def validate(shape: type, given: dict[str, Any], known_faults: Iterable[str] = (
     """Gives the members that `shape` declares, converted to their types."""
     faults = list(known_faults)
     try:
-        given = _validator(shape).validate_python(given)
+        given = _build_validator(shape).validate_python(given)
     except ValidationError as error:
         for fault in error.errors(include_input=False):
             place = ".".join(str(step).rstrip("_") for step in fault["loc"])
-            message = _MESSAGES.get(fault["type"], fault["msg"].removeprefix("Value error, "))
-            faults.append(Fault(place, message))
+            faults.append(Fault(place, _MESSAGES.get(fault["type"], fault["msg"])))
     if faults:
         raise DefinitionError(*faults)
     return given
@@ -57,25 +56,25 @@ def takes_two_arguments(function: Any) -> bool:
 
 
 @cache
-def _validator(shape: type) -> SchemaValidator:
+def _build_validator(shape: type) -> SchemaValidator:
     declared = fields(shape) if is_dataclass(shape) else ()
     required = [field.name for field in declared if field.default is MISSING]
     members = {
-        name: core_schema.typed_dict_field(_schema(annotation), required=name in required)
+        name: core_schema.typed_dict_field(_build_schema(annotation), required=name in required)
         for name, annotation in shape.__annotations__.items()
     }
     return SchemaValidator(core_schema.typed_dict_schema(members))
 
 
-def _schema(annotation: Any) -> CoreSchema:
+def _build_schema(annotation: Any) -> CoreSchema:
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
         inner, refine = arguments
-        refined: CoreSchema = refine(_schema(inner))
+        refined: CoreSchema = refine(_build_schema(inner))
         return refined
     if origin in (Union, UnionType):
         choices = core_schema.union_schema(
-            [_schema(choice) for choice in arguments if choice is not NoneType],
+            [_build_schema(choice) for choice in arguments if choice is not NoneType],
             custom_error_type="union",  # one fault, not one for each choice
             custom_error_message="must be " + " or ".join(_NAMES.get(c, str(c)) for c in arguments),
         )
@@ -83,7 +82,7 @@ def _schema(annotation: Any) -> CoreSchema:
     if origin is Literal:
         return core_schema.literal_schema(list(arguments))
     if origin is Sequence:
-        return core_schema.list_schema(_schema(arguments[0]))
+        return core_schema.list_schema(_build_schema(arguments[0]))
     if origin is Mapping:
         return core_schema.dict_schema()
     # Classes and nested mappings have checks of their own.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 # Where a name may end for a service: `a[b]` and `a.b` set part of `a`, and C stops at NUL.
 _BOUNDARY = re.compile(r"[\[.=;\x00]")
@@ -18,7 +19,7 @@ class ReservedNames:
         self._fields = {_fold(name): name for name in self._exact.values()}
         self.depth = max((name.count("[") for name in self._exact.values()), default=0)
         self._parents = {
-            _fold(parent): name for name in self._exact.values() for parent in _parents(name)
+            _fold(parent): name for name in self._exact.values() for parent in _list_parents(name)
         }
 
     def member(self, chosen: str) -> str | None:
@@ -27,7 +28,7 @@ class ReservedNames:
 
     def field(self, chosen: str) -> str | None:
         """Finds the reserved name that a query or form field would set, or set part of."""
-        spellings = map(_fold, [chosen, *_parents(chosen)])
+        spellings = map(_fold, [chosen, *_list_parents(chosen)])
         found = (self._fields[spelling] for spelling in spellings if spelling in self._fields)
         return next(found, self._parents.get(_fold(chosen)))
 
@@ -40,6 +41,5 @@ def _fold(name: str) -> str:
     return _fold_case(name).strip().strip("[]").translate(_AS_UNDERSCORE)
 
 
-def _parents(name: str) -> Iterator[str]:
-    for _, boundary in zip(range(_MAX_LEVELS), _BOUNDARY.finditer(name, 1), strict=False):
-        yield name[: boundary.start()]
+def _list_parents(name: str) -> Iterator[str]:
+    return (name[: end.start()] for end in islice(_BOUNDARY.finditer(name, 1), _MAX_LEVELS))

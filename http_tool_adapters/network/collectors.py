@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import httpx
 
-from http_tool_adapters.definition.compiler import DEFAULT_MAX_EVENTS
+from http_tool_adapters.definition.options import DEFAULT_MAX_EVENTS
 from http_tool_adapters.errors import (
     DeadlineError,
     HttpToolError,

@@ -23,7 +23,7 @@ def fixed_values(fixed: Fixed, references: Values) -> Values:
     values = dict(fixed.constants)
     for key in fixed.stand_ins:
         try:
-            values[key] = fixed.values[key].resolved(references)
+            values[key] = fixed.values[key].resolve(references)
         except ArgumentError as error:
             raise unfit_error(fixed.values[key], f"does not suit the argument {error}") from None
     return values

@@ -54,7 +54,7 @@ class JsonPath:
         return keys if len(keys) == len(self.segments) else None
 
     def find(self, document: Any, values: Values, check: Callable[[], object] | None = None) -> Any:
-        """The value at one place, or a list of matches. Raises NothingFoundError.
+        """Gives the value at one place, or a list of matches. Raises NothingFoundError.
 
         `check` is called at least once in a thousand values, and ends the search by raising.
         """
@@ -76,7 +76,7 @@ class JsonPath:
         return found[0]
 
     def replaced(self, document: Any, value: Any, values: Values) -> Any:
-        """A copy with another value at the path, if that names a place in the document."""
+        """Copies the document with another value at the path, if that names a place in it."""
         if self.keys is not None:
             for keys in ([key.fill(values) for key in self.keys], [self.source]):
                 with suppress(NothingFoundError):
@@ -95,7 +95,7 @@ class JsonPath:
 
 
 def parse_path(source: str, *, trusted: bool = True) -> JsonPath:
-    """An untrusted path has no placeholders or patterns, and cannot multiply the answer at will."""
+    """Parses a path. An untrusted one has no placeholders or patterns, and few repeats."""
     segments = parse_segments(source, trusted)
     if trusted:
         return JsonPath(source, segments)
@@ -184,7 +184,7 @@ def _children(value: Any) -> Iterable[Any]:
 
 
 def _walk_containers(found: list[Any], scope: _Scope) -> Iterator[Any]:
-    """Each object and list in or among the values, in the order of the document."""
+    """Yields each object and list in or among the values, in the order of the document."""
     levels = [iter(scope.checked(found))]
     while levels:
         for value in levels[-1]:

@@ -41,7 +41,7 @@ class Key(NamedTuple):
     index_in_list: int | None
 
     def read(self, holder: Any) -> Any:
-        """The member or the item, or NOTHING."""
+        """Gives the member or the item, or NOTHING."""
         if isinstance(holder, dict):
             return holder.get(self.name, NOTHING)
         index = self.index_in_list

@@ -22,7 +22,7 @@ def coerce(value: Any, schema: Any, strict: bool) -> Any:
     value = _retype(value, schema, strict)
     fitting = [branch for branch in branches_of(schema) if _takes(allowed_types(branch), value)]
     if fitting and isinstance(value, dict | list):
-        value = coerce(value, max(fitting, key=lambda branch: _likeness(value, branch)), strict)
+        value = coerce(value, max(fitting, key=lambda branch: _score_branch(value, branch)), strict)
     if isinstance(value, list):
         return [coerce(item, schema.get("items"), strict) for item in value]
     if isinstance(value, dict):
@@ -47,7 +47,7 @@ def _retype(value: Any, schema: Schema, strict: bool) -> Any:
     types = allowed_types(schema)
     wants_integer = "integer" in types and "number" not in types
     if wants_integer and isinstance(value, float) and value.is_integer():
-        return _integer(dump(value), value)
+        return _parse_integer(dump(value), value)
     # The strict form asks for a value of any type as JSON text.
     if _takes(types, value) and (types or not strict):
         return value
@@ -57,7 +57,7 @@ def _retype(value: Any, schema: Schema, strict: bool) -> Any:
             parsed = plain(from_json(text))  # which refuses NaN, and 1e400 as infinite
             if parsed is not None and _takes(types, parsed):
                 if isinstance(parsed, float) and (wants_integer or is_rounded(text)):
-                    return _integer(text, value)
+                    return _parse_integer(text, value)
                 if isinstance(parsed, dict | list):
                     parsed = parse_argument(text)
                 return _retype(parsed, schema, strict=False)
@@ -66,8 +66,8 @@ def _retype(value: Any, schema: Schema, strict: bool) -> Any:
     return value
 
 
-def _integer(text: str, otherwise: Any) -> Any:
-    """The integer that the text spells. By way of a float, 1e23 would end in 1611392."""
+def _parse_integer(text: str, otherwise: Any) -> Any:
+    """Reads an integer exactly. By way of a float, 1e23 would end in 1611392."""
     if float(text) == 0:  # Decimal cannot hold every exponent
         return 0 if same_number(text, "0") else otherwise
     number = Decimal(text)
@@ -80,8 +80,8 @@ def _takes(types: list[str], value: Any) -> bool:
     return not types or own in types or (is_whole and ("number" in types or "integer" in types))
 
 
-def _likeness(value: Any, branch: Any) -> int:
-    """How well an object's members match a branch; a wrong discriminator rules it out."""
+def _score_branch(value: Any, branch: Any) -> int:
+    """Counts the members that match a branch. A wrong discriminator rules it out."""
     if not isinstance(value, dict) or not isinstance(branch, dict):
         return 0
     score = 0

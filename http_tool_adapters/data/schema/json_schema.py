@@ -15,15 +15,8 @@ Resolve = Callable[[Schema], Any]
 _MAX_INLINED = 50_000
 _MAX_CHAIN = 1000
 _SUBSCHEMAS = (
-    "items",
-    "additionalProperties",
-    "not",
-    "if",
-    "then",
-    "else",
-    "contains",
-    "propertyNames",
-)
+    "items", "additionalProperties", "not", "if", "then", "else", "contains", "propertyNames",
+)  # fmt: skip
 _SUBSCHEMA_LISTS = ("anyOf", "oneOf", "prefixItems")
 _SUBSCHEMA_MAPS = ("properties", "patternProperties", "dependentSchemas")
 _SIMPLE = frozenset({
@@ -89,7 +82,7 @@ def nullable(schema: Schema) -> Schema:
     return widened
 
 
-def with_sentence(schema: Schema, sentence: str) -> Schema:
+def add_sentence(schema: Schema, sentence: str) -> Schema:
     return schema | {"description": f"{schema.get('description', '')} {sentence}".lstrip()}
 
 
@@ -141,11 +134,11 @@ def merge(*schemas: Schema) -> Schema:
     """Makes one schema that asks what all of these do. In a conflict the last one wins."""
     return {
         key: values[0] if len(values) == 1 else _combine(key, values)
-        for key, values in _by_key(schemas).items()
+        for key, values in _group_by_key(schemas).items()
     }
 
 
-def _by_key(mappings: Iterable[Mapping[str, Any]]) -> dict[str, list[Any]]:
+def _group_by_key(mappings: Iterable[Mapping[str, Any]]) -> dict[str, list[Any]]:
     grouped: dict[str, list[Any]] = {}
     for mapping in mappings:
         for key, value in mapping.items():
@@ -156,24 +149,24 @@ def _by_key(mappings: Iterable[Mapping[str, Any]]) -> dict[str, list[Any]]:
 def _combine(key: str, values: list[Any]) -> Any:
     lists = [value for value in values if isinstance(value, list)]
     if key == "properties" and (maps := [value for value in values if isinstance(value, dict)]):
-        return {name: _all_of(parts) for name, parts in _by_key(maps).items()}
+        return {name: _join_parts(parts) for name, parts in _group_by_key(maps).items()}
     if key == "items":
-        return _all_of(values)
+        return _join_parts(values)
     if key == "required" and lists:
         return list({repr(name): name for names in lists for name in names}.values())
     if key == "enum" and lists:
-        return reduce(_common_choices, lists)
+        return reduce(_intersect_choices, lists)
     if key in _TIGHTER and all(isinstance(value, int | float) for value in values):
         return _TIGHTER[key](values)
     return values[-1]
 
 
-def _all_of(parts: list[Any]) -> Any:
+def _join_parts(parts: list[Any]) -> Any:
     distinct = list({id(part): part for part in parts}.values())
     return {"allOf": distinct} if distinct[1:] else distinct[0]
 
 
-def _common_choices(old: list[Any], new: list[Any]) -> list[Any]:
+def _intersect_choices(old: list[Any], new: list[Any]) -> list[Any]:
     def hashable(choice: Any) -> Any:
         return choice if isinstance(choice, str | int | float) else (repr(choice),)
 

@@ -20,9 +20,9 @@ def outline(schema: Any, detailed: bool) -> str:
         return "any"
     if choices := choices_of(schema):
         return " | ".join(map(dump, choices))
-    branches = [_part(branch, detailed) for branch in branches_of(schema)]
+    branches = [_outline_part(branch, detailed) for branch in branches_of(schema)]
     types = types_of(schema) or (["object"] if "required" in schema else [])
-    own = [_of_type(name, schema, detailed) for name in types]
+    own = [_outline_type(name, schema, detailed) for name in types]
     if own and branches:
         return f"{' | '.join(own)} & ({' | '.join(dict.fromkeys(branches))})"
     return " | ".join(dict.fromkeys(own or branches)) or "any"
@@ -42,7 +42,7 @@ def constraints(schema: Schema) -> str:
     )  # fmt: skip
 
 
-def _part(schema: Any, detailed: bool) -> str:
+def _outline_part(schema: Any, detailed: bool) -> str:
     return annotate(schema) if detailed and isinstance(schema, dict) else outline(schema, False)
 
 
@@ -53,26 +53,26 @@ def annotate(schema: Schema) -> str:
     return f"{text} ({about})" if about else text
 
 
-def _of_type(name: str, schema: Schema, detailed: bool) -> str:
+def _outline_type(name: str, schema: Schema, detailed: bool) -> str:
     if name == "array":
         items = [*schema.get("prefixItems", ()), schema.get("items")]
-        shown = [_part(item, detailed) for item in items if item]
+        shown = [_outline_part(item, detailed) for item in items if item]
         return f"[{', '.join(shown) or 'any'}]"
     if name != "object":
         return name
     required = schema.get("required", ())
     known = schema.get("properties", {})
     members = [
-        f"{key}{'' if key in required else '?'}: {_part(known.get(key), detailed)}"
+        f"{key}{'' if key in required else '?'}: {_outline_part(known.get(key), detailed)}"
         for key in dict.fromkeys([*known, *required])
     ]
     members += [
-        f"<key matching {pattern}>: {_part(member, detailed)}"
+        f"<key matching {pattern}>: {_outline_part(member, detailed)}"
         for pattern, member in schema.get("patternProperties", {}).items()
     ]
     more = schema.get("additionalProperties", not members)
     if more in (True, {}) and not members:
         return "object"
     if more is not False:
-        members.append(f"<any key>: {_part(more, detailed)}")
+        members.append(f"<any key>: {_outline_part(more, detailed)}")
     return f"{{{', '.join(members)}}}"

@@ -4,10 +4,10 @@ from typing import Any
 
 from http_tool_adapters.data.schema.json_schema import (
     Schema,
+    add_sentence,
     branches_of,
     nullable,
     types_of,
-    with_sentence,
 )
 from http_tool_adapters.data.values import dump
 
@@ -23,14 +23,14 @@ _FORMATS = frozenset({
 def strict_form(schema: Any) -> Schema:
     schema = schema if isinstance(schema, dict) else {}
     if "default" in schema:
-        schema = with_sentence(schema, f"Default: {dump(schema['default'])}.")
+        schema = add_sentence(schema, f"Default: {dump(schema['default'])}.")
     types, branches = types_of(schema), branches_of(schema)
     if _is_open(schema):
         described = {key: schema[key] for key in ("description",) if key in schema}
         what = "A JSON object" if "object" in types else "A JSON value"
         properties = schema.get("properties")
         members = f" Members: {', '.join(properties)}." if properties else ""
-        text = with_sentence({"type": "string"} | described, f"{what}, written as text.{members}")
+        text = add_sentence({"type": "string"} | described, f"{what}, written as text.{members}")
         return nullable(text) if "null" in types else text
     strict = {key: value for key, value in schema.items() if key in _KEYWORDS}
     if schema.get("format") in _FORMATS:

@@ -70,7 +70,7 @@ def is_base64(schema: Any) -> bool:
 
 
 def find_encoded_members(schemas: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    """Each member that offers Base64 as an encoding, with the member that it is the encoding of."""
+    """Yields each member that offers Base64 as an encoding, and the member that it governs."""
     for chooser, holder in ENCODING_MEMBERS.items():
         schema = schemas.get(chooser)
         if holder in schemas and isinstance(schema, dict):
@@ -91,12 +91,6 @@ def _match_encoding(members: Mapping[str, Any], schemas: Mapping[str, Any]) -> M
             except UnicodeDecodeError:
                 raise ArgumentError(f"{chooser}: must be base64, as the file is not text") from None
     return members
-
-
-def _about_encoding(schema: dict[str, Any]) -> str:
-    return " ".join(
-        str(schema.get(key, "")) for key in ("contentEncoding", "format", "description")
-    )
 
 
 def map_files(value: Any, schema: Any, convert: Convert, depth: int = 0) -> Any:
@@ -158,6 +152,7 @@ def encode_file(value: Any, schema: dict[str, Any]) -> Any:
     if is_upload(schema):
         named = {"filename": file.filename} if file.filename else {}
         return named | {"content_base64": base64.b64encode(file.content).decode()}
-    said = _SAYS_BASE64.search(_about_encoding(schema))
+    about = (str(schema.get(key, "")) for key in ("contentEncoding", "format", "description"))
+    said = _SAYS_BASE64.search(" ".join(about))
     encode = base64.urlsafe_b64encode if said and said[1] else base64.b64encode
     return encode(file.content).decode()

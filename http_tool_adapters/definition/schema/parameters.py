@@ -70,11 +70,11 @@ class Parameter(NamedTuple):
 def validator_for(schema: Schema) -> Validator:
     # Without their prose, most arguments of an API have the same few schemas.
     is_described = isinstance(schema.get("description"), str)
-    return _validator(dump(schema | {"description": ""} if is_described else schema))
+    return _build_validator(dump(schema | {"description": ""} if is_described else schema))
 
 
 @lru_cache(maxsize=1024)
-def _validator(schema: str) -> Validator:
+def _build_validator(schema: str) -> Validator:
     # Masked, so that a message neither repeats a huge value nor shows a credential.
     return Draft202012Validator(from_json(schema), offline=True, mask="the value")
 
@@ -98,14 +98,16 @@ def build_parameters(
             if key in built_in:
                 option = "overrides" if key in overrides else "response_select"
                 raise DefinitionError(f"is also the name of an argument that {option} adds")
-            parameter = _parameter(key, declared.get(key) or {}, key in placeholders, takes_files)
+            parameter = _parse_parameter(
+                key, declared.get(key) or {}, key in placeholders, takes_files
+            )
             may_be_left_out = "default" in parameter.schema or key in optional
             needed = not may_be_left_out if required is None else key in required
             parameters.append(parameter._replace(required=True) if needed else parameter)
     if options.get("fixed") and any(parameter.style == FREE for parameter in parameters):
         faults.append("fixed: cannot confine a tool whose path is free; put the value in its url")
     parameters += [Parameter(key, key, _BUILT_IN[key], is_built_in=True) for key in built_in]
-    return _with_valid_names(parameters), faults
+    return _give_valid_names(parameters), faults
 
 
 def paging_arguments(options: Mapping[str, Any]) -> list[str]:
@@ -119,7 +121,7 @@ def spread_arguments(options: Mapping[str, Any]) -> list[str]:
     return [key for key, schema in declared if isinstance(schema, dict) and schema.get("spread")]
 
 
-def _parameter(key: str, declared: Any, is_used: bool, takes_files: bool) -> Parameter:
+def _parse_parameter(key: str, declared: Any, is_used: bool, takes_files: bool) -> Parameter:
     if not isinstance(declared, dict):
         raise DefinitionError('must be a JSON Schema, such as {"type": "integer"}')
     if not is_used and True not in (declared.get("unused"), declared.get("spread")):
@@ -142,7 +144,7 @@ def _parameter(key: str, declared: Any, is_used: bool, takes_files: bool) -> Par
     if takes_files and not part_type.isprintable():
         raise DefinitionError("contentMediaType has a line break or another control character")
     if takes_files and _is_binary(schema):
-        file_type, schema = part_type, _file_schema(schema)
+        file_type, schema = part_type, _build_file_schema(schema)
     return Parameter(
         key,
         key,
@@ -177,17 +179,17 @@ def _is_binary(schema: Any) -> bool:
     return schema.get("format") == "binary" or any(map(_is_binary, inner))
 
 
-def _file_schema(schema: Schema) -> Schema:
+def _build_file_schema(schema: Schema) -> Schema:
     described = {key: schema[key] for key in ("description",) if key in schema}
     if "array" in types_of(schema):
-        return {"type": "array", "items": _file_schema({})} | described
+        return {"type": "array", "items": _build_file_schema({})} | described
     if "type" not in schema and branches_of(schema):
-        return _file_schema(next(filter(_is_binary, branches_of(schema)), {})) | described
+        return _build_file_schema(next(filter(_is_binary, branches_of(schema)), {})) | described
     file: Schema = {"type": "object", "properties": _FILE_MEMBERS, "additionalProperties": False}
     return file | described
 
 
-def _with_valid_names(parameters: list[Parameter]) -> list[Parameter]:
+def _give_valid_names(parameters: list[Parameter]) -> list[Parameter]:
     taken = {parameter.key for parameter in parameters}
     named = []
     for parameter in parameters:

@@ -29,12 +29,12 @@ LEFT_OUT: Any = object()
 
 
 def portable_form(schema: Schema, strict: bool = False) -> Schema:
-    """The schema of a tool's arguments, as every provider's converter passes it on."""
-    return {"type": "object"} | _members(schema, strict, depth=0)
+    """Rewrites the schema of a tool's arguments so that every provider passes it on."""
+    return {"type": "object"} | _convert_members(schema, strict, depth=0)
 
 
 def drop_additional_properties(form: Schema) -> Schema:
-    """A portable form less `additionalProperties`, which OpenAI needs and Gemini refuses."""
+    """Removes `additionalProperties`, which OpenAI needs and Gemini refuses."""
     opened = {key: value for key, value in form.items() if key != "additionalProperties"}
     if "properties" in form:
         opened["properties"] = {
@@ -47,10 +47,10 @@ def drop_additional_properties(form: Schema) -> Schema:
     return opened
 
 
-def _members(schema: Schema, strict: bool, depth: int) -> Schema:
+def _convert_members(schema: Schema, strict: bool, depth: int) -> Schema:
     known, required = schema.get("properties", {}), schema.get("required", ())
     properties = {
-        name: _member(member, strict, depth + 1, name not in required)
+        name: _convert_member(member, strict, depth + 1, name not in required)
         for name, member in known.items()
     }
     if strict:
@@ -58,26 +58,26 @@ def _members(schema: Schema, strict: bool, depth: int) -> Schema:
     return {"properties": properties, "required": [name for name in known if name in required]}
 
 
-def _member(full: Any, strict: bool, depth: int, optional: bool) -> Schema:
+def _convert_member(full: Any, strict: bool, depth: int, optional: bool) -> Schema:
     if not (strict and (optional or allows_null(full))):
-        return _form(full, strict, depth, says_null=True)
-    form = _form(full, strict, depth, says_null=False)
+        return _convert(full, strict, depth, says_null=True)
+    form = _convert(full, strict, depth, says_null=False)
     described = {"description": form.pop("description")} if "description" in form else {}
     return {"anyOf": [form, {"type": "null"}]} | described
 
 
-def _form(full: Any, strict: bool, depth: int, says_null: bool) -> Schema:
+def _convert(full: Any, strict: bool, depth: int, says_null: bool) -> Schema:
     schema = _drop_null(full)
-    kind = _kind(schema, depth)
+    kind = _choose_type(schema, depth)
     form: Schema = {"type": "string" if kind == _TEXT else kind}
-    if kind == "string" and (choices := _plain_choices(schema)):
+    if kind == "string" and (choices := _list_plain_choices(schema)):
         form["enum"] = choices
     elif kind == "array":
         # Never anyOf: in items, LangChain's converter for Gemini keeps only its type.
-        form["items"] = _form(schema.get("items"), strict, depth + 1, says_null=True)
+        form["items"] = _convert(schema.get("items"), strict, depth + 1, says_null=True)
     elif kind == "object":
-        form |= _members(schema, strict, depth)
-    sentences = list(_sentences(schema, kind, "enum" in form, depth))
+        form |= _convert_members(schema, strict, depth)
+    sentences = list(_list_sentences(schema, kind, "enum" in form, depth))
     if kind == _TEXT:
         sentences.append(f"JSON text of: {outline(full, detailed=True)}")
     elif says_null and allows_null(full):
@@ -85,7 +85,7 @@ def _form(full: Any, strict: bool, depth: int, says_null: bool) -> Schema:
     return form | {"description": " ".join(sentences)} if sentences else form
 
 
-def _sentences(schema: Schema, kind: str, has_enum: bool, depth: int) -> Iterator[str]:
+def _list_sentences(schema: Schema, kind: str, has_enum: bool, depth: int) -> Iterator[str]:
     if schema.get("description"):
         yield schema["description"]
     if limits := constraints(schema):
@@ -103,7 +103,7 @@ def _sentences(schema: Schema, kind: str, has_enum: bool, depth: int) -> Iterato
 
 
 def _drop_null(schema: Any) -> Schema:
-    """The schema, or the only branch of it that is not null."""
+    """Gives the only branch of a union that is not null, and any other schema as it is."""
     if not isinstance(schema, dict):
         return {}
     branches = [branch for branch in branches_of(schema) if types_of(branch) != ["null"]]
@@ -113,8 +113,8 @@ def _drop_null(schema: Any) -> Schema:
     return _drop_null(branches[0]) | outer
 
 
-def _kind(schema: Schema, depth: int) -> str:
-    """The one type that the model is asked for."""
+def _choose_type(schema: Schema, depth: int) -> str:
+    """Chooses the one type that the model is asked for."""
     types = set(allowed_types(schema)) - {"null"}
     if types == {"integer", "number"}:
         return "number"
@@ -142,18 +142,18 @@ def _is_record(schema: Schema) -> bool:
     )
 
 
-def _plain_choices(schema: Schema) -> list[str]:
-    """Those of an enum that Gemini takes: strings, none of them empty."""
+def _list_plain_choices(schema: Schema) -> list[str]:
+    """Lists the choices if Gemini would take them: strings, none of them empty."""
     choices = [choice for choice in choices_of(schema) if choice is not None]
     return choices if all(choice and isinstance(choice, str) for choice in choices) else []
 
 
 def from_portable(value: Any, full: Any, optional: bool, strict: bool, depth: int = 1) -> Any:
-    """What a value for the portable form is in the full schema's terms, or LEFT_OUT."""
+    """Converts a value for the portable form to one for the full schema, or to LEFT_OUT."""
     if value is None:
         return LEFT_OUT if optional and (strict or not allows_null(full)) else None
     schema = _drop_null(full)
-    kind = _kind(schema, depth)
+    kind = _choose_type(schema, depth)
     if isinstance(value, str) and kind in (_TEXT, "array", "object"):
         return _parse_text(value, full if isinstance(full, dict) else {}, optional)
     if kind == "array" and isinstance(value, list):
@@ -171,21 +171,15 @@ def from_portable(value: Any, full: Any, optional: bool, strict: bool, depth: in
 
 
 def _parse_text(text: str, schema: Schema, optional: bool) -> Any:
-    """The value that the text spells, unless only the text itself fits."""
-    fits = validator_for(schema).is_valid
+    """Gives the value that the text spells, unless only the text itself fits."""
+    fits, types = validator_for(schema).is_valid, allowed_types(schema)
     try:
         value = plain(from_json(text))
     except ValueError:
         # Where a provider makes every argument required, this is the only way to give none.
-        return (
-            LEFT_OUT
-            if optional and not text and not (allowed_types(schema) and fits(text))
-            else text
-        )
-    if fits(value) or (
-        isinstance(value, dict | list) and json_type(value) in allowed_types(schema)
-    ):
-        if isinstance(value, float) and is_rounded(text) and allowed_types(schema):
+        return LEFT_OUT if optional and not text and not (types and fits(text)) else text
+    if fits(value) or (isinstance(value, dict | list) and json_type(value) in types):
+        if isinstance(value, float) and is_rounded(text) and types:
             return text  # coercion keeps every digit, or the validator refuses it
         return parse_argument(text)
     if value is None and optional:

@@ -35,10 +35,10 @@ class Signature:
         try:
             self._validators = {p.key: validator_for(p.accepts) for p in parameters}
         except ValueError:
-            raise DefinitionError(*filter(None, map(_schema_fault, parameters))) from None
+            raise DefinitionError(*filter(None, map(_check_schema, parameters))) from None
         given = {parameter.key: parameter.schema.get("default") for parameter in parameters}
         self._defaults = {k: self.coerce_value(k, v) for k, v in given.items() if v is not None}
-        if faults := self._faults(self._defaults):
+        if faults := self._check_values(self._defaults):
             raise DefinitionError(*(f"parameters: the default of {fault}" for fault in faults))
         for key, coerced in self._defaults.items():
             self.parameters[key].schema["default"] = coerced
@@ -47,7 +47,7 @@ class Signature:
         return Signature, (list(self.parameters.values()), self._strict, self.portable)
 
     def schema(self) -> Schema:
-        """A new copy each time, since frameworks change the schemas that they are given."""
+        """Builds a new copy each time, since frameworks change the schemas that they are given."""
         schema = {
             "type": "object",
             "properties": {p.name: p.schema for p in self.parameters.values()},
@@ -59,21 +59,21 @@ class Signature:
         return dict(plain(strict_form(schema) if self._strict else schema))
 
     def bind(self, arguments: Mapping[str, Any] | None) -> dict[str, Any]:
-        """Checked values by placeholder key. One that is not to be sent is absent."""
+        """Checks the arguments and gives them by placeholder key, less those not to be sent."""
         if arguments is not None and not isinstance(arguments, Mapping):
             raise ArgumentError("the arguments must be an object of names and values")
-        given, faults = self._by_key(arguments or {})
+        given, faults = self._match_names(arguments or {})
         if self.portable:
-            given = self._meant(given)
+            given = self._read_portable(given)
         values = self._defaults | {
             key: self.coerce_value(key, value) for key, value in given.items()
         }
         missing = [f"{p.name}: is required" for p in self._required if p.key not in values]
-        if faults := [*faults, *missing, *self._faults(values)]:
+        if faults := [*faults, *missing, *self._check_values(values)]:
             raise ArgumentError("; ".join(faults[:_MAX_FAULTS]))
         return values
 
-    def _by_key(self, arguments: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    def _match_names(self, arguments: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
         given, faults = {}, []
         for spelling, value in arguments.items():
             parameter = self.by_spelling.get(spelling)
@@ -90,7 +90,7 @@ class Signature:
                     raise ArgumentError(f"{parameter.name}: {error}") from None
         return given, faults
 
-    def _meant(self, given: dict[str, Any]) -> dict[str, Any]:
+    def _read_portable(self, given: dict[str, Any]) -> dict[str, Any]:
         values = {
             key: from_portable(given[key], parameter.schema, not parameter.required, self._strict)
             for key, parameter in self.parameters.items()
@@ -108,16 +108,16 @@ class Signature:
             return value
         return coerce(value, self.parameters[key].accepts, strict)
 
-    def _faults(self, values: dict[str, Any]) -> list[str]:
+    def _check_values(self, values: dict[str, Any]) -> list[str]:
         faults = []
         for key, value in values.items():
             if not self._validators[key].is_valid(value):
                 errors = islice(self._validators[key].iter_errors(value), _MAX_FAULTS)
-                faults += [_value_fault(self.parameters[key], error) for error in errors]
+                faults += [_describe_value_fault(self.parameters[key], error) for error in errors]
         return faults[:_MAX_FAULTS]
 
 
-def _value_fault(parameter: Parameter, error: ValidationError) -> str:
+def _describe_value_fault(parameter: Parameter, error: ValidationError) -> str:
     place = ".".join([parameter.name, *map(str, error.instance_path)])
     choices = getattr(error.kind, "options", None)  # the library's text lists only three
     message = f"must be one of {dump(choices)}" if choices else error.message
@@ -133,13 +133,13 @@ def _would_round(value: Any) -> bool:
     return is_number and not same_number(value, repr(float(value)))
 
 
-def _schema_fault(parameter: Parameter) -> str | None:
+def _check_schema(parameter: Parameter) -> str | None:
     try:
         validator_for(parameter.schema)
     except ValueError as error:
-        place = "".join(f".{step}" for step in getattr(error, "instance_path", ()))
-        reason = str(error).partition("\n")[0]
-        if place.endswith(".type"):
+        steps = getattr(error, "instance_path", ())
+        place, reason = "".join(f".{step}" for step in steps), str(error).partition("\n")[0]
+        if steps and steps[-1] == "type":
             reason = f"the types are {', '.join(JSON_TYPES.values())}"
         return f"parameters.{parameter.key}{place}: is not valid JSON Schema ({reason})"
     return None

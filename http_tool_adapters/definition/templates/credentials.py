@@ -69,7 +69,7 @@ def is_secret_reference(reference: Placeholder) -> bool:
 _PIN = re.compile(r"[1-9][0-9]{3,99}")
 
 
-def _json_unescape(text: str) -> str:
+def _unescape_json(text: str) -> str:
     try:
         return str(json.loads(f'"{text}"'))
     except ValueError:
@@ -82,7 +82,7 @@ _XML_START = rf"<{_NAME}(?:\s[^<>]*)?(?<!/)>"
 _NAMED_VALUES: dict[str, list[tuple[str, Callable[[str], str | int]]]] = {
     "form": [(r"(?:^|(?<=&))(?P<name>[^=&]+)=(?P<value>[^&]*)", unquote_plus)],
     "json": [
-        (rf'"{_NAME}"\s*:[\s\[]*"(?P<value>(?:[^"\\]|\\.)*+)"', _json_unescape),
+        (rf'"{_NAME}"\s*:[\s\[]*"(?P<value>(?:[^"\\]|\\.)*+)"', _unescape_json),
         (rf'"{_NAME}"\s*:\s*(?P<value>{_PIN.pattern})(?![\w.])', int),
     ],
     "xml": [
@@ -120,7 +120,7 @@ class CredentialFinder:
     faults: list[str] = field(default_factory=list)
     secrets: dict[str, Placeholder] = field(default_factory=dict)  # what `${secret:name}` means
 
-    def options(self, options: Mapping[str, Any], body_encoding: str) -> dict[str, Any]:
+    def redact(self, options: Mapping[str, Any], body_encoding: str) -> dict[str, Any]:
         options = self._place_secrets(options) if "secrets" in options else options
         redacted = dict(options)
         if isinstance(options.get("auth"), dict):
@@ -148,7 +148,7 @@ class CredentialFinder:
         return redacted
 
     def _place_secrets(self, options: Mapping[str, Any]) -> dict[str, Any]:
-        """The options with a reference in place of each `${secret:name}`."""
+        """Puts a reference in place of each `${secret:name}`."""
         for name, value in options["secrets"].items():
             template = Template.parse(str(value))
             if not template.placeholders and template.literal.strip():
@@ -171,7 +171,7 @@ class CredentialFinder:
         return {**options, **map_texts(templates, partial(_SECRET.sub, place)), "secrets": listed}
 
     def drop_secrets(self, source: str) -> str:
-        """The text less each `${secret:name}` that is declared, and so is no unknown reference."""
+        """Removes each declared `${secret:name}`, so that it is not taken for a wrong reference."""
         if not self.secrets:
             return source
         return _SECRET.sub(lambda match: " " if match[2] in self.secrets else match[0], source)
@@ -182,8 +182,8 @@ class CredentialFinder:
                 prose = prose.replace(secret.split()[-1], MASK)
         return prose
 
-    def fixed(self, name: str, value: Any, keys: set[str]) -> Any:
-        """A fixed value is a credential by its name, or by where its arguments, `keys`, stand."""
+    def redact_fixed(self, name: str, value: Any, keys: set[str]) -> Any:
+        """Redacts a fixed value by its name, or by where its arguments, `keys`, stand."""
         before = set(self.credential_keys)
         in_credentials = keys & (self.credential_keys | self.argument_keys)
         redacted = self._redact_members(value, name, bool(in_credentials))
@@ -281,10 +281,10 @@ class CredentialFinder:
             for part in template.parts
         )
         if name.lower() == "cookie":
-            self.identity_keys.update(self._preference_keys(Template.parse(redacted)))
+            self.identity_keys.update(self._find_preferences(Template.parse(redacted)))
         return redacted
 
-    def _preference_keys(self, cookies: Template) -> Iterator[str]:
+    def _find_preferences(self, cookies: Template) -> Iterator[str]:
         for name, value in (cookie.partition("=") for cookie in cookies.split(";")):
             for placeholder in value.placeholders if value else ():
                 if placeholder.kind == "literal":
@@ -314,7 +314,7 @@ def variable_name(text: str) -> str:
 
 
 def replace_literals(value: Any, literals: Container[str], text_of: Callable[[str], str]) -> Any:
-    """A copy of redacted options with `text_of(FIELD)` in place of each literal credential."""
+    """Copies redacted options, with `text_of(FIELD)` in place of each literal credential."""
 
     def replace(match: re.Match[str]) -> str:
         return text_of(match[2]) if match[1] in literals else match[0]

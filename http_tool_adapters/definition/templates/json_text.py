@@ -67,10 +67,10 @@ def split_at_strings(source: str) -> tuple[Template, ...]:
 
 def parse_json(source: str) -> Node:
     """Builds the tree of a text that `json_fault` has passed."""
-    return _node(deque(_TOKEN.findall(source.rstrip())))
+    return _parse_node(deque(_TOKEN.findall(source.rstrip())))
 
 
-def _node(tokens: deque[tuple[str, str]]) -> Node:
+def _parse_node(tokens: deque[tuple[str, str]]) -> Node:
     _, token = tokens.popleft()
     if token not in _CLOSERS:
         unquoted = Template.parse(token.removeprefix('"').removesuffix('"'))
@@ -81,7 +81,7 @@ def _node(tokens: deque[tuple[str, str]]) -> Node:
         if token == "{":
             name, colon = tokens.popleft()[1], "".join(tokens.popleft())
             key = Template.parse(name + colon + tokens[0][0])
-        value = _node(tokens)
+        value = _parse_node(tokens)
         after = tokens.popleft()[0] if tokens[0][1] == "," else ""
         members.append(Member(before, key, value, after))
     return Container(token, tuple(members), "".join(tokens.popleft()))

@@ -13,7 +13,7 @@ _quote_in_query = partial(quote, safe="$[]:/,@")
 
 
 class Pair(NamedTuple):
-    """Its literal text is already as it goes on the wire. A bare name has no value."""
+    """A name and its value, if it has one. Their literal text is already encoded."""
 
     name: Template
     value: Template | None
@@ -33,16 +33,16 @@ def query_pairs(query: Mapping[str, Any]) -> tuple[Pair, ...]:
 
 def pairs_from_mapping(fields: Mapping[str, Any], encode: Callable[[str], str]) -> tuple[Pair, ...]:
     flat = (field for name, value in fields.items() for field in _flatten(name, value))
-    return tuple(_pair(name, text, encode) for name, text in flat)
+    return tuple(_parse_pair(name, text, encode) for name, text in flat)
 
 
 @lru_cache(maxsize=4096)  # the tools of one API share most of theirs
-def _pair(name: str, text: str, encode: Callable[[str], str]) -> Pair:
+def _parse_pair(name: str, text: str, encode: Callable[[str], str]) -> Pair:
     return Pair(*(Template.parse(side).map_literals(encode) for side in (name, text)))
 
 
 def _flatten(name: str, value: Any) -> Iterator[tuple[str, str]]:
-    """A list repeats the name, and anything deeper is spelled with brackets."""
+    """Yields the fields of a value. A list repeats the name, and deeper levels get brackets."""
     if isinstance(value, dict):
         for key, member in value.items():
             yield from _flatten(f"{name}[{key}]", member)

@@ -36,13 +36,13 @@ def secret_parts(credential: str) -> set[str]:
     whole = credential.strip()
     if _ONE_PIECE.fullmatch(whole):
         return {whole}
-    parts = {whole, *(part.strip().strip("\"'") for part in _parts(whole))}
+    parts = {whole, *(part.strip().strip("\"'") for part in _split_credential(whole))}
     parts |= set(map(unquote, parts))
     # WSGI servers read headers as Latin-1.
     return parts | {part.encode(errors="replace").decode("latin-1") for part in parts}
 
 
-def _parts(credential: str) -> Iterator[str]:
+def _split_credential(credential: str) -> Iterator[str]:
     if scheme := _SCHEME.match(credential):
         credential = credential[scheme.end() :]
     yield credential

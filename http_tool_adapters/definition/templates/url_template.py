@@ -51,10 +51,10 @@ def parse_url(source: str) -> UrlTemplate:
         if path.parts and not str(path).startswith("/"):
             path = Template.of(["/", *path.parts])
         return UrlTemplate(path, pairs, base=address.placeholders[0])
-    return _with_origin(address, pairs)
+    return _parse_absolute(address, pairs)
 
 
-def _with_origin(address: Template, query: tuple[Pair, ...]) -> UrlTemplate:
+def _parse_absolute(address: Template, query: tuple[Pair, ...]) -> UrlTemplate:
     scheme, rest = address.partition("://")
     if rest is None or str(scheme).lower() not in ("http", "https"):
         raise DefinitionError("must start with http:// or https://")

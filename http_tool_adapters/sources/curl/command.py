@@ -7,7 +7,7 @@ from typing import Any, get_args
 from http_tool_adapters.data.media import FORM, JSON, MULTIPART, media_type
 from http_tool_adapters.data.names import name_from_address
 from http_tool_adapters.data.placeholders import Template
-from http_tool_adapters.definition.auth import Bearer, basic_from_text
+from http_tool_adapters.definition.auth import Bearer, parse_basic
 from http_tool_adapters.definition.options import DefaultHeader
 from http_tool_adapters.definition.templates.header_templates import header_value
 from http_tool_adapters.definition.templates.json_text import json_fault
@@ -94,7 +94,7 @@ def _read_auth(flags: Flags) -> object:
     if (token := flags.last("oauth2-bearer")) is not None:
         return Bearer(token)
     login = flags.last("user")
-    return None if login is None else basic_from_text(login)
+    return None if login is None else parse_basic(login)
 
 
 def _read_tls(flags: Flags) -> dict[str, Any]:

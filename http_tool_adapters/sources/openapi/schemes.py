@@ -9,14 +9,7 @@ import httpx
 
 from http_tool_adapters.data.names import respell
 from http_tool_adapters.data.placeholders import all_text, as_literal, placeholders_in
-from http_tool_adapters.definition.auth import (
-    ApiKey,
-    Auth,
-    Basic,
-    Bearer,
-    as_mapping,
-    basic_from_text,
-)
+from http_tool_adapters.definition.auth import ApiKey, Auth, Basic, Bearer, as_mapping, parse_basic
 from http_tool_adapters.definition.compiler import compile_definition
 from http_tool_adapters.definition.templates.header_templates import TOKEN
 from http_tool_adapters.errors import DefinitionError, strip_place
@@ -69,7 +62,7 @@ def _from_text(scheme: Scheme, text: str) -> Auth:
     if not text.strip():
         raise DefinitionError("is empty")
     if kind == "basic":
-        return basic_from_text(text)
+        return parse_basic(text)
     if kind == "bearer" or kind in _TOKEN_KINDS:
         return Bearer(text)
     if kind == "apikey":

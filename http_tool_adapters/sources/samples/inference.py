@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from http_tool_adapters.data.conventions import may_be_fractional
 from http_tool_adapters.data.placeholders import MASK
-from http_tool_adapters.data.schema.json_schema import Schema, schema_of_type, with_sentence
+from http_tool_adapters.data.schema.json_schema import Schema, add_sentence, schema_of_type
 from http_tool_adapters.data.values import as_text, clip, dump, json_type
 from http_tool_adapters.definition.templates.credentials import credentials_in, names_a_credential
 
@@ -102,12 +102,12 @@ class Examples:
         shown = self._mask(name, example, _MAX_DEPTH)
         if _says_nothing(shown):
             return schema
-        return with_sentence(schema, f"Example: {clip(dump(shown), _MAX_EXAMPLE)}")
+        return add_sentence(schema, f"Example: {clip(dump(shown), _MAX_EXAMPLE)}")
 
     def add_text(self, schema: Schema, text: str) -> Schema:
         """For a whole body, whose example is all that a model learns of its form."""
         shown = clip(self._mask("", text.strip(), 0), _MAX_TEXT_EXAMPLE)
-        return schema if shown in ("", MASK) else with_sentence(schema, f"Example: {shown}")
+        return schema if shown in ("", MASK) else add_sentence(schema, f"Example: {shown}")
 
     def _mask(self, name: str, value: Any, depth: int) -> Any:
         if self._names_a_secret(name) or (isinstance(value, dict | list) and not depth):

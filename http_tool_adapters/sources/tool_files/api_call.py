@@ -7,13 +7,8 @@ from contextlib import suppress
 from typing import Any
 
 from http_tool_adapters.data.names import name_from_address, respell
-from http_tool_adapters.data.placeholders import (
-    PLACEHOLDER,
-    all_text,
-    as_literal,
-    placeholders_in,
-)
-from http_tool_adapters.definition.auth import Bearer, basic_from_text
+from http_tool_adapters.data.placeholders import PLACEHOLDER, all_text, as_literal, placeholders_in
+from http_tool_adapters.definition.auth import Bearer, parse_basic
 from http_tool_adapters.definition.options import OVERRIDES, unknown_keys
 from http_tool_adapters.definition.templates.header_templates import header_value
 from http_tool_adapters.errors import warn
@@ -60,7 +55,7 @@ def from_api_call(data: Mapping[str, Any], faults: list[str], has_auth: bool) ->
         faults.append("authType: must be NONE, BEARER or BASIC")
     elif kind != "NONE" and value is not None:
         text = _escape_arguments(str(value))
-        options["auth"] = basic_from_text(text) if kind == "BASIC" else Bearer(text)
+        options["auth"] = parse_basic(text) if kind == "BASIC" else Bearer(text)
     elif kind != "NONE" and not has_auth and not _has_authorization(options.get("headers")):
         faults.append(
             f"authValue: is needed with {kind}, and exports leave it out; pass auth= when loading"
