@@ -126,8 +126,13 @@ COLUMN_LISTS = frozenset(
         "headers",  # NBA Stats
         "fields",  # JPL's Small-Body Database
         "meta",  # ClickHouse's JSONCompact
+        "schema",  # OpenSearch SQL
+        "row_type",  # Snowflake
     }
 )
+# The list of its rows, where that is empty or lies apart from the columns: Pinot, Snowflake,
+# InfluxDB, OpenSearch SQL, Databricks, QuestDB, NBA Stats.
+CELL_LISTS = frozenset({"rows", "data", "values", "datarows", "data_array", "dataset", "row_set"})
 # Where a column that is an object has its name: Trino, Grafana's table data, Kusto.
 COLUMN_NAMES = ("name", "text", "ColumnName")
 # XML elements that are a row even when they come alone.
@@ -141,6 +146,16 @@ XML_ROW_NAMES = frozenset(
         "contents",  # Amazon S3
     }
 )
+# Where XML standards have their rows, however many: RSS, Atom, WebDAV, JUnit.
+XML_ROW_PLACES = (
+    ("rss", "channel", "item"), ("feed", "entry"), ("multistatus", "response"),
+    ("testsuite", "testcase"),
+)  # fmt: skip
+FEED_DETAILS = frozenset({"link", "category", "author"})  # what repeats in RSS and Atom besides
+# Elements about the exchange, which come with any answer: SOAP, Amazon SQS, Amazon EC2.
+XML_PROTOCOL_NAMES = frozenset({"header", "responsemetadata", "requestid"})
+# Elements that report a failure: SOAP, OAI-PMH and Amazon S3, eBay.
+XML_ERROR_NAMES = frozenset({"fault", "error", "errors"})
 
 
 # Jobs. These headers give an address that answers 200 with a state: Azure's AI services and

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from typing import NamedTuple
 
+from http_tool_adapters.data.values import listing
 from http_tool_adapters.effects import CheckTime
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.reading.arguments import Reading
@@ -45,6 +46,9 @@ def choose_subject(answer: Answer, reading: Reading, check_time: CheckTime = Non
     if is_xml and reading.picks_rows and not select and is_empty_listing(data.body, is_xml):
         return Subject(data._replace(body=[]), reading)
     body, tables = name_columns(data.body)
+    if len(tables) > 1 and reading.picks_rows and not select:
+        paths = listing(list(map(path_text, tables)), 150)
+        data = data.noting(f"It has {len(tables)} tables; for their rows, select one of {paths}")
     stated = tables[0] if len(tables) == 1 else answer.extent.rows_at
     if stated and reading.picks_rows and not select:
         place = locate_rows(body, stated)

@@ -16,7 +16,7 @@ from http_tool_adapters.response.answer import Answer, Response
 from http_tool_adapters.response.charsets import decode_text
 from http_tool_adapters.response.events import Stream, read_stream
 from http_tool_adapters.response.formats import parse_body
-from http_tool_adapters.response.formats.json_parser import parse_json
+from http_tool_adapters.response.formats.json_parser import is_too_deep, parse_json
 
 _BINARY_TYPE = re.compile(r"^(image|audio|video|font)/|/(pdf|zip|gzip)$")
 _NOT_IN_TEXT = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
@@ -53,8 +53,8 @@ def decode_response(
         try:
             body, has_odd_numbers = parse_json(text, is_plain)
             is_parsed = True
-        except ValueError as error:
-            if "recursion" in str(error):
+        except ValueError:
+            if is_too_deep(text):
                 notes += (f"the JSON is over {MAX_DEPTH} levels deep, so it is given as text",)
     answer = Answer(
         status,

@@ -54,6 +54,8 @@ def test_csv_as_it_is_exported_gives_the_rows_of_a_clean_one(parse, content):
         ("a,a,,a_2\n1,2,3,4", [{"a": "1", "a_3": "2", "column_3": "3", "a_2": "4"}]),
         ("name,\nAnn,Oslo", [{"name": "Ann", "column_2": "Oslo"}]),
         ("id,,\nx,1,y", [{"id": "x", "column_2": "1", "column_3": "y"}]),
+        ("#,v\n#1,x\ny,z", [{"#": "#1", "v": "x"}, {"#": "y", "v": "z"}]),
+        ("#tag,n\n#a,1\n#b,2\n", [{"#tag": "#a", "n": "1"}, {"#tag": "#b", "n": "2"}]),
         (",v\n0,x", [{"column_1": "0", "v": "x"}]),
         (
             "price;cost\n1,5;2,5\n3,5;4",
@@ -74,6 +76,9 @@ def test_odd_headers_and_values_lose_nothing(parse, content, rows):
     [
         ("Orders of May\n\n" + CLEAN, ROWS, "title line above the header left out: Orders of May"),
         ("Orders,,\nMade on,2024-05-01\n" + CLEAN, ROWS, "2 title lines"),
+        ("# ----\r\n# Orders, all\r\n#\r\n\r\n" + CLEAN, ROWS, "3 title lines"),
+        ("Account,Checking\nOwner,Ann\n\n" + CLEAN, ROWS, "2 title lines"),
+        (CLEAN + CLEAN, ROWS * 2, "1 repeat of the header"),
         ("a,b\n1,2\n3", [{"a": "1", "b": "2"}, {"a": "3"}], "1 row with fewer cells"),
         ("a,b\n1,2,5", [{"a": "1", "b": "2", "column_3": "5"}], "beyond the header"),
         ("1,Ann\n2,Bo", [{"1": "2", "Ann": "Bo"}], "it may be data"),
@@ -100,6 +105,17 @@ def test_xml_has_members_attributes_and_lists_wherever_one_repeats(parse):
     assert parse(document, "application/soap+xml").body == {
         "shop": {"@open": "yes", "order": orders}
     }
+
+
+def test_attributes_that_differ_only_in_their_prefix_are_both_kept(parse):
+    body = parse('<a xml:lang="en" lang="de"/>', "text/xml").body
+    assert body == {"a": {"@xml:lang": "en", "@lang": "de"}}
+
+
+@pytest.mark.parametrize(("end", "is_deep"), [("]" * 300, True), ("", False)])
+def test_json_is_called_too_deep_only_if_that_is_its_one_fault(parse, end, is_deep):
+    note = parse("[" * 300 + end, "application/json", response_format=None).note
+    assert ("levels deep" in (note or "")) == is_deep
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,8 @@ from http import HTTPStatus
 
 from http_tool_adapters.agent.pages import MAX_PAGES, can_read_on, describe_gaps
 from http_tool_adapters.response.answer import Answer
-from http_tool_adapters.response.shaping import reported_errors
+from http_tool_adapters.response.formats.listings import find_xml_errors
+from http_tool_adapters.response.shaping import excerpt, reported_errors
 
 
 def list_notes(answer: Answer) -> tuple[str, ...]:
@@ -35,6 +36,8 @@ def find_shortfall(answer: Answer) -> str | None:
     extent = answer.extent
     if has_errors(answer):
         return f"answered with errors ({'; '.join(list_notes(answer))})"
+    if answer.format == "xml" and (errors := find_xml_errors(answer.body)):
+        return f"answered with errors ({excerpt(errors)})"
     if extent.is_cut:
         return f"was not read to its end ({'; '.join(answer.notes)})"
     if extent.rest == "none" and not _is_range(answer):

@@ -94,9 +94,9 @@ class Host:
         answer = yield from self._answer(position, name, arguments, pages or most)
         if not answer.ok:
             return _status_error(name, answer)
-        if pages is None and (shortfall := find_shortfall(answer)):
-            return RuntimeError(f"{name} {shortfall}. With pages= you get the rows that were read")
         data = yield from compute(partial(as_data, answer), answer.is_large)
+        if pages is None and (shortfall := find_shortfall(data)):
+            return RuntimeError(f"{name} {shortfall}. With pages= you get the rows that were read")
         rows = yield from compute(partial(rows_of, answer), answer.is_large)
         self.warnings += [f"{name}: {note}" for note in data.notes if note not in answer.notes]
         if rows is None:

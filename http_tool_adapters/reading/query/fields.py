@@ -57,8 +57,11 @@ def resolve_fields(names: Sequence[str] | None, rows: Sequence[Any]) -> dict[str
 
 def read_column(rows: Sequence[Any], keys: Keys) -> list[Any]:
     """The values to sort, group or total. An XML element with attributes counts as its text."""
-    values = column(rows, keys)
-    return [value.get("#text", value) if type(value) is dict else value for value in values]
+    return [_text_of(value) if type(value) is dict else value for value in column(rows, keys)]
+
+
+def _text_of(element: dict[str, Any]) -> Any:
+    return None if element.get("@nil") in ("true", "1") else element.get("#text", element)
 
 
 def refuse_objects(argument: str, name: str, values: list[Any]) -> None:

@@ -11,17 +11,10 @@ from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.charsets import decode_text
 from http_tool_adapters.response.formats.csv_parser import parse_csv
 from http_tool_adapters.response.formats.json_parser import parse_json, parse_json_lines
+from http_tool_adapters.response.formats.listings import is_empty_listing, list_xml_rows
 from http_tool_adapters.response.formats.tables import name_columns
-from http_tool_adapters.response.formats.xml_parser import list_lone_row, parse_xml, unify_lists
-from http_tool_adapters.response.main_list import (
-    Members,
-    find_lists,
-    find_main_rows,
-    locate_rows,
-    unwrap_nodes,
-    walk_parts,
-)
-from http_tool_adapters.response.signs import Signs
+from http_tool_adapters.response.formats.xml_parser import parse_xml, unify_lists
+from http_tool_adapters.response.main_list import Members, find_main_rows, locate_rows, unwrap_nodes
 
 __all__ = ["as_data", "is_empty_listing", "parse_body", "rows_of", "unify_lists"]
 
@@ -38,7 +31,7 @@ class _Parsed(NamedTuple):
 
 
 def as_data(answer: Answer, like: Answer | None = None) -> Answer:
-    """A successful answer with data for its body, if it has a format; any other as it is.
+    """Returns a successful answer in one of these formats with data for its body; others as is.
 
     `like` is an earlier page as data. In XML, what is a list there is a list here too.
     """
@@ -49,12 +42,12 @@ def as_data(answer: Answer, like: Answer | None = None) -> Answer:
     data = parse_body(answer)
     if data.format != "xml" or not data.is_json or data.picked_by:
         return data
-    body = unify_lists(data.body, like.body) if like else list_lone_row(data.body)
+    body = unify_lists(data.body, like.body) if like else list_xml_rows(data.body)
     return data if body is data.body else data._replace(body=body)
 
 
 def rows_of(answer: Answer) -> list[Any] | None:
-    """The rows of an answer in any format and envelope, or None if it is no listing."""
+    """Returns the rows of an answer in any format and envelope, or None if it is no listing."""
     body, tables = name_columns(as_data(answer).body)
     place = locate_rows(body, tables[0] if len(tables) == 1 else answer.extent.rows_at)
     if place is not None:
@@ -65,21 +58,8 @@ def rows_of(answer: Answer) -> list[Any] | None:
     return [] if is_empty_listing(body, answer.format == "xml") else None
 
 
-def is_empty_listing(body: Any, is_xml: bool) -> bool:
-    """Services spell no rows in many ways: `{}`, `{"items": null, "total": 0}`, `<items/>`."""
-    if not isinstance(body, dict):
-        return not body or body in ("0", "false")
-    # XML has no element for no rows, but a listing's envelope still says that there are no more.
-    if is_xml and not find_lists(body):
-        plain = [keys for keys, _ in walk_parts(body)]
-        signs = Signs.of(body, [(*plain[0][:-1], "")] if plain else [], None, is_listing=True)
-        if signs.flag() is False and len({keys[:-1] for keys in plain}) == 1:
-            return True
-    return all(is_empty_listing(v, False) for key, v in body.items() if not key.startswith("@"))
-
-
 def parse_body(answer: Answer) -> Answer:
-    """The answer with its body parsed by its format, or else with a note on why it is not."""
+    """Returns the answer with its body parsed by its format, or with a note on why it is not."""
     # One line of JSON Lines was taken for JSON, and is still a list of one.
     is_one_line = answer.format == "jsonl" and answer.text is not None
     source = answer.body if answer.text is None else answer.text

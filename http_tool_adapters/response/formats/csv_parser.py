@@ -13,6 +13,8 @@ from http_tool_adapters.response.formats.tables import distinct_names, is_too_la
 
 _DELIMITERS = "\t;,|"  # The first wins a tie, since values often hold commas.
 _NAMED_DELIMITER = re.compile(r'"?sep=(.)"?\r?\n', re.I)  # Excel's first line
+# Two or more comment lines, as Google Analytics and InfluxDB write. `#1001` and `#,` are cells.
+_COMMENTS = re.compile(r"(#(?![0-9,;|\t]).*\n){2,200}\s*(?=[^#\s])")
 _FIGURE = re.compile(r"\s*[-+]?[0-9][0-9.,:/TZ +-]*")
 _TOTAL = re.compile(r"\s*(grand )?(totals?|sum):?\s*", re.I)
 _SAMPLE_ROWS, _SAMPLE_LENGTH = 50, 100_000
@@ -24,17 +26,24 @@ Row = list[str]
 
 def parse_csv(text: str, is_tsv: bool) -> tuple[list[dict[str, str]], list[str]]:
     """Returns the rows, and notes on whatever was ambiguous. Raises ValueError."""
+    titles = []
+    if comments := _COMMENTS.match(text):
+        titles, text = [[line] for line in comments[0].strip().splitlines()], text[comments.end() :]
     if named := _NAMED_DELIMITER.match(text):
         delimiter, text = named[1], text[named.end() :]
     else:
         candidates = "\t" if is_tsv and "\t" in text else _DELIMITERS
         delimiter = max(candidates, key=lambda each: _regularity(text[:_SAMPLE_LENGTH], each))
+    rows = _split(text, delimiter)
+    preamble = _count_preamble(rows[:_MAX_TITLE_ROWS])
     # Most rows are told from blank ones by their first cell.
-    rows = [r for r in _split(text, delimiter) if r and (r[0].strip() or "".join(r).strip())]
+    rows = [r for r in rows if r and (r[0].strip() or "".join(r).strip())]
     if not rows:
         return [], []
-    first = _find_header(rows[:_SAMPLE_ROWS])
-    titles, header, rows = rows[:first], rows[first], rows[first + 1 :]
+    first = preamble or _find_header(rows[:_SAMPLE_ROWS])
+    titles, header, rows = titles + rows[:first], rows[first], rows[first + 1 :]
+    if repeats := rows.count(header) if len(header) > 1 else 0:
+        rows = [row for row in rows if row != header]
     widths = Counter(map(len, rows))
     names = distinct_names(header + [""] * (max(widths, default=0) - len(header)))
     # A delimiter at the end of each line makes no column.
@@ -44,6 +53,8 @@ def parse_csv(text: str, is_tsv: bool) -> tuple[list[dict[str, str]], list[str]]
     if is_too_large(names, rows):
         raise ValueError("its column names are too long to repeat in so many rows")
     notes = _describe_doubts(titles, header, rows)
+    if repeats:
+        notes.append(f"{counted(repeats, 'repeat')} of the header left out")
     if uneven := sum(n for size, n in widths.items() if size < named_width):
         notes.append(f"{counted(uneven, 'row')} with fewer cells than the header")
     if len(names) > len(header):
@@ -85,6 +96,17 @@ def _regularity(sample: str, delimiter: str) -> tuple[int, int]:
     if len(rows[0]) == 1 and (len(split) < 2 or _has_figure(split[0][:1])):
         return 0, -width
     return widths[width], width
+
+
+def _count_preamble(rows: list[Row]) -> int:
+    """The number of lines that a blank one sets apart from a wider table, as in a statement."""
+    above: list[Row] = []
+    for before, row, after in zip([[""], *rows], rows, rows[1:], strict=False):
+        is_wider = len(after) == len(row) and _width(row) > max(map(len, above), default=len(row))
+        if not _width(before) and is_wider and not _has_figure(row[:1]):
+            return len(above)
+        above += [row] if _width(row) else []
+    return 0
 
 
 def _find_header(rows: list[Row]) -> int:

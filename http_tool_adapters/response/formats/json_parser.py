@@ -1,10 +1,12 @@
 """Parses JSON and JSON Lines."""
 
+import json
 import re
 from typing import Any
 
 from pydantic_core import from_json
 
+from http_tool_adapters.data.values import MAX_DEPTH
 from http_tool_adapters.response.numbers import read_exactly
 
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
@@ -22,6 +24,15 @@ def parse_json(text: str, is_plain: bool = False) -> tuple[Any, bool]:
         return read_exactly(text, from_json(text)), True
     exact = parsed if is_plain else read_exactly(text, parsed)
     return exact, exact is not parsed
+
+
+def is_too_deep(refused: str) -> bool:
+    """Whether `parse_json` refused a text for its depth, of which Python's parser allows more."""
+    try:
+        json.loads(refused)
+    except (RecursionError, ValueError) as error:
+        return isinstance(error, RecursionError)
+    return refused.count("[") + refused.count("{") > MAX_DEPTH
 
 
 def parse_json_lines(text: str) -> tuple[list[Any], bool]:

@@ -1,15 +1,17 @@
 """Turns `{"columns": [...], "rows": [[...]]}` and its like into objects by the columns."""
 
 from collections import Counter
-from itertools import islice, repeat
+from itertools import repeat
+from operator import eq
 from typing import Any
 
-from http_tool_adapters.data.conventions import COLUMN_LISTS, COLUMN_NAMES, words
+from http_tool_adapters.data.conventions import CELL_LISTS, COLUMN_LISTS, COLUMN_NAMES, words
+from http_tool_adapters.data.values import Keys, replace_at, value_at
+from http_tool_adapters.response.main_list import walk_parts
 
 # In characters. Each row repeats the names, so a small table can be huge as JSON.
 _MAX_REPEATED = 200_000_000
 _MAX_DEPTH = 5
-_MAX_MEMBERS = 40
 _MAX_TABLES = 10
 
 Place = tuple[str | int, ...]
@@ -39,50 +41,55 @@ def to_objects(names: list[str], rows: list[Any]) -> list[dict[str, Any]]:
 
 def name_columns(value: Any, place: Place = ()) -> tuple[Any, list[Place]]:
     """Returns the value with objects for the rows of its tables, and the places of those rows."""
-    if isinstance(value, dict) and (table := _find_table(value)):
-        columns, key, names = table
-        if is_too_large(names, value[key]):
-            return value, []
-        rows = to_objects(distinct_names(names), value[key])
-        # The rows now say all that a list of bare names did.
-        kept = {k: v for k, v in value.items() if k != columns or v != names or not rows}
-        return kept | {key: rows}, [(*place, key)]
+    parts = {keys: part for keys, part in walk_parts(value) if isinstance(part, list | dict)}
+    headers = {keys: names for keys in parts if keys and (names := _read_names(keys, parts[keys]))}
     places: list[Place] = []
-    # A table in one row among many is a detail of that row.
-    is_envelope = isinstance(value, dict) or (isinstance(value, list) and len(value) <= _MAX_TABLES)
-    if is_envelope and len(place) < _MAX_DEPTH:
-        members = value.items() if isinstance(value, dict) else enumerate(value)
-        for step, member in islice(members, _MAX_MEMBERS):
-            if isinstance(member, dict | list):
-                named, found = name_columns(member, (*place, step))
-                if found:
-                    value = value if places else value.copy()
-                    value[step] = named
-                    places += found
+    # Lists with rows have the first claim on the columns.
+    for keys, part in sorted(parts.items(), key=lambda item: not item[1]):
+        fitting = [at for at, names in headers.items() if _is_table(at, names, keys, part)]
+        if fitting:
+            at = max(fitting, key=lambda other: sum(map(eq, other, keys)))  # the nearest
+            names = headers.pop(at)
+            named, found = to_objects(distinct_names(names), part), [(*place, *keys)]
+            if part and parts[at] == names:  # The rows now say all that bare names did.
+                others = {k: v for k, v in value_at(value, at[:-1]).items() if k != at[-1]}
+                value = replace_at(value, at[:-1], others)
+        else:
+            named, found = _name_in_members(part, (*place, *keys))
+        if found:
+            value, places = replace_at(value, keys, named), places + found
     return value, places
 
 
-def _find_table(holder: dict[str, Any]) -> tuple[str, str, list[str]] | None:
-    """The key of the columns, the key of the rows, and the columns' names."""
-    lists = {k: v for k, v in islice(holder.items(), _MAX_MEMBERS) if type(v) is list}
-    for key, columns in lists.items() if len(lists) > 1 else ():
-        if "_".join(words(key)) in COLUMN_LISTS and columns:
-            names = list(map(_column_name, columns))
-            # Without rows, their list is known only by being the one that is empty.
-            for other in sorted(lists, key=lambda name: not lists[name]):
-                rows = lists[other]
-                is_table = _are_cells(rows, len(names))
-                if is_table and (rows or len(lists) == 2) and None not in names:
-                    return key, other, [name or "" for name in names]
-    return None
+def _name_in_members(part: Any, place: Place) -> tuple[Any, list[Place]]:
+    """Looks in a few results or series. A table in one row among many is a detail of that row."""
+    places: list[Place] = []
+    if len(part) <= _MAX_TABLES and len(place) < _MAX_DEPTH:
+        for step, member in part.items() if isinstance(part, dict) else enumerate(part):
+            named, found = name_columns(member, (*place, step))
+            if found:
+                part = part if places else part.copy()
+                part[step] = named
+                places += found
+    return part, places
 
 
-def _are_cells(rows: list[Any], width: int) -> bool:
-    """Some services leave out the empty cells at the end of a row."""
-    return all(type(row) is list for row in rows) and max(map(len, rows), default=width) == width
+def _read_names(keys: Keys, columns: Any) -> list[str] | None:
+    """Returns the names in a list of columns, or None if it is something else."""
+    if type(columns) is not list or "_".join(words(keys[-1])) not in COLUMN_LISTS:
+        return None
+    names: list[Any] = [
+        next((c[key] for key in COLUMN_NAMES if key in c), None) if type(c) is dict else c
+        for c in columns
+    ]
+    return names if all(type(name) is str for name in names) else None
 
 
-def _column_name(column: Any) -> str | None:
-    if isinstance(column, dict):
-        column = next((column[key] for key in COLUMN_NAMES if key in column), None)
-    return column if isinstance(column, str) else None
+def _is_table(names_at: Keys, names: list[str], rows_at: Keys, rows: Any) -> bool:
+    """Whether a list has the cells for these columns. Empty ones may be left off a row's end."""
+    if type(rows) is not list or not all(type(row) is list for row in rows):
+        return False
+    is_beside = bool(rows) and names_at[:-1] == rows_at[:-1]
+    is_placed = is_beside or "_".join(words(rows_at[-1])) in CELL_LISTS
+    width = max(map(len, rows), default=len(names))
+    return is_placed and width == len(names) and not is_too_large(names, rows)

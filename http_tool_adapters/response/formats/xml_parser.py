@@ -7,11 +7,8 @@ from collections import defaultdict
 from typing import Any, NoReturn
 from xml.parsers import expat
 
-from http_tool_adapters.data.conventions import XML_ROW_NAMES, is_identifier, is_summary, words
-
 # An element may become a list and an object, and JSON values are at most 200 levels deep.
 MAX_XML_DEPTH = 100
-_MAX_ENVELOPES = 6
 
 
 def parse_xml(text: str) -> dict[str, Any]:
@@ -56,13 +53,16 @@ def _check_document(text: str) -> None:
         raise ValueError(str(error)) from None
 
 
-def _rename(_: object, name: str, value: Any) -> tuple[str, Any] | None:
-    """Drops namespace prefixes and their declarations."""
+def _rename(path: list[Any], name: str, value: Any) -> tuple[str, Any] | None:
+    """Drops namespace declarations, and prefixes, except of `xml:lang` beside `lang`."""
     if ":" not in name:
         return None if name == "@xmlns" else (name, value)
     prefix, _, local = name.partition(":")
-    mark = "@" if prefix.startswith("@") else ""
-    return None if prefix == "@xmlns" else (mark + local if local else name, value)
+    if prefix == "@xmlns":
+        return None
+    if not prefix.startswith("@"):
+        return local or name, value
+    return name if local in path[-1][1] else f"@{local}", value
 
 
 def unify_lists(document: Any, like: Any = None) -> Any:
@@ -107,47 +107,3 @@ def _nested_members(elements: list[dict[str, Any]]) -> dict[str, list[Any]]:
 def _objects(values: list[Any]) -> list[dict[str, Any]]:
     items = (item for value in values for item in (value if type(value) is list else (value,)))
     return [item for item in items if type(item) is dict]
-
-
-def list_lone_row(element: Any, name: str = "", depth: int = 0) -> Any:
-    """Makes a list of a row that came alone. Returns the same object if there seems to be none."""
-    if not isinstance(element, dict) or depth > _MAX_ENVELOPES:
-        return element
-    children = {key: value for key, value in element.items() if key[0] not in "@#" and value}
-    for key, value in children.items() if depth else ():
-        if _names_a_row(name, key, value):
-            return element if type(value) is list else element | {key: [value]}
-    nested = [key for key, value in children.items() if type(value) is not str]
-    for key in nested:
-        if (inner := list_lone_row(children[key], key, depth + 1)) is not children[key]:
-            return element | {key: inner}
-    plain = [key for key in children if key not in nested]
-    if depth and len(nested) == 1 and _is_lone_record(children[nested[0]], plain):
-        return element | {nested[0]: [children[nested[0]]]}
-    return element
-
-
-def _names_a_row(parent: str, name: str, value: Any) -> bool:
-    """As in `<Buckets><Bucket>`, `<entries><entry>`, `<UserList><User>` or `<item>`."""
-    one, many = "".join(words(name)), "".join(words(parent))
-    plurals = (one + "s", one + "es", one[:-1] + "ies", one + "list", one + "set")
-    return many.endswith(plurals) or (one in XML_ROW_NAMES and type(value) is not str)
-
-
-def _is_about_rows(name: str) -> bool:
-    return is_summary(name) and not _names_its_parent(name)
-
-
-def _names_its_parent(name: str) -> bool:
-    return "_".join(words(name)) in ("id", "name", "title")
-
-
-def _is_lone_record(value: Any, siblings: list[str]) -> bool:
-    """Whether an element is the one record of a listing, by itself and the plain ones beside it."""
-    if type(value) is not dict or not any(type(member) is str for member in value.values()):
-        return False
-    if any(_objects([member]) for member in value.values() if type(member) is list):
-        return False  # It holds the rows.
-    if all(map(_is_about_rows, siblings)):
-        return True
-    return any(map(is_identifier, value)) and not any(map(_names_its_parent, siblings))
