@@ -8,7 +8,6 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from http_tool_adapters.definition.model import Definition
-from http_tool_adapters.definition.templates.credentials import mask_literals
 from http_tool_adapters.effects import Flow, Invoke
 from http_tool_adapters.errors import HttpToolError
 from http_tool_adapters.executor.approval.asking import show_arguments
@@ -36,7 +35,7 @@ def audit_call(
 
         def tell() -> Any:
             event = _build_event(definition, arguments, progress, end) | {"elapsed": elapsed}
-            return on_call.bound(event, context)()
+            return on_call.bind(event, context)()
 
         return _Report(tell, definition)
 
@@ -57,22 +56,21 @@ def audit_call(
 def _build_event(
     definition: Definition, given: object, progress: Progress, end: Answer | BaseException
 ) -> dict[str, Any]:
-    method = str(definition.method)
-    url = mask_literals(definition.redacted_options["url"], definition.literals)
+    method, url = str(definition.method), definition.shown_url
     arguments: Mapping[Any, Any] = given if isinstance(given, Mapping) else {}
     if call := progress.call:
         arguments = show_arguments(call)
         with suppress(HttpToolError):  # the arguments make no request
             request = preview(definition, call.values, call.from_model)
             method, url = request.method, str(request.url)
-    mask = EventMask(definition, arguments, progress.redactor)
+    masking = EventMask(definition, arguments, progress.redactor)
     return {
         "tool": definition.name,
-        "arguments": mask.arguments(),
+        "arguments": masking.show_arguments(),
         "method": method,
-        "url": mask.text(url),
+        "url": masking.mask_text(url),
         "status": end.status if isinstance(end, Answer) else None,
-        "error": None if isinstance(end, Answer) else mask.text(_describe(end)),
+        "error": None if isinstance(end, Answer) else masking.mask_text(_describe(end)),
         "requests": progress.requests,
         "bytes": progress.bytes,
     }

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import quote, quote_plus
 
-from http_tool_adapters.data.placeholders import MASK
+from http_tool_adapters.data.placeholders import MASK, map_texts
 from http_tool_adapters.data.values import as_text, plain
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.definition.templates.credentials import (
@@ -34,16 +34,16 @@ class EventMask:
         self._redactor = known.copy() if known else Redactor()
         literals = definition.literals.keys() - definition.identity_keys
         self._redactor.add_secrets([*self._found, *(str(definition.literals[k]) for k in literals)])
-        self._build_remnant_patterns = [
+        self._remnants = [
             re.compile(p) for secret in self._found for p in _build_remnant_patterns(secret)
         ]
 
-    def arguments(self) -> dict[str, Any]:
-        return dict(self._mask_echoes(self._arguments))
+    def show_arguments(self) -> dict[str, Any]:
+        return dict(map_texts(self._arguments, self._redactor.mask))
 
-    def text(self, text: str) -> str:
+    def mask_text(self, text: str) -> str:
         text = self._redactor.mask(text)
-        for remnant in self._build_remnant_patterns:
+        for remnant in self._remnants:
             text = remnant.sub(MASK, text)
         return text
 
@@ -74,13 +74,6 @@ class EventMask:
         elif value not in (None, ""):
             self._found.add(as_text(value))
         return MASK
-
-    def _mask_echoes(self, value: Any) -> Any:
-        if isinstance(value, dict):
-            return {self._redactor.mask(k): self._mask_echoes(v) for k, v in value.items()}
-        if isinstance(value, list):
-            return list(map(self._mask_echoes, value))
-        return self._redactor.mask(value) if isinstance(value, str) else value
 
 
 def _as_data(value: object) -> Any:

@@ -1,4 +1,4 @@
-"""A definition and its executor, called from inside whichever framework is running."""
+"""The life of a call, written once for sync and async: check, approve, fetch, shape."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,14 +6,20 @@ from typing import Any, NamedTuple
 
 from http_tool_adapters.data.placeholders import Values
 from http_tool_adapters.definition.model import Definition
-from http_tool_adapters.effects import Flow
+from http_tool_adapters.effects import Deadline, Flow, compute
+from http_tool_adapters.errors import ArgumentError, DeadlineError
 from http_tool_adapters.executor.approval.journal import Journal
 from http_tool_adapters.executor.approval.langgraph import node_journal, run_context
 from http_tool_adapters.executor.approval.workflows import step_journal
+from http_tool_adapters.executor.approval.writes import write_once
 from http_tool_adapters.executor.audit import audit_call
-from http_tool_adapters.executor.call import run_call
 from http_tool_adapters.executor.engine import Call, Engine, Progress
+from http_tool_adapters.executor.fetch import fetch
 from http_tool_adapters.response.answer import Answer
+from http_tool_adapters.response.shaping import parse_select, shape_answer
+
+# In seconds. What came just in time, such as the pages before one that hung, is still shaped.
+_MIN_SHAPING_TIME = 0.25
 
 
 def find_journal() -> Journal:
@@ -21,7 +27,7 @@ def find_journal() -> Journal:
 
 
 class Endpoint(NamedTuple):
-    """All that is needed to make a call, but for its arguments."""
+    """A definition and its executor: all that a call needs, but for its arguments."""
 
     definition: Definition
     engine: Engine
@@ -33,6 +39,7 @@ class Endpoint(NamedTuple):
         from_model: bool = True,
         find: Callable[[], Journal] = find_journal,
     ) -> Flow[tuple[Call, Answer]]:
+        """Makes a call. Its answer is masked and shaped, and can be shown any number of times."""
         if context is None and (self.definition.reads_context or self.engine.reads_context):
             context = run_context()
         if self.engine.auditor is None:
@@ -51,4 +58,37 @@ class Endpoint(NamedTuple):
         call = Call.of(self.engine, self.definition, arguments, context, from_model)
         if progress:
             call = progress.attach(call)
-        return call, (yield from run_call(call, find))
+        parse_select(self.definition.shaping, call.values)  # a faulty one stops the request
+        return call, (yield from _send(call) if call.safe else _write(call, find()))
+
+
+def _write(call: Call, journal: Journal) -> Flow[Answer]:
+    key = journal.key(call.definition.name, call.definition.redacted_options["url"], call.values)
+    return write_once(journal, key, call, _send)
+
+
+def _send(call: Call) -> Flow[Answer]:
+    shaping, deadline = call.definition.shaping, Deadline(call.definition.timeout)
+    answer = yield from fetch(call, deadline)
+    if shaping.path or shaping.fields or shaping.select:
+        shape = partial(_shape_in_time, answer, call, deadline)
+        answer = yield from compute(shape, answer.is_large)
+    return answer._replace(notes=(*answer.notes, *call.notes), elapsed=deadline.elapsed())
+
+
+def _shape_in_time(answer: Answer, call: Call, deadline: Deadline) -> Answer:
+    allowed = deadline if deadline.allows(_MIN_SHAPING_TIME) else Deadline(_MIN_SHAPING_TIME)
+    try:
+        return shape_answer(answer, call.definition.shaping, call.values, allowed.left)
+    except DeadlineError:
+        advice = "ask for less" if call.safe else "do not repeat the request"
+        late = DeadlineError(
+            f"the service answered {answer.status}, but picking from its answer passed the "
+            f"timeout of {deadline.seconds:g} seconds; {advice}"
+        )
+        late._was_answered = True
+        raise late from None
+    except ArgumentError as error:
+        if call.safe:
+            raise
+        return answer.noting(f"{error}; this is the whole body")  # an error would invite a repeat

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 from http_tool_adapters.data.placeholders import UnfitValueError, Values
 from http_tool_adapters.definition.model import Definition
 from http_tool_adapters.effects import Flow
-from http_tool_adapters.errors import Fault
+from http_tool_adapters.errors import Fault, collecting
 from http_tool_adapters.executor.auth.grants import Grants
 from http_tool_adapters.executor.auth.tokens import Tokens
 from http_tool_adapters.executor.rate_limits import Limiter
@@ -25,7 +25,7 @@ Vault = Mapping[str, Any] | Callable[[str, Any], Any]
 
 
 class Callback(NamedTuple):
-    """It gets the context if a later parameter is named `context` and has no default."""
+    """A developer's function. It gets the context if it has a later, required `context`."""
 
     function: Callable[..., Any]
     context_parameter: inspect.Parameter | None
@@ -45,7 +45,7 @@ class Callback(NamedTuple):
         )
         return cls(function, next(wanted, None))
 
-    def bound(self, value: Any, context: Any) -> Callable[[], Any]:
+    def bind(self, value: Any, context: Any) -> Callable[[], Any]:
         if self.context_parameter is None:
             return partial(self.function, value)
         if self.context_parameter.kind is inspect.Parameter.POSITIONAL_ONLY:
@@ -77,7 +77,7 @@ class Engine:
         return Limiter(self.rate_limit, self.max_in_flight) if is_limited else None
 
     def restart(self, is_inherited: bool = False) -> None:
-        """Drop all connections, and the tokens that can be fetched again."""
+        """Drops all connections, and the tokens that can be fetched again."""
         self.tokens = Tokens()
         self.network.restart(is_inherited)
         if is_inherited:
@@ -95,7 +95,8 @@ class Engine:
             remedy = "give that parameter an enum, or the executor allow_hosts"
             faults.append(Fault("url", f"{why}; {remedy}"))
         if definition.tls != VERIFIED:
-            faults += self.network.tls_faults(definition.tls)
+            with collecting(faults):
+                self.network.check_tls(definition.tls)
         return faults
 
 

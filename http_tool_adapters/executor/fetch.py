@@ -16,7 +16,7 @@ from http_tool_adapters.definition.paging import Paging
 from http_tool_adapters.effects import Deadline, Flow, Invoke, compute, drive
 from http_tool_adapters.errors import RECOVERABLE, DeadlineError, DefinitionError
 from http_tool_adapters.executor.auth.references import resolve_references
-from http_tool_adapters.executor.auth.signing import missing_credentials
+from http_tool_adapters.executor.auth.signing import note_missing_credentials
 from http_tool_adapters.executor.engine import Call, Engine
 from http_tool_adapters.executor.paging import read_pages, turn_page
 from http_tool_adapters.executor.paging.graphql import aim_paging
@@ -39,13 +39,13 @@ def fetch(call: Call, deadline: Deadline) -> Flow[Answer]:
     definition = call.definition
     if definition.transform is not None:
         yield CheckRunnable(definition.transform)
-    sender, response, hop = yield from _first(call, deadline, call.engine.max_response_bytes)
+    sender, response, hop = yield from _send_first(call, deadline, call.engine.max_response_bytes)
     decode = partial(decode_response, response, hop.url.path, definition.shaping.format)
     answer = yield from compute(decode, response.is_large)
     has_pages = True
     if definition.polling:
         hop, answer, has_pages = yield from wait_for_job(sender, definition.polling, hop, answer)
-    if paging := _paging_of(hop.plan) if has_pages else None:
+    if paging := _choose_paging(hop.plan) if has_pages else None:
         answer = yield from read_pages(sender, paging, hop, answer)
     if definition.paging and definition.paging.is_kept:
         answer = _mark_flaws(answer, response)
@@ -62,8 +62,8 @@ def fetch(call: Call, deadline: Deadline) -> Flow[Answer]:
         mask = partial(mask_decoded, answer, redactor.secrets)
         answer = yield from compute(mask, answer.is_large and bool(redactor))
     if definition.shaping.html_to_markdown:
-        answer = yield from _as_markdown(answer, sender)
-    notes = (*answer.notes, *hop.plan.notes, *missing_credentials(definition, answer.status))
+        answer = yield from _convert_page(answer, sender)
+    notes = (*answer.notes, *hop.plan.notes, *note_missing_credentials(definition, answer.status))
     notes = tuple(map(redactor.mask, notes))
     return answer._replace(url=shown_url(sender, hop), notes=notes, method=hop.method)
 
@@ -71,27 +71,27 @@ def fetch(call: Call, deadline: Deadline) -> Flow[Answer]:
 def download(
     engine: Engine, options: Mapping[str, Any], limit: int, url: str
 ) -> tuple[Response, httpx.URL]:
-    """A document as it was sent, and where it came from. `options` are those of a tool."""
+    """Fetches a document as it is sent, with its final URL. `options` are those of a tool."""
     definition = compile_definition({"name": "spec", "url": as_literal(url), **options})
     if faults := engine.faults_of(definition):
         raise DefinitionError(*faults)
     call = Call.of(engine, definition, {}, None, from_model=False)
-    sender, response, hop = drive(_first(call, Deadline(definition.timeout), limit))
+    sender, response, hop = drive(_send_first(call, Deadline(definition.timeout), limit))
     if query := hop.plan.graphql:  # its errors say why it failed, and may echo a credential
         answer = mask_answer(decode_response(response, hop.url.path, None), sender.redactor.secrets)
         response = response._replace(notes=unwrap_answer(answer, query, True, False).notes)
     return response, hop.url.copy_with(query=None) if hop.plan.protected_query else hop.url
 
 
-def _first(call: Call, deadline: Deadline, limit: int) -> Flow[tuple[Sender, Response, Hop]]:
+def _send_first(call: Call, deadline: Deadline, limit: int) -> Flow[tuple[Sender, Response, Hop]]:
     engine, definition = call.engine, call.definition
     references = yield from resolve_references(definition, engine.vaults, call.context, deadline)
     plan = build_plan(definition, {**call.values, **references}, call.from_model)
     host = plan.origin.host if definition.trusts_own_origin else None
-    sender = Sender(call, deadline, limit, host, _redactor(plan))
+    sender = Sender(call, deadline, limit, host, _build_redactor(plan))
     if call.progress:
         call.progress.redactor = sender.redactor
-    hop, paging = first_hop(plan), _paging_of(plan)
+    hop, paging = first_hop(plan), _choose_paging(plan)
     if paging and paging.bookmark:
         hop = turn_page(paging, hop, paging.bookmark.step.mark)
     try:
@@ -100,12 +100,12 @@ def _first(call: Call, deadline: Deadline, limit: int) -> Flow[tuple[Sender, Res
         raise explain_failure(error) from error.__cause__
 
 
-def _paging_of(plan: Plan) -> Paging | None:
+def _choose_paging(plan: Plan) -> Paging | None:
     paging = plan.definition.paging
     return aim_paging(paging, plan.graphql, plan.safe) if paging and plan.graphql else paging
 
 
-def _redactor(plan: Plan) -> Redactor:
+def _build_redactor(plan: Plan) -> Redactor:
     definition, values, redactor = plan.definition, plan.values, Redactor()
     secret_keys = (definition.credential_keys - definition.identity_keys) & values.keys()
     redactor.add_secrets([*plan.secrets, *(as_text(values[key]) for key in secret_keys)])
@@ -119,8 +119,8 @@ def _redactor(plan: Plan) -> Redactor:
     return redactor
 
 
-def _as_markdown(answer: Answer, sender: Sender) -> Flow[Answer]:
-    """Done here, because dropping the markup can put a credential together."""
+def _convert_page(answer: Answer, sender: Sender) -> Flow[Answer]:
+    """Converts HTML to Markdown and masks it again, as dropping markup can join a credential."""
     if answer.is_json or not is_page(media_type(answer.headers.get("content-type", ""))):
         return answer
 

@@ -89,7 +89,7 @@ class HttpExecutor:
         )
 
     def close(self) -> None:
-        """Close the connections and a custom sync transport. A later call opens new connections."""
+        """Closes the connections and a custom sync transport. A later call opens new ones."""
         self._engine.restart()
         if self._engine.network.transport:
             drive(self._engine.grants.finish_refreshes())

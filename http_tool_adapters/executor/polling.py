@@ -48,7 +48,7 @@ class Job(NamedTuple):
 def wait_for_job(
     sender: Sender, polling: Polling, hop: Hop, answer: Answer
 ) -> Flow[tuple[Hop, Answer, bool]]:
-    """The job's result, or its last state with a note; and whether to read further pages of it."""
+    """Gives the job's result, or its last state with a note, and whether to read its pages."""
     if not _is_accepted(polling, Job(hop, answer)):
         return hop, answer, True
     hop, answer, is_running = yield from _poll(sender, polling, Job(hop, answer))
@@ -70,7 +70,7 @@ def _poll(sender: Sender, polling: Polling, job: Job) -> Flow[Job]:
         where = clip(sender.redactor.conceal_url(target.url), 2000)
         if not target.same_origin:
             return job.leave_running("not polled, as it is at another origin", where)
-        wait = _wait(polling, latest)
+        wait = _choose_wait(polling, latest)
         if not sender.deadline.allows(wait):
             return job.leave_running(_TOO_LATE, where)
         yield Sleep(wait)
@@ -93,7 +93,9 @@ def _poll(sender: Sender, polling: Polling, job: Job) -> Flow[Job]:
             had, has = (find_value(a, polling.status) is not None for a in (job.answer, latest))
             job = Job(hop, latest) if has or not had or latest.status == 202 else job
         elif latest.status not in _TRY_LATER or retry_after(latest.headers) is None:
-            return job.leave_running(f"a poll failed ({_failure(sender, hop, latest)})", where)
+            return job.leave_running(
+                f"a poll failed ({_describe_failure(sender, hop, latest)})", where
+            )
 
 
 def _is_accepted(polling: Polling, first: Job) -> bool:
@@ -112,7 +114,7 @@ def _is_accepted(polling: Polling, first: Job) -> bool:
 
 
 def _choose_target(polling: Polling, job: Job, earlier: Hop | None) -> Hop:
-    """Only a 202 moves the polls: the address in any other answer may be the result's."""
+    """Chooses where to poll. Only a 202 moves that: any other may name the result's address."""
     hop, (address, _) = job.hop, find_address(polling, job.answer)
     may_move = job.answer.status == 202 and not isinstance(polling.url, AddressTemplate)
     if address and (earlier is None or may_move):
@@ -122,7 +124,7 @@ def _choose_target(polling: Polling, job: Job, earlier: Hop | None) -> Hop:
     return earlier or hop._replace(saw_other=False)
 
 
-def _wait(polling: Polling, answer: Answer) -> float:
+def _choose_wait(polling: Polling, answer: Answer) -> float:
     asked = retry_after(answer.headers)
     return polling.every if asked is None else max(asked, min(polling.every, _MIN_WAIT))
 
@@ -142,14 +144,14 @@ def _is_result(polling: Polling, job: Job, gives_states: bool, was_redirected: b
 
 
 def _note_doubt(result: Answer) -> Answer:
-    """Plain text may be the job's result, or a proxy's word that the service is down."""
+    """Notes that plain text may be a proxy's word of an outage, and not the job's result."""
     media = media_type(result.headers.get("content-type", ""))
     if not isinstance(result.body, str) or not (result.is_json or media in ("text/plain", "")):
         return result
     return result.noting("this text gives no state; if it is not the result, the job goes on")
 
 
-def _failure(sender: Sender, hop: Hop, answer: Answer) -> str:
+def _describe_failure(sender: Sender, hop: Hop, answer: Answer) -> str:
     if hop.plan.definition.transform:  # which must see whatever is shown of a body
         return f"status {answer.status}"
     return f"status {answer.status}: {excerpt(mask_answer(answer, sender.redactor.secrets).body)}"

@@ -44,17 +44,17 @@ class Sender(NamedTuple):
     def send(
         self, request: httpx.Request, origin: Origin, *, trusted: bool, tls: Tls, safe: bool
     ) -> Flow[Response]:
-        """The first response that is not worth a retry, or the last that there was time for."""
+        """Gives the first response not worth a retry, or the last that there was time for."""
         tries, has_arrived, retries = 0, False, self.call.definition.retries
         while True:
             tries += 1
-            attempt = Attempt(request, self.deadline, self.redactor, self._collector(safe))
+            attempt = Attempt(request, self.deadline, self.redactor, self._make_collector(safe))
             try:
-                got = yield from self._once(attempt, origin, tls, trusted)
+                got = yield from self._send_once(attempt, origin, tls, trusted)
             except RECOVERABLE as error:
                 if events := attempt.collector.salvage(error):
                     return events
-                wait = _backoff(tries)
+                wait = _choose_backoff(tries)
                 is_harmless = not attempt.may_have_arrived or _is_repeatable(request, safe)
                 may_pass = isinstance(error, NetworkError) and error._may_pass
                 may_retry = is_harmless and may_pass and self.deadline.allows(wait)
@@ -68,20 +68,22 @@ class Sender(NamedTuple):
                 if tries > retries or not _suits_status(request, safe, got.status):
                     return got
                 asked = retry_after(got.headers)
-                wait = _backoff(tries) if asked is None else asked
+                wait = _choose_backoff(tries) if asked is None else asked
                 if not self.deadline.allows(wait):
                     note = f"not retried: a wait of {wait:.3g} seconds would pass the timeout"
                     return got._replace(notes=(note,))
             has_arrived |= attempt.may_have_arrived
             yield Sleep(wait)
 
-    def _once(self, attempt: Attempt, origin: Origin, tls: Tls, trusted: bool) -> Flow[Response]:
+    def _send_once(
+        self, attempt: Attempt, origin: Origin, tls: Tls, trusted: bool
+    ) -> Flow[Response]:
         sending = self.engine.network.send(attempt, origin, tls, trusted, self.configured_host)
         if limiter := self.engine.limiter:
             sending = limiter.in_turn(origin, self.deadline, sending)
         return self.call.progress.count(attempt, sending) if self.call.progress else sending
 
-    def _collector(self, safe: bool) -> Collector:
+    def _make_collector(self, safe: bool) -> Collector:
         events = self.call.definition.max_events
         return EventCollector(self.limit, events, safe) if events else Collector(self.limit, safe)
 
@@ -96,7 +98,7 @@ def _is_repeatable(request: httpx.Request, safe: bool) -> bool:
     return safe or request.method in _IDEMPOTENT or bool(request.headers.get("idempotency-key"))
 
 
-def _backoff(failures: int) -> float:
+def _choose_backoff(failures: int) -> float:
     # The jitter keeps calls that failed together from returning together.
     return float(_FIRST_WAIT * 2 ** min(failures - 1, _MAX_DOUBLINGS) * random.uniform(0.5, 1))
 

@@ -36,7 +36,7 @@ class CheckRunnable(NamedTuple):
 def apply_transform(
     transform: Transform, answer: Answer, call: Call, redactor: Redactor, deadline: Deadline
 ) -> Flow[Answer]:
-    """The masked answer with the body that the transform gives for it, masked again."""
+    """Replaces the masked answer's body by what the transform gives, and masks that too."""
     allowed = deadline if deadline.allows(_MIN_TIME) else Deadline(_MIN_TIME)
     note = redactor.mask("; ".join(answer.notes)) or None
     result = HttpResult(

@@ -46,20 +46,17 @@ class Network:
         self.__post_init__()
         pools.close(is_inherited)
 
-    def tls_faults(self, tls: Tls) -> list[str]:
+    def check_tls(self, tls: Tls) -> None:
+        """Refuses TLS settings that this network could not honour."""
         if self.transport or self.async_transport:
             why = "cannot be honoured with a custom transport; configure TLS on the transport"
-            return [Fault("tls", why)]
-        try:
-            ssl_context(tls, self.certificates)
-        except DefinitionError as error:
-            return list(error.args)
-        return []
+            raise DefinitionError(Fault("tls", why))
+        ssl_context(tls, self.certificates)
 
     def send(
         self, attempt: Attempt, origin: Origin, tls: Tls, trusted: bool, configured_host: str | None
     ) -> Flow[Response]:
-        """One exchange, with no retry or redirect. Only a trusted origin skips the guard."""
+        """Makes one exchange, with no retry or redirect. Only a trusted origin skips the guard."""
         proxy = proxy_for(origin)
         is_checked = not trusted and not self._guard.allows_name(origin.host, configured_host)
         if is_checked:

@@ -55,7 +55,7 @@ class SyncBackend(Backend, httpcore.NetworkBackend):
 
 
 class _SyncStream(httpcore.NetworkStream):
-    """httpcore's own timeouts are per operation, so dripped bytes would never reach one."""
+    """A stream with the call's deadline. Dripped bytes never reach httpcore's own timeouts."""
 
     def __init__(self, stream: httpcore.NetworkStream, backend: SyncBackend) -> None:
         self._stream, self._backend = stream, backend

@@ -44,7 +44,7 @@ def connect(addresses: list[str], port: int, deadline: Deadline) -> Flow[socket.
 
 
 def _describe_errno(code: int) -> str:
-    """`strerror` does not know the codes of Windows' sockets, which start at 10,000."""
+    """Words an error code. `strerror` does not know those of Windows' sockets, from 10,000."""
     return errno.errorcode.get(code, "") if code >= 10_000 else os.strerror(code)
 
 

@@ -34,38 +34,38 @@ class Connection:
         except ImportError as error:
             raise DefinitionError('a SOCKS proxy needs: pip install "httpx[socks]"') from error
         prefix = "Async" if is_async else ""
-        _private(self.transport, "_pool._network_backend")
-        _private(getattr(httpcore, f"{prefix}HTTPConnection")(None), "_connection")
-        _private(getattr(httpcore, f"{prefix}HTTP11Connection")(None, None), "_h11_state")
-        self._pool = _private(self.transport, "_pool")
+        _require_private(self.transport, "_pool._network_backend")
+        _require_private(getattr(httpcore, f"{prefix}HTTPConnection")(None), "_connection")
+        _require_private(getattr(httpcore, f"{prefix}HTTP11Connection")(None, None), "_h11_state")
+        self._pool = _require_private(self.transport, "_pool")
         self.idle_since = 0.0
         self.backend = self._pool._network_backend = (
-            AsyncBackend(_private(httpcore, "_utils.is_socket_readable"))
+            AsyncBackend(_require_private(httpcore, "_utils.is_socket_readable"))
             if is_async
-            else SyncBackend(_private(httpcore, "_backends.sync.SyncStream"))
+            else SyncBackend(_require_private(httpcore, "_backends.sync.SyncStream"))
         )
         if is_async:
             self._pool._close_connections = _close_connections
 
     def drop_locks(self) -> None:
-        """httpcore's async locks are costly, and a connection has one user at a time."""
-        for layer in self._layers():
+        """Removes httpcore's async locks: they are costly, and a connection has only one user."""
+        for layer in self._list_layers():
             layer._request_lock = layer._state_lock = _NO_LOCK
 
     def is_reusable(self) -> bool:
         """Whether it is known that only the answer came. More would pass for the next answer."""
-        parsers = (getattr(layer, "_h11_state", None) for layer in self._layers())
+        parsers = (getattr(layer, "_h11_state", None) for layer in self._list_layers())
         return any(parser and not parser.trailing_data[0] for parser in parsers)
 
-    def _layers(self) -> Iterator[Any]:
-        """httpcore wraps the protocol in a connection, and that in another for a proxy."""
+    def _list_layers(self) -> Iterator[Any]:
+        """Yields httpcore's wrappers: the protocol is in a connection, and that in a proxy's."""
         for layer in self._pool.connections:
             while layer is not None:
                 yield layer
                 layer = getattr(layer, "_connection", None)
 
 
-def _private(owner: object, path: str) -> Any:
+def _require_private(owner: object, path: str) -> Any:
     try:
         return attrgetter(path)(owner)
     except AttributeError:
@@ -76,6 +76,6 @@ def _private(owner: object, path: str) -> Any:
 
 
 async def _close_connections(closing: list[Any]) -> None:
-    """httpcore's own raises a costly shield against cancellation. Our sockets close at once."""
+    """Replaces httpcore's, whose shield against cancellation is costly and needless here."""
     for connection in closing:
         await connection.aclose()

@@ -89,7 +89,7 @@ _current: ContextVar[Redactor | None] = ContextVar("redactor", default=None)
 
 
 def mask_debug_log(redactor: Redactor) -> AbstractContextManager[None]:
-    """At DEBUG, httpcore logs response headers, where a redirect's Location may repeat a key."""
+    """Masks httpcore's DEBUG log of response headers, where a Location may repeat a key."""
     return _mask_records(redactor) if _httpcore_log.isEnabledFor(logging.DEBUG) else _NO_MASKING
 
 

@@ -111,7 +111,7 @@ class Pools:
         return self._of_loops[loop][0]
 
     async def _until_loop_ends(self, loop: asyncio.AbstractEventLoop) -> _Watcher:
-        """asyncio has no hook for a loop's end, but it does close the generators begun in it."""
+        """Closes the pool when its loop ends. asyncio has no hook, but does close generators."""
         try:
             yield
         finally:

@@ -27,13 +27,13 @@ class Route(NamedTuple):
 
 def proxy_for(origin: Origin) -> str | None:
     """Finds the proxy in the environment, anew for each call as other clients do per session."""
-    proxy = _variable(f"{origin.scheme}_proxy") or _variable("all_proxy")
-    if not proxy or _is_exempt(origin, _variable("no_proxy") or ""):
+    proxy = _read_variable(f"{origin.scheme}_proxy") or _read_variable("all_proxy")
+    if not proxy or _is_exempt(origin, _read_variable("no_proxy") or ""):
         return None
     return proxy if "://" in proxy else f"http://{proxy}"
 
 
-def _variable(name: str) -> str | None:
+def _read_variable(name: str) -> str | None:
     value = os.environ.get(name)
     return os.environ.get(name.upper()) if value is None else value
 
@@ -53,7 +53,7 @@ def _matches_host(origin: Origin, entry: str) -> bool:
 
 
 def _matches_url(origin: Origin, entry: str) -> bool:
-    """httpx reads an entry as a URL, whose host is exact unless it starts with a star."""
+    """Matches an entry as httpx does: as a URL, whose host is exact unless it has a star."""
     try:
         url = httpx.URL(entry if "://" in entry else f"all://*{entry}")
     except (httpx.InvalidURL, UnicodeError):

@@ -20,15 +20,17 @@ _Files = tuple[tuple[str, int], ...]
 
 
 def ssl_context(tls: Tls, certificates: Certificates) -> ssl.SSLContext:
-    client = tuple(file for name in tls.certs for file in _files("certs", name, certificates))
+    client = tuple(file for name in tls.certs for file in _find_files("certs", name, certificates))
     if tls.key:
-        client = (client[0], _files("key", tls.key, certificates)[-1])
-    trusted = tuple(_files("trusted_certs", name, certificates)[0] for name in tls.trusted_certs)
+        client = (client[0], _find_files("key", tls.key, certificates)[-1])
+    trusted = tuple(
+        _find_files("trusted_certs", name, certificates)[0] for name in tls.trusted_certs
+    )
     roots = os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR")
     return _build(roots, tls.loose, tls.trust_all, client, trusted)
 
 
-def _files(field: str, name: str, certificates: Certificates) -> _Files:
+def _find_files(field: str, name: str, certificates: Certificates) -> _Files:
     entry = certificates.get(name, name)
     entries = entry if isinstance(entry, tuple | list) else [entry]
     paths = [Path(path).expanduser() for path in entries]

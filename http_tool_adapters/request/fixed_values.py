@@ -19,17 +19,19 @@ from http_tool_adapters.request.styles import Field, percent_encode, render_pair
 _DECODER = json.JSONDecoder(strict=False, parse_int=str)
 
 
-def fixed_values(fixed: Fixed, references: Values) -> Values:
+def resolve_fixed(fixed: Fixed, references: Values) -> Values:
     values = dict(fixed.constants)
     for key in fixed.stand_ins:
         try:
             values[key] = fixed.values[key].resolve(references)
         except ArgumentError as error:
-            raise unfit_error(fixed.values[key], f"does not suit the argument {error}") from None
+            raise blame_fixed_value(
+                fixed.values[key], f"does not suit the argument {error}"
+            ) from None
     return values
 
 
-def unfit_error(value: FixedValue, reason: str) -> HttpToolError:
+def blame_fixed_value(value: FixedValue, reason: str) -> HttpToolError:
     """Makes an error for the developer, since no model can correct a fixed value."""
     if not value.references:
         return DefinitionError(f"fixed.{value.target.name}: {reason}")
@@ -58,7 +60,7 @@ def _add_member(key: str, value: Any, member: dict[str, Any]) -> Any:
     return value | member
 
 
-def fixed_fields(definition: Definition, values: Values, keys: Iterable[str]) -> list[Field]:
+def render_fixed_fields(definition: Definition, values: Values, keys: Iterable[str]) -> list[Field]:
     """Renders the query fields that these fixed values fill with no part left to a caller."""
     own = {key: values[key] for key in (*keys, *(found.key for found in definition.references))}
     sent = restore_fixed_members(definition.fixed, own)
@@ -94,7 +96,7 @@ def _list_field_names(fixed: Fixed, values: Values) -> Iterator[tuple[str, str]]
             if placeholder.is_argument and placeholder.key not in fixed.values:
                 yield placeholder.key, field.name.fill(values)
         if depth and (sole := field.value.only_placeholder):
-            for name in _nested_names(field.name.fill(values), values.get(sole.key), depth):
+            for name in _list_nested_names(field.name.fill(values), values.get(sole.key), depth):
                 yield sole.key, name
 
 
@@ -109,25 +111,25 @@ def _list_member_names(
             continue
         if isinstance(value, str) and body and body.whole and body.whole.key == key:
             value = _parse_leniently(value, body.encoding)
-        for members in _objects(value):
+        for members in _list_objects(value):
             for name, member in members.items():
                 yield key, name
-                yield from ((key, nested) for nested in _nested_names(name, member, depth))
+                yield from ((key, nested) for nested in _list_nested_names(name, member, depth))
 
 
-def _objects(value: Any) -> Iterator[dict[str, Any]]:
+def _list_objects(value: Any) -> Iterator[dict[str, Any]]:
     if isinstance(value, dict):
         yield value
     elif isinstance(value, list):
         for item in value:
-            yield from _objects(item)
+            yield from _list_objects(item)
 
 
-def _nested_names(name: str, value: Any, depth: int) -> Iterator[str]:
+def _list_nested_names(name: str, value: Any, depth: int) -> Iterator[str]:
     if depth and isinstance(value, dict | list):
         for key, member in value.items() if isinstance(value, dict) else enumerate(value):
             yield f"{name}[{key}]"
-            yield from _nested_names(f"{name}[{key}]", member, depth - 1)
+            yield from _list_nested_names(f"{name}[{key}]", member, depth - 1)
 
 
 def _parse_leniently(text: str, encoding: str) -> list[Any]:

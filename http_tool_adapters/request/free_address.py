@@ -12,7 +12,7 @@ from urllib.parse import quote, unquote, unquote_plus
 
 from http_tool_adapters.data.placeholders import Placeholder, UnfitValueError
 from http_tool_adapters.definition.wire_names import ReservedNames
-from http_tool_adapters.request.styles import Field, percent_encode, spread_members
+from http_tool_adapters.request.styles import Field, percent_encode, split_fields, spread_members
 
 _MAX_DECODINGS = 8
 _ABSOLUTE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://")
@@ -24,7 +24,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 
 
 def split_free_path(placeholder: Placeholder, text: str, base: str) -> tuple[str, list[Field]]:
-    """The escaped path that follows `base`, and the fields of a query that was written in it."""
+    """Gives the escaped path that follows `base`, and the fields of a query written in it."""
     path, _, query = text.strip().partition("?")
     if f"{path}/".startswith(base):  # a link from an answer
         path = path[len(base) :]
@@ -34,8 +34,7 @@ def split_free_path(placeholder: Placeholder, text: str, base: str) -> tuple[str
         raise UnfitValueError(
             placeholder, "cannot have . or .. as a segment, or a control character, in any encoding"
         )
-    pieces = (piece.partition("=") for piece in query.split("&") if piece)
-    fields = [(_escape(name), _escape(value) if equals else None) for name, equals, value in pieces]
+    fields = [(_escape(name), value and _escape(value)) for name, value in split_fields(query)]
     return _escape(path.lstrip("/"), "/=;&"), fields
 
 
@@ -60,10 +59,10 @@ def _stays_below(path: str) -> bool:
     return False
 
 
-def free_fields(
+def merge_free_fields(
     placeholder: Placeholder, members: Mapping[str, Any], written: list[Field], taken: Iterable[str]
 ) -> list[Field]:
-    """The query's fields: those `written` in the path, and `members`, which win over them."""
+    """Joins the query fields `written` in the path with `members`, which win over them."""
     fields = [field for field in written if unquote_plus(field[0]) not in members]
     fields += spread_members(placeholder, dict(members), percent_encode)
     reserved = ReservedNames(taken)

@@ -160,11 +160,11 @@ def swaps_a_segment(plan: Plan, url: httpx.URL) -> bool:
     """Whether the path is the configured one, but for segments that hold fixed values."""
     keys = plan.definition.fixed.values if plan.definition.fixed else ()
     fixed = {as_text(plan.values[key]).casefold() for key in keys}
-    ours, theirs = _segments(plan.configured_url), _segments(url)
+    ours, theirs = _split_path(plan.configured_url), _split_path(url)
     differing = {own for own, other in zip(ours, theirs, strict=False) if own != other}
     return len(ours) == len(theirs) and bool(differing) and differing <= fixed
 
 
-def _segments(url: httpx.URL) -> list[str]:
+def _split_path(url: httpx.URL) -> list[str]:
     path = url.raw_path.decode().partition("?")[0]
     return [unquote(segment).casefold() for segment in path.strip("/").split("/")]

@@ -40,25 +40,25 @@ def render_parts(
 ) -> Iterator[Part]:
     """Fills in the parts. `render` is called for a part that is a document of its own."""
     for template in body.parts:
-        filename = template.filename.render(values, _name_piece)
+        filename = template.filename.render(values, _check_name)
         if template.document:
-            name = template.pair.name.render(values, _name_piece)
+            name = template.pair.name.render(values, _check_name)
             yield Part(name, render(template.document), template.content_type, filename)
         else:
-            for part in _parts(template, body, values, parameters):
+            for part in _render_field(template, body, values, parameters):
                 yield part._replace(filename=filename) if filename else part
 
 
-def member_parts(value: dict[str, Any], parameter: Parameter | None) -> Iterator[Part]:
+def encode_members(value: dict[str, Any], parameter: Parameter | None) -> Iterator[Part]:
     """Makes a part of each member of an object that is the whole body."""
     schemas = parameter.schema.get("properties", {}) if parameter else {}
     for name, member in value.items():
         schema = schemas.get(name)
         declared = str(schema.get("contentMediaType", "")) if isinstance(schema, dict) else ""
-        yield from _value_parts(name, member, declared if declared.isprintable() else "")
+        yield from _encode_value(name, member, declared if declared.isprintable() else "")
 
 
-def _parts(
+def _render_field(
     template: PartTemplate, body: Body, values: Values, parameters: Parameters
 ) -> Iterator[Part]:
     pair = template.pair
@@ -68,8 +68,8 @@ def _parts(
     content_type = template.content_type or (parameter.part_type if parameter else "")
     if placeholder and parameter and value is not None and parameter.file_type is not None:
         for file in value if isinstance(value, list) else [value]:
-            filename = _name_piece(placeholder, file.get("filename") or "file")
-            content = file_content(placeholder, file)
+            filename = _check_name(placeholder, file.get("filename") or "file")
+            content = decode_file(placeholder, file)
             yield Part(pair.name.fill(values), content, content_type, filename)
     elif (
         parameter
@@ -78,22 +78,22 @@ def _parts(
         and parameter.explode is None
     ):
         items = [value] if parameter.style == "json" else value
-        yield from _value_parts(pair.name.fill(values), items, content_type)
+        yield from _encode_value(pair.name.fill(values), items, content_type)
     else:
         for name, text in render_pair(pair, body.pairs, values, parameters, str):
             if pair.name.placeholders:
-                _name_piece(pair.name.placeholders[0], name)
-            yield _text_part(name, text or "", content_type)
+                _check_name(pair.name.placeholders[0], name)
+            yield _encode_text(name, text or "", content_type)
 
 
-def _value_parts(name: str, value: Any, content_type: str) -> Iterator[Part]:
+def _encode_value(name: str, value: Any, content_type: str) -> Iterator[Part]:
     for item in value if isinstance(value, list) else [value]:
         if item is not None:
             implied = JSON if isinstance(item, dict | list) else ""
-            yield _text_part(name, as_text(item), content_type or implied)
+            yield _encode_text(name, as_text(item), content_type or implied)
 
 
-def _text_part(name: str, text: str, content_type: str) -> Part:
+def _encode_text(name: str, text: str, content_type: str) -> Part:
     charset = charset_of(content_type)
     try:
         return Part(name, text.encode(charset), content_type)
@@ -101,7 +101,7 @@ def _text_part(name: str, text: str, content_type: str) -> Part:
         raise ArgumentError(f"{name} has characters that {charset} cannot express") from None
 
 
-def _name_piece(placeholder: Placeholder, value: Any) -> str:
+def _check_name(placeholder: Placeholder, value: Any) -> str:
     if NOT_IN_PART_NAME.search(name := as_text(value)):
         raise UnfitValueError(
             placeholder, "cannot have a quote, a backslash or a control character in its name"
@@ -109,7 +109,7 @@ def _name_piece(placeholder: Placeholder, value: Any) -> str:
     return name
 
 
-def file_content(placeholder: Placeholder, file: dict[str, Any]) -> bytes:
+def decode_file(placeholder: Placeholder, file: dict[str, Any]) -> bytes:
     # Models that must fill in every member leave the unused one empty.
     text, encoded = file.get("content"), file.get("content_base64")
     if (text and encoded) or (text is None and encoded is None):

@@ -12,7 +12,7 @@ from http_tool_adapters.definition.templates.header_templates import (
     CONTROL_CHARACTER,
     TOKEN,
 )
-from http_tool_adapters.request.body import Content, text_content
+from http_tool_adapters.request.body import Content, encode_text
 from http_tool_adapters.request.headers import HeaderField, HeaderFields
 
 # These would send the request elsewhere, frame it differently or change its method.
@@ -62,7 +62,7 @@ def is_safe(definition: Definition, values: Values, method: str) -> bool:
 def read_body_override(body: Any) -> Content:
     if not isinstance(body, str):
         return Content(dump(body).encode(), JSON, type_is_fixed=True)
-    return text_content(body)
+    return encode_text(body)
 
 
 def read_header_overrides(

@@ -13,11 +13,11 @@ from http_tool_adapters.errors import ArgumentError, HttpToolError, SecretError
 from http_tool_adapters.request import overrides
 from http_tool_adapters.request.body import Content, render_body
 from http_tool_adapters.request.fixed_values import (
+    blame_fixed_value,
     check_chosen_names,
-    fixed_fields,
-    fixed_values,
+    render_fixed_fields,
+    resolve_fixed,
     restore_fixed_members,
-    unfit_error,
 )
 from http_tool_adapters.request.graphql import wrap_variables
 from http_tool_adapters.request.headers import (
@@ -67,9 +67,9 @@ class Plan:
 
 
 def build_plan(definition: Definition, values: Values, from_model: bool) -> Plan:
-    """`values` holds the arguments and the references, by key."""
+    """Fills in the request. `values` holds the arguments and the references, by key."""
     if definition.fixed:
-        values = {**values, **fixed_values(definition.fixed, values)}
+        values = {**values, **resolve_fixed(definition.fixed, values)}
     try:
         address = render_address(definition, values)
         url = parse_address(address, definition.url)
@@ -89,8 +89,8 @@ def plan_at(
     fixed_query = []
     if fixed := definition.fixed:
         check_chosen_names(definition, fixed, values)
-        fixed_query = fixed_fields(definition, values, fixed.values)
-        hidden = fixed_fields(definition, values, fixed.stand_ins)
+        fixed_query = render_fixed_fields(definition, values, fixed.values)
+        hidden = render_fixed_fields(definition, values, fixed.stand_ins)
         hidden = [field for field in hidden if field not in address.protected]
         address = address._replace(protected=address.protected + hidden)
     method = overrides.choose_method(definition, values)
@@ -99,7 +99,7 @@ def plan_at(
     shown = address
     if address.protected or definition.has_secret_address:
         shown = render_address(definition, mask_values(definition, values))
-    content, graphql = _content(definition, values), None
+    content, graphql = _render_content(definition, values), None
     if definition.graphql:
         content, graphql = wrap_variables(definition.graphql, content, values)
     if definition.body and not content:
@@ -136,7 +136,7 @@ def plan_at(
     return plan
 
 
-def _content(definition: Definition, values: Values) -> Content | None:
+def _render_content(definition: Definition, values: Values) -> Content | None:
     if (body := overrides.override(definition, values, "body")) is not None:
         return overrides.read_body_override(body)
     if definition.body is None:
@@ -174,15 +174,15 @@ def _override_headers(plan: Plan, given: dict[str, str]) -> None:
 
 
 def mask_values(definition: Definition, values: Values) -> Values:
-    """The values with a stand-in for each reference, and for each argument that `auth` takes."""
+    """Puts a stand-in for each reference, and for each argument that `auth` takes."""
     hidden = dict.fromkeys(definition.credential_keys & values.keys(), MASK)
     return {**values, **hidden, **definition.stand_ins}
 
 
 def explain_unfit_value(unfit: UnfitValueError, definition: Definition) -> HttpToolError:
-    """The error for whoever supplied the value."""
+    """Makes the error for whoever supplied the value."""
     if definition.fixed and (value := definition.fixed.values.get(unfit.placeholder.key)):
-        return unfit_error(value, unfit.reason)
+        return blame_fixed_value(value, unfit.reason)
     if unfit.placeholder.is_argument:
         return ArgumentError(f"{definition.parameters[unfit.placeholder.key].name}: {unfit.reason}")
     return SecretError(f"the value of {unfit.placeholder} {unfit.reason}")

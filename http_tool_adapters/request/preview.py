@@ -35,7 +35,7 @@ class _ShownUrl(httpx.URL):
 def preview(definition: Definition, arguments: Values, from_model: bool = True) -> httpx.Request:
     constants = definition.fixed.constants if definition.fixed else {}
     values = mask_values(definition, {**arguments, **constants})
-    unresolved = _origin_stand_ins(definition)
+    unresolved = _fill_in_origin(definition)
     try:
         address = render_address(definition, values)
         url = parse_address(render_address(definition, {**values, **unresolved}), definition.url)
@@ -55,7 +55,7 @@ def preview(definition: Definition, arguments: Values, from_model: bool = True) 
     return request
 
 
-def _origin_stand_ins(definition: Definition) -> dict[str, Any]:
+def _fill_in_origin(definition: Definition) -> dict[str, Any]:
     url = definition.url
     stand_ins = {p.key: "1" for p in url.origin_placeholders if p.key in definition.stand_ins}
     if url.whole_host and url.whole_host.key in stand_ins:

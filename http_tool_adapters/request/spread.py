@@ -4,12 +4,7 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote_plus
 
-from http_tool_adapters.data.placeholders import (
-    Placeholder,
-    Template,
-    UnfitValueError,
-    Values,
-)
+from http_tool_adapters.data.placeholders import Placeholder, Template, UnfitValueError, Values
 from http_tool_adapters.data.values import dump
 from http_tool_adapters.definition.schema.parameters import Parameter
 from http_tool_adapters.definition.templates.body_template import Body, PartTemplate
@@ -41,7 +36,7 @@ def add_extra_members(
     values = {**values, **{place.key: extra[name] for name, place in places.items()}}
     if body.encoding == "json":
         added = [Member("", Template.of([f"{dump(n)}:"]), p, "") for n, p in places.items()]
-        root = _root(body)._replace(members=(*_root(body).members, *added))
+        root = _find_root(body)._replace(members=(*_find_root(body).members, *added))
         return replace(body, documents=(root,)), values, parameters
     pairs = [Pair(Template.of([name]), Template.of([place])) for name, place in places.items()]
     plain = {place.key: Parameter(place.key, spread.key, {}) for place in places.values()}
@@ -49,13 +44,13 @@ def add_extra_members(
     return replace(body, parts=parts), values, {**parameters, **plain}
 
 
-def _root(body: Body) -> Container:
+def _find_root(body: Body) -> Container:
     return next(node for node in body.documents if isinstance(node, Container))
 
 
 def _list_names(body: Body, values: Values) -> list[str]:
     if body.encoding == "json":
-        return [member.name.fill(values) for member in _root(body).members]
+        return [member.name.fill(values) for member in _find_root(body).members]
     decode = unquote_plus if body.encoding == "form" else str
     return [pair.name.map_literals(decode).fill(values) for pair in body.pairs]
 

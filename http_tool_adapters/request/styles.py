@@ -1,7 +1,7 @@
 """How lists and objects are spelled in a query, a form, a path or a header (OpenAPI's styles)."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 from urllib.parse import quote, unquote, unquote_plus
 
@@ -52,10 +52,13 @@ def render_pair(
     elif pair.value is None:
         yield name, None
     else:
-        yield name, pair.value.render(values, lambda p, v: encode(_text(v, parameters.get(p.key))))
+        yield (
+            name,
+            pair.value.render(values, lambda p, v: encode(_write_value(v, parameters.get(p.key)))),
+        )
 
 
-def _text(value: Any, parameter: Parameter | None) -> str:
+def _write_value(value: Any, parameter: Parameter | None) -> str:
     is_json = parameter and parameter.style == "json" and value is not None
     return dump(value) if is_json else as_text(value)
 
@@ -63,7 +66,7 @@ def _text(value: Any, parameter: Parameter | None) -> str:
 def _check_name(
     placeholder: Placeholder, name: str, own: Pair, pairs: Sequence[Pair], values: Values
 ) -> None:
-    """A name that came from a value must not pass for another of the tool's fields."""
+    """Refuses a name from a value if it could pass for another of the tool's fields."""
     chosen = unquote_plus(name)
     for pair in pairs:
         name_sent = pair.name.render(values, lambda _, value: percent_encode(as_text(value)))
@@ -88,10 +91,10 @@ def _spread(
         yield from spread_in_brackets(placeholder, name, value, encode)
     elif not explode and value:
         delimiter = _DELIMITERS.get(style or "")
-        if delimiter and any(delimiter in item for item in _items(value)):
+        if delimiter and any(delimiter in item for item in _list_items(value)):
             raise UnfitValueError(placeholder, f"cannot have {delimiter!r} in an item")
         separator = percent_encode(delimiter) if delimiter else ","
-        yield name, separator.join(map(encode, _items(value)))
+        yield name, separator.join(map(encode, _list_items(value)))
     elif isinstance(value, list):
         yield from ((name, encode(as_text(item))) for item in value if item is not None)
     else:
@@ -124,8 +127,13 @@ def spread_in_brackets(
         yield from spread_in_brackets(placeholder, f"{name}[{encode(str(key))}]", member, encode)
 
 
-def join_fields(fields: Iterator[Field] | Sequence[Field]) -> str:
+def join_fields(fields: Iterable[Field]) -> str:
     return "&".join(name if text is None else f"{name}={text}" for name, text in fields)
+
+
+def split_fields(query: str) -> list[Field]:
+    pieces = (piece.partition("=") for piece in query.split("&") if piece)
+    return [(name, text if equals else None) for name, equals, text in pieces]
 
 
 def render_inline(value: Any, parameter: Parameter | None, encode: Encode) -> str:
@@ -142,10 +150,10 @@ def render_inline(value: Any, parameter: Parameter | None, encode: Encode) -> st
     separator = prefix if parameter.explode and prefix else ","
     if parameter.style in _DELIMITERS:
         separator = encode(_DELIMITERS[parameter.style])
-    return prefix + separator.join(map(encode, _items(value)))
+    return prefix + separator.join(map(encode, _list_items(value)))
 
 
-def _items(value: Any) -> list[str]:
+def _list_items(value: Any) -> list[str]:
     if isinstance(value, dict):
         return [text for key, item in value.items() for text in (key, as_text(item))]
     return [as_text(item) for item in value] if isinstance(value, list) else [as_text(value)]

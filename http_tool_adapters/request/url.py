@@ -21,7 +21,7 @@ from http_tool_adapters.definition.schema.parameters import FREE
 from http_tool_adapters.definition.templates.pairs import Pair
 from http_tool_adapters.definition.templates.url_template import UrlTemplate, is_reachable
 from http_tool_adapters.errors import ArgumentError, BlockedError
-from http_tool_adapters.request.free_address import free_fields, split_free_path
+from http_tool_adapters.request.free_address import merge_free_fields, split_free_path
 from http_tool_adapters.request.styles import (
     Field,
     Parameters,
@@ -29,6 +29,7 @@ from http_tool_adapters.request.styles import (
     percent_encode,
     render_inline,
     render_pairs,
+    split_fields,
 )
 
 _LABEL = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9-]{0,61}[A-Za-z0-9])?")
@@ -77,15 +78,15 @@ def render_url(
     last = url.path.parts[-1] if url.path.parts else ""
     if isinstance(last, Placeholder) and _is_free(last, parameters):
         return _render_free_url(url, last, values, parameters, query, auth_query)
-    path = url.path.render(values, partial(_segment, parameters))
+    path = url.path.render(values, partial(_escape_segment, parameters))
     fields: list[Field] = []
     protected: list[Field] = []
     added: list[Field] = []
     if url.base:
-        start, userinfo, fields = _base(url.base, values[url.base.key], has_path=bool(path))
+        start, userinfo, fields = _render_base(url.base, values[url.base.key], has_path=bool(path))
         protected = [] if url.base.is_argument else fields.copy()
     else:
-        start = f"{url.scheme}://{url.authority.render(values, partial(_host_part, url))}"
+        start = f"{url.scheme}://{url.authority.render(values, partial(_escape_host_part, url))}"
         userinfo = ":".join(part.fill(values) for part in url.userinfo) if url.userinfo else None
     pairs = (*url.query, *query, *auth_query)
     for pair, field in render_pairs(pairs, values, parameters, percent_encode):
@@ -111,7 +112,7 @@ def _render_free_url(
     query: Sequence[Pair],
     auth_query: Sequence[Pair],
 ) -> Address:
-    """The address without its free parts is rendered as any other, and they are then added."""
+    """Renders the address without its free parts, as any other, and then adds them."""
     free = [p for p in url.query if _is_free(p.name.only_placeholder, parameters)]
     own = tuple(pair for pair in url.query if pair not in free)
     fixed_part = replace(url, path=Template.of(url.path.parts[:-1]), query=own)
@@ -120,17 +121,19 @@ def _render_free_url(
     rest, written = split_free_path(path, as_text(values[path.key]), base)
     given = free[0].name.placeholders[0] if free else path
     taken = [
-        *(unquote_plus(field.partition("=")[0]) for field in own_query.split("&") if field),
+        *(unquote_plus(name) for name, _ in split_fields(own_query)),
         *(unquote_plus(pair.name.fill(values)) for pair in (*own, *query)),  # even if left out
         *parameters[given.key].forbidden,
     ]
     members = values.get(given.key) if free else None
-    fields = free_fields(given, members if isinstance(members, dict) else {}, written, taken)
+    fields = merge_free_fields(given, members if isinstance(members, dict) else {}, written, taken)
     whole_query = "&".join(filter(None, [join_fields(fields), own_query]))
     return address._replace(text=f"{base}{rest}?{whole_query}" if whole_query else base + rest)
 
 
-def _base(base: Placeholder, value: Any, has_path: bool) -> tuple[str, str | None, list[Field]]:
+def _render_base(
+    base: Placeholder, value: Any, has_path: bool
+) -> tuple[str, str | None, list[Field]]:
     if isinstance(value, Shown):
         return value, None, []
     url = absolute_url(base, as_text(value))
@@ -155,7 +158,7 @@ def absolute_url(placeholder: Placeholder, text: str) -> httpx.URL:
     return url
 
 
-def _host_part(url: UrlTemplate, placeholder: Placeholder, value: Any) -> str:
+def _escape_host_part(url: UrlTemplate, placeholder: Placeholder, value: Any) -> str:
     text = as_text(value)
     if placeholder == url.whole_host:
         pattern, expected = _HOST_AND_PORT, "a host name"
@@ -167,7 +170,7 @@ def _host_part(url: UrlTemplate, placeholder: Placeholder, value: Any) -> str:
     return text
 
 
-def _segment(parameters: Parameters, placeholder: Placeholder, value: Any) -> str:
+def _escape_segment(parameters: Parameters, placeholder: Placeholder, value: Any) -> str:
     # The developer's own values may span segments, as a webhook's secret path does.
     is_own = placeholder.kind in ("env", "vault")
     safe = "/:@" if is_own else "/" if placeholder.keeps_slashes else ""
@@ -193,7 +196,7 @@ def parse_address(address: Address, template: UrlTemplate) -> httpx.URL:
 
 
 def _parse(text: str) -> httpx.URL:
-    """httpx's parser is the slowest step in making a request, and most URLs need little of it."""
+    """Parses a URL. Most skip httpx's parser, the slowest step in making a request."""
     ready = _READY.fullmatch(text)
     if ready is None or len(text) > _MAX_READY or not _can_set_parts():
         return httpx.URL(text)
@@ -221,8 +224,7 @@ _parse_origin = lru_cache(maxsize=256)(httpx.URL)
 
 
 def query_fields(url: httpx.URL) -> list[Field]:
-    pieces = (piece.partition("=") for piece in url.query.decode().split("&") if piece)
-    return [(name, text if equals else None) for name, equals, text in pieces]
+    return split_fields(url.query.decode())
 
 
 def decode_field(field: Field) -> Field:

@@ -35,7 +35,7 @@ def approve(call: Call, ask: Ask) -> Flow[Call]:
         "url": str(request.url),
         "body": request.content.decode(errors="replace"),
     }
-    answer = yield from ask(approver.bound(question, call.context))
+    answer = yield from ask(approver.bind(question, call.context))
     edited = read_decision(answer, definition.name)
     if edited is None:
         return call

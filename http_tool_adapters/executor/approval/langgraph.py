@@ -39,10 +39,10 @@ _lock = threading.RLock()
 
 def run_context() -> Any:
     """Gives the context that the running graph was invoked with, or None."""
-    return getattr(_runtime(), "context", None)
+    return getattr(_get_runtime(), "context", None)
 
 
-def _runtime() -> Any:
+def _get_runtime() -> Any:
     # If LangGraph has not been imported, no graph is running.
     module = sys.modules.get("langgraph.runtime")
     try:
@@ -54,7 +54,7 @@ def _runtime() -> Any:
 def node_journal() -> Journal | None:
     """Gives the journal of the running node, or None outside a graph."""
     config = (_config_variable().get() if "langgraph.types" in sys.modules else None) or {}
-    execution: Any = getattr(_runtime(), "execution_info", None)
+    execution: Any = getattr(_get_runtime(), "execution_info", None)
     if execution is None and "langgraph_node" not in config.get("metadata", {}):
         return None
     try:
@@ -120,7 +120,7 @@ class _CheckpointJournal(Journal):
         self._run = len(entries)  # which orders the runs that saved anything
         if _INTERRUPT in own:
             entries.sort(key=itemgetter("run"))
-            self._restore(entries, _values(own[_INTERRUPT]), is_retry or _ERROR in own)
+            self._restore(entries, _list_values(own[_INTERRUPT]), is_retry or _ERROR in own)
 
     def _restore(self, entries: list[dict[str, Any]], shown: list[Any], has_failed: bool) -> None:
         self._owners = {entry["answer"]: entry["key"] for entry in entries if "answer" in entry}
@@ -149,9 +149,9 @@ class _CheckpointJournal(Journal):
         return super().key(_tool_call_id(), *call)
 
     def skip(self, key: str) -> None:
-        list(self._places(key))
+        list(self._claim_answers(key))
 
-    def _places(self, key: str) -> Iterator[int]:
+    def _claim_answers(self, key: str) -> Iterator[int]:
         """Yields the places of a call's answers, and moves the node's own `interrupt` past them."""
         for place in sorted(place for place, owner in self._owners.items() if owner == key):
             with self._lock:
@@ -164,7 +164,7 @@ class _CheckpointJournal(Journal):
         scratchpad = dataclasses.replace(
             self._scratchpad,
             # Past the last answer, `interrupt` pauses.
-            interrupt_counter=partial(next, self._places(key), sys.maxsize),
+            interrupt_counter=partial(next, self._claim_answers(key), sys.maxsize),
             get_null_resume=lambda _: None,
         )
         variable = _config_variable()
@@ -190,7 +190,7 @@ class _CheckpointJournal(Journal):
         answers = self._scratchpad.resume
         if answers:
             self._send([(_RESUME, answers)])
-        shown = _values(next((arg for arg in pause.args if isinstance(arg, tuple | list)), ()))
+        shown = _list_values(next((arg for arg in pause.args if isinstance(arg, tuple | list)), ()))
         outcomes = [{"key": key, "outcome": outcome()} for key, outcome in self._unsaved.items()]
         self._save([{"key": key, "pause": shown, "place": len(answers)}, *outcomes])
         yield from ()
@@ -201,7 +201,7 @@ class _CheckpointJournal(Journal):
             self._loop.put_writes(str(uuid.uuid4()), writes)
 
 
-def _values(interrupts: Iterable[Any]) -> list[Any]:
+def _list_values(interrupts: Iterable[Any]) -> list[Any]:
     return [interrupt.value for interrupt in interrupts]
 
 

@@ -53,7 +53,7 @@ async def llamaindex_approval(question: dict[str, Any]) -> Any:
     answers = _collect_answers(step, context, question_id)
     if was_used_elsewhere or answers.get(question_id) is _USED:
         # Another run of this step has gone on.
-        raise _results().WaitingForEvent(_idle_waiter(f"{waiter_id}-repeated"))
+        raise _results().WaitingForEvent(_make_idle_waiter(f"{waiter_id}-repeated"))
     if question_id in answers:
         answer, answers[question_id] = answers[question_id], _USED
         _delete_when_done(step, waiter_id)
@@ -80,7 +80,7 @@ def _collect_answers(step: Any, context: Any, own_id: str) -> dict[str, Any]:
     return answers
 
 
-def _idle_waiter(waiter_id: str) -> Any:
+def _make_idle_waiter(waiter_id: str) -> Any:
     """Makes a waiter that no event will resolve."""
     from workflows.events import StartEvent
 
@@ -142,7 +142,7 @@ class _StepJournal(Journal):
     def __init__(self, step: Any) -> None:
         super().__init__()
         require_names(_results(), "WaitingForEvent", "DeleteWaiter")
-        require_names(_idle_waiter(""), "waiter_id", "requirements")
+        require_names(_make_idle_waiter(""), "waiter_id", "requirements")
         self._prefix, self._results = f"{_step_id(step)}:", step.returns.return_values
         for waiter in step.state.collected_waiters:
             require_names(waiter, "resolved_event", "requirements")
@@ -156,5 +156,5 @@ class _StepJournal(Journal):
 
     def _save_pause(self, key: str, pause: Exception) -> Flow[None]:
         if outcomes := {key: outcome() for key, outcome in self._unsaved.items()}:
-            self._results.append(_idle_waiter(self._prefix + json.dumps(outcomes)))
+            self._results.append(_make_idle_waiter(self._prefix + json.dumps(outcomes)))
         yield from ()

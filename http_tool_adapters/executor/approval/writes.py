@@ -5,9 +5,9 @@ from functools import partial
 
 from http_tool_adapters.effects import Flow
 from http_tool_adapters.errors import RECOVERABLE, ArgumentError, BlockedError, HttpToolError
-from http_tool_adapters.executor.approval.asking import Ask
+from http_tool_adapters.executor.approval.asking import approve
 from http_tool_adapters.executor.approval.journal import Journal
-from http_tool_adapters.executor.engine import Call, Progress
+from http_tool_adapters.executor.engine import Call
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.records import from_record, status_of, to_record
 
@@ -16,19 +16,15 @@ _UNSENT, _UNKNOWN, _ANSWERED = "unsent", "unknown", "answered"  # what came of a
 
 
 def write_once(
-    journal: Journal,
-    key: str,
-    approve: Callable[[Ask], Flow[Call]],
-    send: Callable[[Call], Flow[Answer]],
-    progress: Progress | None,
+    journal: Journal, key: str, call: Call, send: Callable[[Call], Flow[Answer]]
 ) -> Flow[Answer]:
     if key in journal.outcomes:
         journal.skip(key)
-        if progress:
-            progress.is_replayed = True
+        if call.progress:
+            call.progress.is_replayed = True
         return replay(journal.outcomes[key])
     try:
-        approved = yield from approve(partial(journal.ask, key))
+        approved = yield from approve(call, partial(journal.ask, key))
     except RECOVERABLE as refusal:
         journal.record(key, partial(outcome_text, refusal))
         raise

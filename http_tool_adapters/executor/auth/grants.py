@@ -100,7 +100,7 @@ class Grants:
             grant.under_way = None
 
     def _find(self, client: Client, given: str) -> _Grant:
-        key = _key(client, given)
+        key = _hash_token(client, given)
         grant = self._by_key.get(key) or self._by_key.setdefault(key, _Grant(key, given))
         if key in grant.later_keys:
             grant.later_keys.move_to_end(key)
@@ -136,7 +136,7 @@ class Grants:
         return under_way
 
     def _rotate(self, grant: _Grant, client: Client, successor: str) -> None:
-        key = _key(client, successor)
+        key = _hash_token(client, successor)
         with self._lock:
             grant.newest, grant.is_only_copy = successor, True
             self._by_key[key], grant.later_keys[key] = grant, None
@@ -155,7 +155,7 @@ class Grants:
                 self._by_key.pop(key, None)
 
 
-def _key(client: Client, refresh_token: str) -> bytes:
+def _hash_token(client: Client, refresh_token: str) -> bytes:
     return hashlib.sha256(
         ascii((client.token_url, client.client_id, refresh_token)).encode()
     ).digest()

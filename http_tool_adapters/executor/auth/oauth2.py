@@ -24,7 +24,7 @@ from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.decoding import decode_response
 
 
-def access_token(
+def obtain_token(
     sender: Sender, plan: Plan, oauth2: TokenClient, refused: Token | None
 ) -> Flow[Token]:
     service = _TokenService.of(plan, oauth2)
@@ -33,13 +33,11 @@ def access_token(
         sender.redactor.add_secrets([service.login])
     try:
         if oauth2.refresh_token is None:
-            fetch = partial(service.client_credentials, sender)
+            fetch = partial(service.fetch_token, sender)
             token = yield from engine.tokens.get(client, fetch, deadline, refused)
         else:
-            given, refresh = (
-                oauth2.refresh_token.fill(plan.values),
-                partial(service.refresh, sender),
-            )
+            given = oauth2.refresh_token.fill(plan.values)
+            refresh = partial(service.refresh, sender)
             token, newest = yield from engine.grants.get(client, given, refresh, deadline, refused)
             sender.redactor.add_secrets([given, token.exchanged_for, newest])
     except RECOVERABLE as error:
@@ -48,7 +46,7 @@ def access_token(
     return token
 
 
-def side_tls(plan: Plan, origin: Origin) -> Tls:
+def choose_token_tls(plan: Plan, origin: Origin) -> Tls:
     """Gives the TLS settings for a token service. At another origin, it shares only the CA."""
     tls = plan.definition.tls
     return tls if origin == plan.origin else Tls(trusted_certs=tls.trusted_certs)
@@ -85,7 +83,7 @@ class _TokenService(NamedTuple):
         parts = self.client.client_id, self.client.client_secret or ""
         return basic_token(":".join(map(quote_plus, parts)))
 
-    def client_credentials(self, sender: Sender) -> Flow[Token]:
+    def fetch_token(self, sender: Sender) -> Flow[Token]:
         asked_at = time.monotonic()
         answer = yield from self._post(sender, {"grant_type": "client_credentials"}, safe=True)
         return read_token(answer, asked_at)
@@ -97,9 +95,8 @@ class _TokenService(NamedTuple):
         deadline = Deadline(max(sender.deadline.seconds, MIN_REFRESH_TIMEOUT))
         sender = sender._replace(deadline=deadline, redactor=sender.redactor.copy())
         sender.redactor.add_secrets([sent])
-        flow = self._post(
-            sender, {"grant_type": "refresh_token", "refresh_token": sent}, safe=False
-        )
+        grant = {"grant_type": "refresh_token", "refresh_token": sent}
+        flow = self._post(sender, grant, safe=False)
         network = sender.engine.network
         if background.loop and network.async_transport and not network.transport:
             try:
@@ -134,7 +131,7 @@ class _TokenService(NamedTuple):
             httpx.Request("POST", self.url, headers=headers, data=form),
             origin,
             trusted=all(part.kind != "context" for part in self.oauth2.url.origin_placeholders),
-            tls=side_tls(self.plan, origin),
+            tls=choose_token_tls(self.plan, origin),
             safe=safe,
         )
         return decode_response(response)

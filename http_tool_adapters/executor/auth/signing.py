@@ -8,7 +8,7 @@ import httpx
 from http_tool_adapters.data.placeholders import MASK
 from http_tool_adapters.definition.model import Definition, TokenClient
 from http_tool_adapters.effects import Deadline, Flow
-from http_tool_adapters.executor.auth.oauth2 import access_token, side_tls
+from http_tool_adapters.executor.auth.oauth2 import choose_token_tls, obtain_token
 from http_tool_adapters.executor.retries import Sender
 from http_tool_adapters.request.hop import Hop, build_request
 from http_tool_adapters.request.url import Origin
@@ -36,7 +36,7 @@ def _send(sender: Sender, hop: Hop, request: httpx.Request) -> Flow[Response]:
 def _send_with_token(sender: Sender, hop: Hop, oauth2: TokenClient) -> Flow[Response]:
     token = None
     for _ in range(2):  # a 401 means that the token was revoked early: renew it once
-        token = yield from access_token(sender, hop.plan, oauth2, token)
+        token = yield from obtain_token(sender, hop.plan, oauth2, token)
         response = yield from _send(sender, hop, build_request(hop, token.text))
         if response.status != 401:
             break
@@ -64,7 +64,7 @@ def _send_with_custom_auth(sender: Sender, hop: Hop, auth: httpx.Auth) -> Flow[R
                 signed.headers["authorization"] = configured
             response = yield from _send(sender, hop, signed)
         else:  # an auth class is the developer's code, and may call its own token service
-            tls = side_tls(hop.plan, origin)
+            tls = choose_token_tls(hop.plan, origin)
             response = yield from sender.send(signed, origin, trusted=True, tls=tls, safe=True)
         headers = [
             (name, value)
@@ -111,7 +111,7 @@ class _AuthSteps:
             return None
 
 
-def missing_credentials(definition: Definition, status: int) -> list[str]:
+def note_missing_credentials(definition: Definition, status: int) -> list[str]:
     """Gives the note for a 401 to an imported tool that was never given credentials."""
     wanted = definition.options.get("security")
     if status != 401 or not wanted or definition.credential_keys or "auth" in definition.options:

@@ -117,9 +117,8 @@ def _await_outcome(fetch: _Fetch, deadline: Deadline) -> Flow[Token | HttpToolEr
     """Waits until the fetch ends, or its timeout or this call's passes."""
     if not fetch.outcome.done():
         try:
-            yield _WaitFor(
-                fetch, min(deadline, fetch.deadline, key=lambda d: d.started + d.seconds)
-            )
+            sooner = min(deadline, fetch.deadline, key=lambda d: d.started + d.seconds)
+            yield _WaitFor(fetch, sooner)
         except DeadlineError:
             fetch.is_given_up = True
     deadline.left()
