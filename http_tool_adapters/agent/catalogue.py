@@ -89,9 +89,9 @@ def _count_groups(entries: Sequence[Entry]) -> Counter[str]:
     )
 
 
-def _join_within(items: Sequence[str], room: int, ending: str = "") -> str:
-    text = ", ".join(items)
-    return text if len(text) <= room else text[: max(room, 0)].rpartition(", ")[0] + ending
+def _join_within(items: Sequence[str], room: int, ending: str = "", separator: str = ", ") -> str:
+    text = separator.join(items)
+    return text if len(text) <= room else text[: max(room, 0)].rpartition(separator)[0] + ending
 
 
 def join_queries(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -164,7 +164,10 @@ def _write_line(
         room, most = _EXACT_ROOM if match.is_exact and firsts == 1 else _BEST_ROOM
     else:
         room, most = _SECOND_ROOM if rank == 1 else _OTHER_ROOM
-    usage = f" | {clip(match.usage, most)}" if match.usage else ""
+    # Half a selection is of no use, so one that does not fit is left out.
+    usage = match.usage and " | " + (
+        _join_within(match.usage.split(" | "), most, separator=" | ") or clip(match.usage, most)
+    )
     most = min(most, share - len(usage))
     asked = "" if match.is_exact or usage else query
     return signature_of(definitions[match.entry.name], min(room, most), most, asked) + usage

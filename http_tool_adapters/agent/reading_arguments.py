@@ -10,7 +10,7 @@ from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.reading import Reading, check_reading
 
 DESCRIBED = [
-    parameter("pages", "integer", f"Fetch on until this many pages are joined (max {MAX_PAGES})."),
+    parameter("pages", "integer", f"Join up to this many (max {MAX_PAGES}); safe on any list."),
     parameter("select", "string", "A JSONPath, such as items[?(@.n > 3)] or items[0].body."),
     parameter("search", "string", "Only the rows or lines holding this text."),
     parameter("group", "string", "Count rows by this field (* for all); totals each of fields."),

@@ -34,6 +34,7 @@ def prefix_tools(
         tool.replace(
             name=names[tool.name],
             operation_id=tool._definition.options.get("operation_id", tool.name),
+            api=tool._definition.options.get("api", prefix.rstrip("_-")),
         )
         for tool in tools
     ]

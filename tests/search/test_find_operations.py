@@ -158,6 +158,12 @@ def test_each_api_is_named_with_its_own_count_and_groups(billing):
     ]
 
 
+def test_an_api_with_no_title_is_named_by_its_prefix(billing):
+    own = HttpToolkit([HttpTool(name="rain", url="http://10.test:81/rain")])
+    kit = (billing.prefixed("pay") + own.prefixed("weather_")).for_agent(searchable=True)
+    assert "10 operations of Billing, 1 of weather." in kit["find_operations"].description
+
+
 @pytest.mark.parametrize("strict", [False, True])
 def test_the_definitions_stay_short_with_every_option_and_many_apis(strict):
     kit = HttpToolkit.from_openapi(describe(), "http://api.test", strict=strict)

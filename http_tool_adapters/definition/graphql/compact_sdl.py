@@ -10,7 +10,7 @@ from graphql import GraphQLField, GraphQLNamedType, GraphQLSchema
 from http_tool_adapters.data import conventions
 from http_tool_adapters.data.names import words
 from http_tool_adapters.data.values import clip
-from http_tool_adapters.definition.graphql.default_selection import naming_fields
+from http_tool_adapters.definition.graphql.default_selection import name_object, naming_fields
 from http_tool_adapters.definition.graphql.schema import (
     default_of,
     enclose,
@@ -188,10 +188,16 @@ def _sample(schema: GraphQLSchema, named: GraphQLNamedType) -> str:
     free.sort(key=lambda name: len(words(name)) - conventions.interest(name) / 2)
     shown: list[str] = []
     for name in dict.fromkeys([*naming_fields(row), *free]):
-        labels = [n for n in naming_fields(named_type(fields[name])) if not conventions.is_state(n)]
-        text = name if is_leaf(fields[name]) else enclose([name], labels[-1]) if labels else ""
+        text = name if is_leaf(fields[name]) else _sample_object(name, named_type(fields[name]))
         if text and len(" ".join([*shown, text])) <= _MAX_FIELDS:
             shown.append(text)
     text = " ".join([*shown, f"…{row.name}"] if len(shown) < len(fields) else shown)
     counts = [name for name in fields_of(named) if between and words(name)[-1:] == ["count"]]
     return " ".join([*counts[:1], enclose(between, text)])
+
+
+def _sample_object(name: str, named: GraphQLNamedType) -> str:
+    """Selects an object's label, or all of a small one that has none, such as a price."""
+    labels = [each for each in naming_fields(named) if not conventions.is_state(each)]
+    inner = " ".join(labels[-1:] or name_object(named, 0))
+    return inner and enclose([name], inner)

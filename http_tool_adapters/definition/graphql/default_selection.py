@@ -101,7 +101,9 @@ class _Chooser:
         # Fields of one name must have one type, whichever member they belong to.
         types = {name: str(fields_of(named)[name].type) for name in own}
         for member in members if len(members) <= _MAX_NAMED_MEMBERS or not own else ():
-            chosen = choose(member) if len(members) <= _MAX_WHOLE_MEMBERS else _names(member, 0)
+            chosen = (
+                choose(member) if len(members) <= _MAX_WHOLE_MEMBERS else name_object(member, 0)
+            )
             kept: Fields = {}
             for name in (name for name in chosen if name not in own):
                 kind = str(fields_of(member)[name].type)
@@ -146,7 +148,7 @@ def plain_fields(named: GraphQLNamedType) -> Fields:
     return {name: "" for name, field in _free_fields(named).items() if is_leaf(field)}
 
 
-def _names(named: GraphQLNamedType, depth: int) -> Fields:
+def name_object(named: GraphQLNamedType, depth: int) -> Fields:
     """What names an object. A small one with no name, such as a price, is given whole."""
     if names := naming_fields(named):
         return dict.fromkeys(names, "")
@@ -160,6 +162,6 @@ def _name_objects(named: GraphQLNamedType, depth: int) -> Fields:
     for name, field in _free_fields(named).items():
         inner = named_type(field)
         if not is_leaf(field) and not is_connection(inner):
-            words = [_braced(*member) for member in _names(inner, depth).items()]
+            words = [_braced(*member) for member in name_object(inner, depth).items()]
             chosen[name] = " ".join(["__typename"] * is_abstract_type(inner) + words)
     return {name: text for name, text in chosen.items() if text}

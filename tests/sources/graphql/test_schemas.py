@@ -154,6 +154,11 @@ def test_search_gives_the_way_down_and_a_type_is_described(kit):
     assert "enum Status { OPEN PAID }" in agent.describe_operation(name="Customer.orders").text
 
 
+def test_search_shows_a_small_object_that_has_no_name(kit):
+    best = Agent(*kit).find_operations(query="orders of a customer")["body"][0]
+    assert "total { cents currency }" in best
+
+
 def test_types_are_described_beside_listed_tools_too(kit):
     agent = Agent(*kit, searchable=False)
     assert "staff: Int" in agent.describe_operation(name="Company").text
