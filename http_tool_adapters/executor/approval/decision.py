@@ -33,6 +33,8 @@ _REFUSAL = re.compile(
 )
 # These refuse only as the first word: "n", but not "set n to 0".
 _SHORT_REFUSAL = re.compile(r"n|0|off|none|null|timeout|timed|error|fail(ed|ure)?")
+# These refuse only in a person's words: a member named "risky" describes the call.
+_OBJECTION = re.compile(r"wrong|incorrect|bad|mistake|undo|unsafe|dangerous|risky")
 _APPROVAL = re.compile(r"y|yes|yeah|yep|true|lgtm|go|proceed|(approve|accept|confirm|allow)(e?d)?")
 # What takes an opening yes back: "approved: no", "yes, but not now"; not "yes, cancel the order".
 _RETRACTION = re.compile(
@@ -40,7 +42,7 @@ _RETRACTION = re.compile(
     r"|\b(not (now|yet)|no (stop|wait)|(dont|do not) (proceed|(send|do) (it|this|that)))\b"
 )
 _HARMLESS_NEGATION = re.compile(
-    r"\b(why not|(dont|do not) (mind|object|ask (me )?again)|nothing (to )?(block|stop)\w*"
+    r"\b(why not|(dont|do not) (mind|object|ask (me )?again)|nothing (to )?(block|stop|wrong)\w*"
     r"|(no|not an?) (problem|objection|concern|issue|worrie|doubt|question|reason not)s?"
     r"|no (need to (ask|confirm)|changes needed))\b"
 )
@@ -166,7 +168,7 @@ def _text_refuses(text: str) -> bool:
     rest = _HARMLESS_NEGATION.sub("", " ".join(words)).split()
     if _APPROVAL.fullmatch(words[0]):
         return bool(_RETRACTION.search(" ".join(rest)))
-    return any(map(_REFUSAL.fullmatch, rest))
+    return any(_REFUSAL.fullmatch(word) or _OBJECTION.fullmatch(word) for word in rest)
 
 
 def _last_word(name: str) -> str:

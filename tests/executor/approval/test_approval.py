@@ -154,6 +154,7 @@ def test_any_other_truthy_answer_approves_with_a_warning(answered, answer):
 
 REFUSALS = [
     *("not approved", "abort", "Aborted", "decline", "nope", "never", "NOT_APPROVED", "0", "👎"),
+    *("That's wrong", "bad idea", "undo", "too risky"),
     *("I do not approve", "Don\u2019t send it", "please don't", "absolutely not", "Sorry, no."),
     *("request denied", "disapprove", "veto", "skip", "hold on", "approved: false", "ok, stop"),
     *('{"approved": false}', '{"action": "cancel"}', "yes... actually no", "nein", b"no"),
@@ -202,6 +203,7 @@ def test_a_refusal_in_any_common_wording_or_shape(answered, server, answer):
     "answer",
     [
         *("ok", "go ahead", "sure, no problem", "why not", "yes, cancel the order", "👍", "1"),
+        *("fine, nothing wrong", "yes, undo it"),
         *("go ahead and cancel it", {"approved": True, "timeout": 30}),
         *("Approved, but do not tell Bob", "I have no objections", '{"approved": true}'),
         *("OK, don't ask again", "Looks good to me, no changes needed", "do it, no questions"),
