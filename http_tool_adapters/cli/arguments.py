@@ -114,7 +114,7 @@ def _parse_json(name: str, text: str) -> Any:
 
 
 def list_branches(schema: Any) -> list[Schema]:
-    """The schema and the branches of its unions."""
+    """Lists the schema and the branches of its unions."""
     if not isinstance(schema, dict):
         return []
     branches = [*schema.get("anyOf", ()), *schema.get("oneOf", ()), *schema.get("allOf", ())]
@@ -122,7 +122,7 @@ def list_branches(schema: Any) -> list[Schema]:
 
 
 def schema_types(schema: Schema) -> list[str]:
-    """The types that the schema takes, but for null. Empty if it takes anything."""
+    """Lists the types that the schema takes, but for null. An empty list allows all."""
     names = (name for branch in list_branches(schema) for name in types_of(branch))
     return [name for name in dict.fromkeys(names) if name != "null"]
 

@@ -55,12 +55,12 @@ def _send(tool: HttpTool, arguments: dict[str, Any], options: Namespace) -> int:
 
 
 def _as_json(result: HttpResult) -> str:
-    """Unlike `body`, this text has every number with all its digits."""
+    """Writes the result as JSON, in which every number keeps its digits, unlike in `body`."""
     return replace(result, note=None).for_model()
 
 
 def _check_writable(output: str) -> None:
-    """Before the call, which may not be one to repeat."""
+    """Checks the output before the call is made, as that may not be one to repeat."""
     path = Path(output)
     if output == "-":
         if sys.stdout.isatty():

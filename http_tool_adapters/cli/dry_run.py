@@ -14,10 +14,12 @@ from urllib.parse import quote, quote_plus
 import httpx
 
 from http_tool_adapters.cli.terminal import BLUE, BOLD, one_line, style_text
-from http_tool_adapters.definition.templates.credentials import names_a_credential
+from http_tool_adapters.definition.templates.credentials import (
+    MIN_MASKED_LENGTH,
+    names_a_credential,
+)
 
 Mask = Callable[[str], str]
-_SHORT = 8  # a shorter value turns up inside other words by chance
 _LONG = 10_000  # beyond any key; each character costs a group in the pattern
 _NOT_TEXT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\udc80-\udcff]")
 
@@ -25,9 +27,8 @@ _NOT_TEXT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\udc80-\udcff]")
 def print_request(request: httpx.Request, mask: Mask) -> None:
     print(style_text(f"{request.method} {one_line(mask(str(request.url)))}", BOLD))
     for name, value in request.headers.raw:
-        print(
-            f"{style_text(name.decode(), BLUE)}: {one_line(mask(value.decode(errors='replace')))}"
-        )
+        shown = one_line(mask(value.decode(errors="replace")))
+        print(f"{style_text(name.decode(), BLUE)}: {shown}")
     if content := request.read():
         # Each part of a multipart body is judged alone, so that its fields stay readable.
         boundary = re.search(r'boundary="?([^";]+)', request.headers.get("content-type", ""))
@@ -67,15 +68,16 @@ def _find_secrets(value: Any, name: str) -> Iterator[str]:
 
 
 def _match_any_escaping(secret: str) -> str:
-    pattern = "".join(map(_spellings, secret[:_LONG]))
+    pattern = "".join(map(_match_character, secret[:_LONG]))
     if len(secret) > _LONG:
         return pattern + r'[^"&]*'
-    return rf"(?<![A-Za-z0-9]){pattern}(?![A-Za-z0-9])" if len(secret) < _SHORT else pattern
+    is_short = len(secret) < MIN_MASKED_LENGTH  # so it turns up inside other words by chance
+    return rf"(?<![A-Za-z0-9]){pattern}(?![A-Za-z0-9])" if is_short else pattern
 
 
 @cache
-def _spellings(character: str) -> str:
-    """A pattern for the character as a URL, a form, JSON or XML would write it."""
+def _match_character(character: str) -> str:
+    """Gives a pattern for the character as a URL, a form, JSON or XML would write it."""
     data = character.encode(errors="replace")
     forms = {character, quote(data, safe=""), quote_plus(data), html.escape(character)}
     forms |= {json.dumps(character)[1:-1], "&apos;" if character == "'" else character}

@@ -43,7 +43,7 @@ def say_error(error: Exception) -> None:
 
 
 def exit_code(error: Exception) -> int:
-    """2 if the command or its set-up must change; 1 if the service or the network failed."""
+    """Gives 2 if the command or its set-up must change, and 1 if the service failed."""
     mistakes = (UsageError, ArgumentError, DefinitionError, SecretError, ImportError)
     return 2 if isinstance(error, mistakes) else 1
 

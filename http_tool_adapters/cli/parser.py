@@ -72,12 +72,8 @@ def _build_parser(command: str) -> ArgumentParser:
     elif command == "save":
         add("file", metavar="FILE", help="JSON if it ends in .json, else YAML")
     else:
-        add(
-            "--code",
-            type=_one_of("read", "write"),
-            metavar="read|write",
-            help="let the model run such scripts",
-        )
+        kinds = _one_of("read", "write")
+        add("--code", type=kinds, metavar="read|write", help="let the model run such scripts")
     _add_shared(parser)
     return parser
 
@@ -89,33 +85,33 @@ def _add_shared(parser: ArgumentParser) -> None:
     add("--base-url", metavar="URL", help="replaces the server URL that SOURCE names")
     add("--origin", metavar="URL", help="keep a collection's or recording's requests to it")
     add("--environment", metavar="FILE", help="a Postman environment")
-    add("--bearer", type=_token, metavar="TOKEN", help="send Authorization: Bearer TOKEN")
+    add("--bearer", type=_parse_token, metavar="TOKEN", help="send Authorization: Bearer TOKEN")
     for flag, kind, value, text in (
-        ("--header", _header, "'NAME: VALUE'", "send this header"),
-        ("--credential", _pair, "SCHEME=VALUE", "for a spec's security scheme"),
-        ("--fixed", _pair, "NAME=VALUE", "set this argument of every tool"),
+        ("--header", _parse_header, "'NAME: VALUE'", "send this header"),
+        ("--credential", _parse_pair, "SCHEME=VALUE", "for a spec's security scheme"),
+        ("--fixed", _parse_pair, "NAME=VALUE", "set this argument of every tool"),
         ("--include", str, "GLOB", "keep only these names, tags or 'GET /paths'"),
         ("--exclude", str, "GLOB", "leave these out"),
     ):
         add(flag, type=kind, metavar=value, action="append", default=[], help=f"{text}; may repeat")
     add("--read-only", action="store_true", help="keep only the tools that change nothing")
-    add("--timeout", type=_seconds, metavar="SECONDS", help="for each call; 30 by default")
+    add("--timeout", type=_parse_seconds, metavar="SECONDS", help="for each call; 30 by default")
 
 
-def _token(text: str) -> str:
+def _parse_token(text: str) -> str:
     token = re.sub(r"(?i)^bearer(\s+|$)", "", text.strip())
     if not token:
         raise ArgumentTypeError("has no token; give the token alone, or '${env:TOKEN}'")
     return token
 
 
-def _header(text: str) -> tuple[str, str]:
+def _parse_header(text: str) -> tuple[str, str]:
     if match := _HEADER.fullmatch(text):
         return match[1], match[2]
     raise ArgumentTypeError("must be 'Name: value', in quotes")
 
 
-def _pair(text: str) -> tuple[str, str]:
+def _parse_pair(text: str) -> tuple[str, str]:
     name, _, value = text.partition("=")
     if not name or not value.strip("="):  # a token in base64 may end in =
         raise ArgumentTypeError("must be name=value")
@@ -123,7 +119,7 @@ def _pair(text: str) -> tuple[str, str]:
 
 
 def _one_of(*words: str) -> Callable[[str], str]:
-    """In place of argparse's `choices`, whose error repeats what was typed."""
+    """Replaces argparse's `choices`, whose error repeats what was typed."""
 
     def check(text: str) -> str:
         if text.lower() not in words:
@@ -133,7 +129,7 @@ def _one_of(*words: str) -> Callable[[str], str]:
     return check
 
 
-def _seconds(text: str) -> float:
+def _parse_seconds(text: str) -> float:
     try:
         return float(text)
     except ValueError:

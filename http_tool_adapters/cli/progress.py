@@ -15,7 +15,7 @@ _PATIENCE_OF_A_LOG = 3
 
 @contextmanager
 def progress(doing: str) -> Iterator[None]:
-    """A terminal gets a count of seconds, erased at the end. A log gets one line."""
+    """Counts seconds in a terminal, and erases them at the end. A log gets one line."""
     done = threading.Event()
     show = _count if is_terminal(sys.stderr) else _mention
     thread = threading.Thread(target=show, args=(doing, done), daemon=True)

@@ -23,13 +23,14 @@ from http_tool_adapters.cli.progress import progress
 from http_tool_adapters.cli.serving import serve_tools
 from http_tool_adapters.cli.showing import list_tools, show_tool
 from http_tool_adapters.cli.source import load
+from http_tool_adapters.data.values import counted
 
 # What a shell reports for SIGINT and SIGPIPE.
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run `http-tools` with these arguments, and give its exit code."""
+    """Runs `http-tools` with these arguments, and gives its exit code."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # closed, as by `>&-`
             setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode, closefd=False))
@@ -60,7 +61,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _drop_output() -> None:
-    """Python flushes once more as it exits, and would complain."""
+    """Sends stdout nowhere, as Python flushes it once more at exit, and would complain."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
@@ -89,7 +90,7 @@ def _save_tools(kit: HttpToolkit, options: Namespace) -> int:
         kit.save(path)
     except OSError as error:
         raise UsageError(f"{path}: cannot be written ({error.strerror}); name another") from None
-    say(f"saved {len(kit)} {'tool' if len(kit) == 1 else 'tools'} to {path}")
+    say(f"saved {counted(len(kit), 'tool')} to {path}")
     return 0
 
 

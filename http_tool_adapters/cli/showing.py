@@ -38,12 +38,12 @@ def show_tool(kit: HttpToolkit, options: Namespace) -> int:
     print(style_text(tool.name, BOLD), "(read-only)" if tool.safe else "(may write)")
     print(tool.method, one_line(tool.url), end="\n\n")
     print(wrap_text(tool.description), end="\n\n")
-    lines = list(_argument_lines(tool.schema, "", "  "))
+    lines = list(_describe_arguments(tool.schema, "", "  "))
     print("Arguments:" if lines else "No arguments.", *lines, sep="\n")
     return 0
 
 
-def _argument_lines(schema: Schema, prefix: str, indent: str) -> Iterator[str]:
+def _describe_arguments(schema: Schema, prefix: str, indent: str) -> Iterator[str]:
     for name, member in schema_members(schema).items():
         facts = [_describe_type(member)]
         if name in schema.get("required", ()):
@@ -55,7 +55,7 @@ def _argument_lines(schema: Schema, prefix: str, indent: str) -> Iterator[str]:
             yield wrap_text(one_line(str(description)), indent + "    ")
         inner, step = (schema_items(member), "[].") if schema_items(member) else (member, ".")
         if not is_upload(inner):
-            yield from _argument_lines(inner, prefix + name + step, indent + "  ")
+            yield from _describe_arguments(inner, prefix + name + step, indent + "  ")
 
 
 def _describe_type(schema: Schema) -> str:
@@ -89,18 +89,14 @@ def list_tools(kit: HttpToolkit, options: Namespace) -> int:
 
 
 def _print_table(tools: list[HttpTool]) -> None:
-    """A name is never cut, since it is what one types next."""
+    """Prints a line for each tool. A name is never cut, since it is what one types next."""
     names = min(max(len(tool.name) for tool in tools), width() * 2 // 5)
     methods = max(len(tool.method) for tool in tools)
     for tool in tools:
         name, method = tool.name.ljust(names), tool.method.ljust(methods)
         room = max(width() - len(name) - len(method) - 4, _MIN_SUMMARY)
-        print(
-            style_text(name, BOLD),
-            style_text(method, DIM),
-            shorten(_summarise(tool), room),
-            sep="  ",
-        )
+        summary = shorten(_summarise(tool), room)
+        print(style_text(name, BOLD), style_text(method, DIM), summary, sep="  ")
 
 
 def _summarise(tool: HttpTool) -> str:

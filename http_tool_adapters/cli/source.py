@@ -70,7 +70,7 @@ def find_tool(kit: HttpToolkit, name: str) -> HttpTool:
 
 
 def _identify(source: str, kind: str | None) -> tuple[Source, str | None]:
-    """Unlike `HttpToolkit.load`, the command knows a local tool file by its content."""
+    """Gives the source and its kind. Unlike `load`, it accepts a tool file by its content."""
     if is_address(source):
         return source, kind
     path = Path(source)

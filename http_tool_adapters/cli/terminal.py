@@ -38,7 +38,7 @@ def shorten(text: str, length: int) -> str:
 
 
 def wrap_text(text: str, indent: str = "") -> str:
-    """Its lines, indented, and in a terminal folded to the width."""
+    """Indents the text's lines, and in a terminal folds them to the width."""
     lines = [indent + one_line(line) for line in text.splitlines()]
     if is_terminal(sys.stdout):
         folder = textwrap.TextWrapper(width(), subsequent_indent=indent, break_on_hyphens=False)
@@ -52,7 +52,7 @@ def print_json(text: str) -> None:
 
 
 def _indent_json(text: str) -> Iterator[str]:
-    """Works on the text, since parsing it would round long numbers."""
+    """Indents JSON as text, since parsing it would round long numbers."""
     depth = 0
     for match in _TOKEN.finditer(text):
         token = match[0]

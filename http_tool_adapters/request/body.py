@@ -11,7 +11,12 @@ from http_tool_adapters.data.placeholders import Placeholder, Template, UnfitVal
 from http_tool_adapters.data.values import as_text, dump
 from http_tool_adapters.definition.schema.parameters import FREE
 from http_tool_adapters.definition.templates.body_template import Body
-from http_tool_adapters.definition.templates.json_text import Container, Member, Node, json_fault
+from http_tool_adapters.definition.templates.json_text import (
+    Container,
+    Member,
+    Node,
+    is_json_container,
+)
 from http_tool_adapters.errors import ArgumentError
 from http_tool_adapters.request.headers import HeaderField
 from http_tool_adapters.request.multipart import (
@@ -108,8 +113,7 @@ def _render_whole(
 
 def encode_text(text: str) -> Content:
     """Encodes a body that the caller wrote as text, and labels it as JSON if it is that."""
-    is_document = text.lstrip()[:1] in ("{", "[") and not json_fault(text)
-    return Content(text.encode(), JSON if is_document else PLAIN)
+    return Content(text.encode(), JSON if is_json_container(text) else PLAIN)
 
 
 def _render_text(body: Body, text: Template, values: Values) -> str:

@@ -50,14 +50,14 @@ class AnswerFields:
         self._fields: dict[tuple[int, int], list[_Field]] = {}
 
     def of(self, schema: Any) -> list[str] | None:
-        """The most useful first. None if the schema has no members, and no example with any."""
-        value = self._value(schema)
+        """Lists a schema's fields, the most useful first. Gives None if it shows no members."""
+        value = self._look_up(schema)
         if not value.members:
             return None
         prefix = f"{value.brackets}." if value.brackets else ""
-        return [prefix + name for _, name in self._fields_of(value.members, _MAX_DEPTH)]
+        return [prefix + name for _, name in self._list_fields(value.members, _MAX_DEPTH)]
 
-    def _fields_of(self, members: Mapping[Any, Any], depth: int) -> list[_Field]:
+    def _list_fields(self, members: Mapping[Any, Any], depth: int) -> list[_Field]:
         if (id(members), depth) not in self._fields:
             ranks = {
                 name: _rank(name)
@@ -69,21 +69,21 @@ class AnswerFields:
             )
             fields = []
             for name, rank in ranks.items():
-                value = self._value(members[name])
+                value = self._look_up(members[name])
                 path = name + value.brackets
                 if not value.members:
                     fields.append((rank, path))
                 elif is_wrapper and depth > 1 and rank != _LINK:
                     # An object within a row says less about it than the row's own fields do.
                     is_own = value.brackets or depth == _MAX_DEPTH or name in _OWN_PARTS
-                    inner = self._fields_of(value.members, depth - 1)
+                    inner = self._list_fields(value.members, depth - 1)
                     fields += [(r if is_own else r + 1, f"{path}.{n}") for r, n in inner]
                 else:
-                    fields += _naming(path, value.members, max(rank, _PLAIN))
+                    fields += _list_naming_fields(path, value.members, max(rank, _PLAIN))
             self._fields[id(members), depth] = sorted(fields, key=itemgetter(0))[:_MAX_FIELDS]
         return self._fields[id(members), depth]
 
-    def _value(self, source: Any, depth: int = _MAX_DEPTH) -> _Value:
+    def _look_up(self, source: Any, depth: int = _MAX_DEPTH) -> _Value:
         if not isinstance(source, dict) or source.get("type") in ("string", "integer", "boolean"):
             return _SCALAR
         key = str(source["$ref"]) if "$ref" in source else id(source)
@@ -97,12 +97,12 @@ class AnswerFields:
             return _Value("", schema["properties"])
         if depth and ("items" in schema or (example and isinstance(example, list))):
             item = schema["items"] if "items" in schema else {"example": schema["example"][0]}
-            brackets, members = self._value(item, depth - 1)
+            brackets, members = self._look_up(item, depth - 1)
             return _Value(f"[]{brackets}", members)
         branches = schema.get("oneOf") or schema.get("anyOf")
         if depth and isinstance(branches, list):
             first = next((branch for branch in branches if branch != {"type": "null"}), None)
-            return self._value(first, depth - 1)
+            return self._look_up(first, depth - 1)
         if isinstance(example, dict):
             return _Value("", {name: {"example": example[name]} for name in example})
         return _SCALAR
@@ -118,8 +118,8 @@ def fields_of_example(answer: Any) -> list[str] | None:
     return AnswerFields(lambda _: {}).of({"example": answer}) or None
 
 
-def _naming(path: str, members: Mapping[Any, Any], rank: int) -> list[_Field]:
-    """An object inside another is cut down to its identifier and its label."""
+def _list_naming_fields(path: str, members: Mapping[Any, Any], rank: int) -> list[_Field]:
+    """Cuts an object inside another down to its identifier and its label."""
     names = [name for name in ("id", "name", "title", "login") if name in members][:2]
     return [(rank + later, f"{path}.{name}") for later, name in enumerate(names)] or [(rank, path)]
 

@@ -5,7 +5,6 @@ from typing import Any
 
 from http_tool_adapters.data.conventions import METHOD_OVERRIDES
 from http_tool_adapters.definition.schema.parameters import FREE
-from http_tool_adapters.definition.templates.credentials import mask_literals
 from http_tool_adapters.errors import DefinitionError, SetupError
 from http_tool_adapters.sources.importing import Build, Importer, Loaded, Operation
 from http_tool_adapters.sources.merging import Tool
@@ -44,8 +43,7 @@ def import_base_url(importer: Importer, description: str | None = None) -> Loade
             tool = build({**options, "url": url}, last)
         except DefinitionError as error:  # only the developer's options can be at fault
             raise SetupError(*error.args) from None
-        shown = mask_literals(tool._definition.redacted_options["url"], tool._definition.literals)
-        summary = f"{verb} the API at {shown.removesuffix(_FREE_PART)}"
+        summary = f"{verb} the API at {tool._definition.shown_url.removesuffix(_FREE_PART)}"
         return tool.replace(description=f"{summary}\n{description or ''}".strip())
 
     get = partial(make, _GET, "Read (GET) any path of", {})

@@ -98,7 +98,7 @@ def origin_of(url: str) -> Origin | None:
 
 
 def source_label(source: Source) -> str:
-    """What errors call the source: without the parts of a URL that may hold a credential."""
+    """Names a source for errors, without the parts of a URL that may hold a credential."""
     if isinstance(source, Document):
         return source.label
     if isinstance(source, Mapping):
@@ -211,7 +211,7 @@ def parse_document(data: bytes, suffix: str, unique_keys: bool = False) -> Any:
 
 def _parse_json(text: str, unique_keys: bool) -> Any:
     try:
-        return json.loads(text, object_pairs_hook=_without_repeats if unique_keys else None)
+        return json.loads(text, object_pairs_hook=_refuse_repeats if unique_keys else None)
     except ValueError as error:
         marks = _STRING.sub("", text)
         is_open = sum(map(marks.count, "{[")) > sum(map(marks.count, "]}"))
@@ -221,7 +221,7 @@ def _parse_json(text: str, unique_keys: bool) -> Any:
         raise DefinitionError("is nested too deeply") from None
 
 
-def _without_repeats(members: list[tuple[str, Any]]) -> dict[str, Any]:
+def _refuse_repeats(members: list[tuple[str, Any]]) -> dict[str, Any]:
     mapping: dict[str, Any] = {}
     for key, value in members:
         if key in mapping:

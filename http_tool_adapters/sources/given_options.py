@@ -4,7 +4,12 @@ from collections.abc import Callable, Mapping
 from typing import Any
 from urllib.parse import unquote
 
-from http_tool_adapters.data.placeholders import all_text, placeholders_in, reference_faults
+from http_tool_adapters.data.placeholders import (
+    all_text,
+    argument_keys,
+    placeholders_in,
+    reference_faults,
+)
 from http_tool_adapters.definition.options import check_options
 from http_tool_adapters.definition.paging import share_paging
 from http_tool_adapters.definition.schema.parameters import build_parameters
@@ -43,7 +48,7 @@ class GivenOptions:
         for key in filter(texts.get, _CHECKS):
             with collecting(faults, key):
                 _CHECKS[key](texts[key])
-        own = [p.key for p in placeholders_in(all_text(list(texts.values()))) if p.is_argument]
+        own = argument_keys(list(texts.values())).keys()
         borrowed = self.options.get("parameters", {}).keys() - own  # the operations' arguments
         parameters, parameter_faults = build_parameters(self.options, [*own, *borrowed], False)
         if faults or parameter_faults:
@@ -51,10 +56,10 @@ class GivenOptions:
         self.arguments = {
             key: p for key, p in Signature(parameters).parameters.items() if key not in borrowed
         }
-        self.supplied = self._supplied()
+        self.supplied = self._list_supplied()
 
-    def _supplied(self) -> set[Place]:
-        """The (place, name) of each parameter that the options fill in."""
+    def _list_supplied(self) -> set[Place]:
+        """Lists the place and name of each parameter that the options fill in."""
         headers, auth = parse_headers(self.options.get("headers", {})), self.options.get("auth")
         query = pairs_from_mapping(self.options.get("query", {}), str)
         supplied = {("query", unquote(pair.name.literal)) for pair in query}
@@ -73,8 +78,10 @@ class GivenOptions:
         return fault.place.partition(".")[0] in self.options.keys() - MERGED_BY_NAME
 
     def lay_over(self, converted: dict[str, Any]) -> dict[str, Any]:
-        """The options of one tool: those of its operation, with these on top."""
-        merged = merge_options(converted, refine_parameters(converted, self._applicable(converted)))
+        """Gives one tool's options: those of its operation, with these on top."""
+        merged = merge_options(
+            converted, refine_parameters(converted, self._keep_applicable(converted))
+        )
         required = [key for key, parameter in self.arguments.items() if parameter.required]
         if "required" in converted:
             merged["required"] = [*converted["required"], *required]
@@ -86,7 +93,7 @@ class GivenOptions:
         merged = merge_options(merged, {"headers": kept}) if kept else merged
         return merged | {"fixed": narrow_fixed(merged, merged.get("fixed"))}
 
-    def _applicable(self, converted: dict[str, Any]) -> dict[str, Any]:
+    def _keep_applicable(self, converted: dict[str, Any]) -> dict[str, Any]:
         """Drops the options that are about an argument which this operation lacks."""
         options, known = dict(self.options), {*converted.get("parameters", ()), *self.arguments}
         if "parameters" in options:
@@ -97,7 +104,7 @@ class GivenOptions:
 
 
 def place_of(auth: Any) -> Place:
-    """Where a checked `auth` option puts its credential."""
+    """Tells where a checked `auth` option puts its credential."""
     if not isinstance(auth, dict) or auth["type"] != "api_key":
         return AUTHORIZATION
     where = auth.get("in", "header")

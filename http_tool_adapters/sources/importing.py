@@ -62,7 +62,7 @@ class Loaded(NamedTuple):
 
 
 def skip(reason: str) -> Callable[[Build], Tool]:
-    """The `make` of an operation that cannot be a tool."""
+    """Gives the `make` of an operation that cannot be a tool."""
 
     def make(_: Build) -> NoReturn:
         raise DefinitionError(reason)
@@ -90,7 +90,7 @@ class Importer:
         self.reserved = list(self._given.arguments)
 
     def read(self, kind: str) -> Document:
-        """The source's document, which must be of this kind."""
+        """Reads the source's document, which must be of this kind."""
         document = read_document(self.source, self.download)
         check_kind(document.data, kind)
         return document
@@ -98,16 +98,16 @@ class Importer:
     def run(
         self, operations: Iterable[Operation], api: str = "", if_empty: str = "there are no tools"
     ) -> Loaded:
-        """`api` is the API's title, and `if_empty` the warning if it has no operations."""
+        """Builds the chosen tools. `api` is the title, and `if_empty` the warning for none."""
         # Every operation takes its name, so that names do not depend on which are chosen.
         names = UniqueNames()
-        named = {names.take(_name(operation)): operation for operation in operations}
+        named = {names.take(_choose_name(operation)): operation for operation in operations}
         tools, faults, skipped, no_server = {}, {}, {}, None
         for name, operation in named.items():
             if not self._choice.takes(operation.safe, [name, *operation.labels]):
                 continue
             try:
-                tools[name] = operation.make(partial(self._build, _identity(operation, name, api)))
+                tools[name] = operation.make(partial(self._build, _identify(operation, name, api)))
             except SetupError:
                 raise
             except DefinitionError as error:
@@ -120,7 +120,7 @@ class Importer:
                 skipped[name] = f"is not valid in its format ({type(error).__name__}: {error})"
         if no_server and not tools:
             raise no_server
-        for doubt in self._doubts(named, tools, skipped) if named else [if_empty]:
+        for doubt in self._list_doubts(named, tools, skipped) if named else [if_empty]:
             warn(doubt)
         check_fixed(self.options.get("fixed"), list(tools.values()), skipped, faults)
         return Loaded(list(tools.values()), skipped)
@@ -133,10 +133,10 @@ class Importer:
     ) -> Tool:
         return self._make_tool(**self._given.lay_over({**options, **identity}) | dict(last or {}))
 
-    def _doubts(
+    def _list_doubts(
         self, named: Mapping[str, Operation], tools: Mapping[str, Tool], skipped: Mapping[str, str]
     ) -> Iterator[str]:
-        """Warnings about an import that worked, but hardly as the developer meant it."""
+        """Yields warnings about an import that worked, but hardly as the developer meant it."""
         labels = [label for name, each in named.items() for label in (name, *each.labels)]
         if idle := self._choice.idle_globs(labels):
             yield f'no operation matches {idle}; a glob is for an ID, a tag or "METHOD /path"'
@@ -157,19 +157,19 @@ class Importer:
 
 
 def list_some(items: Sequence[str]) -> str:
-    """The first few items and a count of the rest, for a warning."""
+    """Lists the first few items and counts the rest, for a warning."""
     more = f" and {len(items) - _MAX_EXAMPLES} more" if items[_MAX_EXAMPLES:] else ""
     return ", ".join(items[:_MAX_EXAMPLES]) + more
 
 
-def _name(operation: Operation) -> str:
+def _choose_name(operation: Operation) -> str:
     if re.search("[A-Za-z]", operation.id):
         return valid_name(operation.id, TOOL_NAME, "op")
     return name_from_address(operation.method, operation.path)
 
 
-def _identity(operation: Operation, name: str, api: str) -> dict[str, Any]:
-    """The options that say which tool it is, and have no part in its requests."""
+def _identify(operation: Operation, name: str, api: str) -> dict[str, Any]:
+    """Gives the options that say which tool it is, and have no part in its requests."""
     options = {
         "name": name,
         "api": clip(_mend_surrogates(api), _MAX_TITLE),

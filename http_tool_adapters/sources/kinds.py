@@ -47,7 +47,7 @@ class Sdl(str):
 
 
 def kind_of(data: Any) -> str | None:
-    """The format that the data is meant as. Its loader says if it is faulty or too old."""
+    """Tells which format the data is meant as. Its loader says if it is faulty or too old."""
     if not isinstance(data, Mapping):
         return "graphql" if isinstance(data, Sdl) else "tools" if _lists_tools(data) else None
     keys = {str(key).lower() for key in data}
@@ -78,7 +78,7 @@ def check_kind(data: Any, wanted: str) -> None:
 
 
 def name_unsupported(data: Any) -> str | None:
-    """A fault that names the data's format, if that is one which we know and do not read."""
+    """Words a fault that names the data's format, if it is a known one that is not read."""
     keys = data.keys() if isinstance(data, Mapping) else set()
     return next((f"is {what}" for marks, what in _UNSUPPORTED.items() if keys >= {*marks}), None)
 

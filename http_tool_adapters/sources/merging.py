@@ -80,7 +80,7 @@ def refine_argument(definition: Definition, name: str, schema: Mapping[str, Any]
 
 
 def narrow_fixed(options: Mapping[str, Any], fixed: Any) -> Any:
-    """Of a `fixed` that is meant for many tools, keeps the names that this tool has."""
+    """Keeps the names that this tool has, of a `fixed` that is meant for many tools."""
     if not fixed or not isinstance(fixed, Mapping):
         return fixed
     checked, _ = check_options({**options, "fixed": None})

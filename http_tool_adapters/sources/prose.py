@@ -15,20 +15,20 @@ _MAX_DESCRIPTION = 1024  # the most that some providers take
 
 
 def prose(text: Any) -> str:
-    """A description without the markup that would only cost tokens."""
+    """Gives a description without the markup that would only cost tokens."""
     if not isinstance(text, str):
         return ""
-    return _plain_prose(text[:_MAX_PROSE])
+    return _strip_markup(text[:_MAX_PROSE])
 
 
 @lru_cache(maxsize=1024)  # specs repeat themselves
-def _plain_prose(text: str) -> str:
+def _strip_markup(text: str) -> str:
     text = _LINK.sub(itemgetter(1), _TAG.sub("", text.encode(errors="replace").decode()))
     return " ".join(html.unescape(text).split())
 
 
 def describe_operation(text: str, address: str) -> str:
-    """A tool's description, which ends with its method and path on a line of their own."""
+    """Writes a tool's description, with its method and path on the last line."""
     address = clip(address, _MAX_DESCRIPTION // 4)
     description = f"{clip(text, _MAX_DESCRIPTION - len(address) - 1)}\n{address}".lstrip()
     return description.encode(errors="replace").decode()

@@ -62,7 +62,7 @@ class _Builder:
             top = self.stack[-1]
             is_key = top.key is None and isinstance(top.value, dict)
             is_text = is_key or (event.style and not tag) or (tag and tag.endswith(("!", ":str")))
-            value = event.value if is_text else _scalar(event.value)
+            value = event.value if is_text else _parse_scalar(event.value)
             self._add(value, len(event.value) + _NODE_SIZE, event.anchor)
         elif isinstance(event, yaml.CollectionStartEvent):
             is_mapping = isinstance(event, yaml.MappingStartEvent)
@@ -75,9 +75,9 @@ class _Builder:
                 ended.value |= {k: v for k, v in base.items() if k not in ended.value}
             self._add(ended.value, ended.size, ended.anchor)
         elif isinstance(event, yaml.AliasEvent):
-            self._add(*self._aliased(event.anchor))
+            self._add(*self._expand_alias(event.anchor))
 
-    def _aliased(self, anchor: str | None) -> tuple[Any, int]:
+    def _expand_alias(self, anchor: str | None) -> tuple[Any, int]:
         if anchor not in self.anchors:
             raise DefinitionError("has an alias to an anchor that is unknown or that holds it")
         self.aliased += self.anchors[anchor][1]
@@ -109,7 +109,7 @@ class _Builder:
             top.key = None
 
 
-def _scalar(text: str) -> Any:
+def _parse_scalar(text: str) -> Any:
     if text in _WORDS:
         return _WORDS[text]
     if _INTEGER.match(text):
@@ -150,7 +150,7 @@ class _Dumper(yaml.SafeDumper):
 
     def represent_str(self, data: str) -> yaml.ScalarNode:
         # Quoted if either version of YAML would read it as something else, or fold it.
-        needs_quotes = _scalar(data) is not data or re.search("[\x85\u2028\u2029]", data)
+        needs_quotes = _parse_scalar(data) is not data or re.search("[\x85\u2028\u2029]", data)
         style = '"' if needs_quotes else "|" if "\n" in data else None
         return self.represent_scalar("tag:yaml.org,2002:str", data, style)
 

@@ -50,17 +50,18 @@ def json_fault(source: str) -> str | None:
     return None
 
 
+def is_json_container(text: str) -> bool:
+    """Whether the text is a JSON object or array, in which placeholders may stand."""
+    return text.lstrip()[:1] in _CLOSERS and not json_fault(text)
+
+
 def split_at_strings(source: str) -> tuple[Template, ...]:
     """Splits JSON, or JSON Lines, into pieces of which every second is a string.
 
     Any other text has no pieces.
     """
-
-    def is_container(text: str) -> bool:
-        text = text.removeprefix("\ufeff")
-        return text.lstrip()[:1] in _CLOSERS and not json_fault(text)
-
-    if is_container(source) or all(map(is_container, filter(str.strip, source.split("\n")))):
+    lines = (line.removeprefix("\ufeff") for line in source.split("\n") if line.strip())
+    if is_json_container(source.removeprefix("\ufeff")) or all(map(is_json_container, lines)):
         return tuple(map(Template.parse, _STRING.split(source)))
     return ()
 

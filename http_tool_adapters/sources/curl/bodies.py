@@ -55,7 +55,7 @@ def _urlencode(flags: Flags, flag: str, value: str) -> str:
 
 
 def read_form(flags: Flags, is_multipart: bool) -> dict[str, Any]:
-    """The body is a mapping, unless that would lose the order, a type or a file name."""
+    """Gives the body as a mapping, unless that would lose the order, a type or a file name."""
     parameters: dict[str, Any] = {}
     parts = [
         _read_part(flags, flag, text, parameters) for flag, text in flags.given if flag in FORMS
@@ -76,7 +76,7 @@ def read_form(flags: Flags, is_multipart: bool) -> dict[str, Any]:
 def _read_part(
     flags: Flags, flag: str, text: str, parameters: dict[str, Any]
 ) -> tuple[str, str, dict[str, str]]:
-    """Its name, value, and $type and $filename. A file argument is declared in `parameters`."""
+    """Reads a part's name, value and attributes. A file argument is added to `parameters`."""
     name, equals, value = text.partition("=")
     if not equals:
         raise DefinitionError("-F/--form must be name=value")
@@ -95,7 +95,7 @@ def _read_part(
 
 
 def _split_attributes(value: str) -> tuple[str, dict[str, str]]:
-    """The content, and the attributes that follow it."""
+    """Splits a part's content from the attributes that follow it."""
     content = _CONTENT.match(value)
     assert content  # the pattern also matches nothing
     attributes, position = {}, content.end()

@@ -6,11 +6,11 @@ from typing import Any, get_args
 
 from http_tool_adapters.data.media import FORM, JSON, MULTIPART, media_type
 from http_tool_adapters.data.names import name_from_address
-from http_tool_adapters.data.placeholders import Template
+from http_tool_adapters.data.placeholders import Template, argument_keys
 from http_tool_adapters.definition.auth import Bearer, parse_basic
 from http_tool_adapters.definition.options import DefaultHeader
 from http_tool_adapters.definition.templates.header_templates import header_value
-from http_tool_adapters.definition.templates.json_text import json_fault
+from http_tool_adapters.definition.templates.json_text import is_json_container
 from http_tool_adapters.errors import DefinitionError
 from http_tool_adapters.sources.curl.bodies import join_data, list_url_queries, read_form
 from http_tool_adapters.sources.curl.flags import DATA, FORMS, Flags, parse_flags, spell_flag
@@ -23,7 +23,7 @@ _CURL_MAX_REDIRECTS = "50"  # its default, which stands in for "no limit"
 
 
 def convert_command(command: str, given: Mapping[str, Any]) -> dict[str, Any]:
-    """The command's options, with the developer's own on top."""
+    """Gives the command's options, with the developer's own on top."""
     loaded = _read_options(parse_flags(split_command(command)))
     if given.get("auth") and (pasted := loaded["headers"]):
         # It stands in for the pasted "Bearer YOUR_KEY", which would win as a configured header.
@@ -40,9 +40,8 @@ def _read_options(flags: Flags) -> dict[str, Any]:
     data = join_data(flags)
     query, body = (data, None) if flags.has("get") else (None, data)
     url = _build_url(flags, query)
-    headers, removed = read_headers(
-        flags, MULTIPART if flags.has(*FORMS) else _choose_data_type(body)
-    )
+    body_type = MULTIPART if flags.has(*FORMS) else _choose_data_type(body)
+    headers, removed = read_headers(flags, body_type)
     options: dict[str, Any] = {} if body is None else {"body": body}
     if flags.has(*FORMS):
         media = media_type(header_value(headers, "content-type"))
@@ -85,9 +84,7 @@ def _choose_data_type(data: str | None) -> str:
     if data is None:
         return ""
     # curl labels even JSON as a form. With arguments in it, label and escaping must agree.
-    has_arguments = any(p.is_argument for p in Template.parse(data).placeholders)
-    is_json_template = has_arguments and data.lstrip()[:1] in ("{", "[") and not json_fault(data)
-    return JSON if is_json_template else FORM
+    return JSON if argument_keys(data) and is_json_container(data) else FORM
 
 
 def _read_auth(flags: Flags) -> object:

@@ -52,7 +52,7 @@ class Flags(NamedTuple):
         return next(reversed(self.values(name)), None)
 
     def read(self, flag: str, file: str) -> str:
-        """What `@file` stands for. Only `-` can be read, from the command's own here-document."""
+        """Gives what `@file` stands for. Only `-` can be read: the command's here-document."""
         if file != "-" or self.stdin is None:
             raise refuse_file(flag)
         return self.stdin
@@ -84,7 +84,7 @@ def _pair_flags(words: Iterator[str]) -> Iterator[tuple[str, str]]:
 
 
 def _split_flags(word: str) -> Iterator[tuple[str, str, int]]:
-    """For each flag in a word: how it is typed, its long name, and where it ends."""
+    """Yields each flag of a word: how it is typed, its long name, and where it ends."""
     if word.startswith("--"):
         yield word, word[2:], len(word)
     else:

@@ -17,7 +17,7 @@ _QUOTED_VARIABLE = re.compile(r"(?<!\S)\$(?:([A-Z][A-Z_0-9]*)|\{([A-Z][A-Z_0-9]*
 
 
 def read_headers(flags: Flags, body_type: str) -> tuple[dict[str, str], set[str]]:
-    """The headers to send, and in lower case the names of those that are not to be sent."""
+    """Gives the headers to send, and the lower-case names of those not to be sent."""
     fields: dict[str, tuple[str, list[str]]] = {}
     removed = set()
     for name, value in map(_parse_header, _list_lines(flags)):
@@ -50,7 +50,7 @@ def _list_lines(flags: Flags) -> Iterator[str]:
 
 
 def _parse_header(line: str) -> tuple[str, str | None]:
-    """To curl, "Name:" means to send none, and "Name;" to send it empty."""
+    """Reads a header as curl does: "Name:" sends none, and "Name;" sends it empty."""
     name, colon, value = (part.strip() for part in line.partition(":"))
     if colon:
         return name, (_expand_variable(value) if names_a_credential(name) else value) or None
@@ -64,7 +64,7 @@ def _expand_variable(value: str) -> str:
 
 
 def _imply_headers(flags: Flags, body_type: str) -> dict[str, str | None]:
-    """The headers that other flags give, unless -H names them."""
+    """Gives the headers that other flags imply, unless -H names them."""
     span = flags.last("range")
     return {
         "Cookie": "; ".join(map(_read_cookie, filter(None, flags.values("cookie")))),

@@ -81,7 +81,7 @@ def split_command(pasted: str) -> Command:
 
 
 def _take_here_document(start: re.Match[str], rest: str) -> tuple[str, str]:
-    """The document's text, and the rest of the command without it."""
+    """Gives the document's text, and the rest of the command without it."""
     line, *lines = re.split(r"(?<!\\)\n", rest, maxsplit=1)
     document = "".join(lines)
     if start["dash"]:
@@ -99,7 +99,7 @@ def _take_here_document(start: re.Match[str], rest: str) -> tuple[str, str]:
 
 
 def _check_rest(rest: str) -> None:
-    """What follows the command must hold nothing that was meant to be sent."""
+    """Refuses text after the command that was meant to be sent."""
     later = "".join(re.split(r"(\n|;|&&|\|\|)", _NOT_COMMANDS.sub(" ", rest), maxsplit=1)[1:])
     if re.search(r"(?i)(?<![\w.-])curl(?:\.exe)?\s", later):
         raise DefinitionError("has a second curl command; give one command for each tool")
@@ -110,7 +110,7 @@ def _check_rest(rest: str) -> None:
 
 
 def _clean_paste(pasted: str) -> str:
-    """The command without what an editor or a terminal adds to it."""
+    """Removes what an editor or a terminal adds to a command."""
     command = pasted.removeprefix("\ufeff").replace("\r\n", "\n")
     # A carriage return that stands only inside quotes is data.
     if "\n" not in command.strip() and "\r" in _QUOTED.sub("", command.strip()):

@@ -81,13 +81,13 @@ def _read_content(
     if not any(holder.properties or holder.is_closed for holder in holders):
         return content
 
-    def encoded(name: str, member: SchemaNode) -> Member:
+    def encode(name: str, member: SchemaNode) -> Member:
         encoding = {} if is_json(media) else (given.get("encoding") or {}).get(name) or {}
         if is_multipart:
             return Member(*form_part(graph, version, encoding, member))
         return Member(member, form_field(encoding, member) if encoding else {})
 
-    members = {n: encoded(n, m) for holder in holders for n, m in graph.members(holder).items()}
+    members = {n: encode(n, m) for holder in holders for n, m in graph.members(holder).items()}
     for name in node.required:
         if name not in members and name not in node.properties:
             members[name] = Member(graph.of(_ANYTHING), {})

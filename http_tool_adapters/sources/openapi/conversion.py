@@ -4,12 +4,7 @@ import re
 from collections.abc import Container
 from typing import Any
 
-from http_tool_adapters.data.media import (
-    FORM,
-    JSON,
-    is_json,
-    media_type,
-)
+from http_tool_adapters.data.media import FORM, JSON, is_json, media_type
 from http_tool_adapters.data.names import argument_key
 from http_tool_adapters.data.placeholders import as_literal
 from http_tool_adapters.data.schema.coercion import coerce
@@ -72,7 +67,7 @@ class Conversion:
             self._options["headers"]["Accept"] = JSON
 
     def options(self, base_url: str, room: int) -> tuple[dict[str, Any], int]:
-        """The options, with schemas of about `room` characters at most, and the room they took."""
+        """Gives the options, with schemas of about `room` characters, and the room they took."""
         schemas, used = expand(self._graph, self._wanted, room)
         pieces = VARIABLE.split(self._path.lstrip("/"))
         path = "".join(
@@ -82,7 +77,7 @@ class Conversion:
         query = "".join(f"{'&' if '?' in path else '?'}{text}" for text in self._raw_query)
         options = {
             "url": f"{base_url.rstrip('/')}/{path}{query}",
-            "description": self._description(),
+            "description": self._describe(),
             "parameters": {key: schemas[key] | self._encodings[key] for key in schemas},
             "required": self._required,
             "safe": True if self._operation.method == "QUERY" else None,
@@ -90,7 +85,7 @@ class Conversion:
         options |= {key: value for key, value in self._options.items() if value or key == "body"}
         return options, used
 
-    def _description(self) -> str:
+    def _describe(self) -> str:
         operation = self._operation
         summary, details = (
             prose(operation.fields.get(key) or operation.path_item.get(key))
@@ -102,7 +97,7 @@ class Conversion:
             text = f"Deprecated. {text}"
         return describe_operation(text, f"{operation.method} {operation.path}")
 
-    def _argument(
+    def _add_argument(
         self, name: str, place: str, wanted: Wanted, required: bool, **encoding: Any
     ) -> str:
         """Adds an argument, and returns its placeholder."""
@@ -137,9 +132,9 @@ class Conversion:
         wanted = Wanted(node, prose(parameter.get("description")), in_json)
         is_required = parameter["required"] is True
         is_session = place == "cookie" and names_a_session(name)
-        default = _usable_default(name, node) if is_required and not is_session else None
+        default = _find_usable_default(name, node) if is_required and not is_session else None
         is_required = is_required and default is None
-        return self._argument(name, place, wanted, is_required, default=default, **encoding)
+        return self._add_argument(name, place, wanted, is_required, default=default, **encoding)
 
     def _place(self, parameter: dict[str, Any], placeholder: str) -> None:
         name, place, headers = parameter["name"], parameter["in"], self._options["headers"]
@@ -164,7 +159,7 @@ class Conversion:
         if content.members is None:
             description = prose(body.get("description")) or content.description
             wanted = Wanted(content.whole, description, is_json(content.media))
-            self._options["body"] = self._argument("body", "request", wanted, is_required)
+            self._options["body"] = self._add_argument("body", "request", wanted, is_required)
         elif content.members or content.whole.is_open or (is_required and is_json(content.media)):
             # Specs often forget to mark a body as required; only a plain "no" frees its members.
             may_be_absent = parse_flag(body.get("required")) is False or content.whole.is_nullable
@@ -182,8 +177,8 @@ class Conversion:
             is_required = name in content.whole.required and not may_be_absent
             # The fields of a form are parameters in Swagger 2.0.
             is_parameter = self._operation.spec.is_swagger and not in_json
-            default = _usable_default(name, member) if is_required and is_parameter else None
-            body[as_literal(name)] = self._argument(
+            default = _find_usable_default(name, member) if is_required and is_parameter else None
+            body[as_literal(name)] = self._add_argument(
                 name, "body", wanted, is_required and default is None, default=default, **encoding
             )
         if content.whole.is_open:
@@ -191,7 +186,7 @@ class Conversion:
             extra = self._graph.of({"type": "object", "additionalProperties": values})
             wanted = Wanted(extra, "Any further members of the body.", in_json)
             read_only = [str(name) for name in content.whole.properties if str(name) not in members]
-            self._argument(
+            self._add_argument(
                 "extra_members", "body", wanted, False, spread=True, forbidden=read_only or None
             )
 
@@ -203,7 +198,7 @@ def _is_argument(parameter: dict[str, Any], supplied: Container[tuple[str, str]]
     return (place, name) not in supplied
 
 
-def _usable_default(name: str, node: SchemaNode) -> Any:
+def _find_usable_default(name: str, node: SchemaNode) -> Any:
     """Gives the default if it can be sent. A credential's default is only ever an example."""
     if node.default is None or node.branches or node.is_file or names_a_credential(name):
         return None

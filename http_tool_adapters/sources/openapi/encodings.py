@@ -35,24 +35,26 @@ def form_field(given: Mapping[str, Any], member: SchemaNode) -> Keywords:
     """Gives the style keywords of a URL-encoded form's member, from its Encoding Object."""
     if _has_style(given):
         return style_keywords(given, member, spreads=True)
-    is_json_text = any(is_json(media_type(offer)) for offer in _offers(given.get("contentType")))
+    is_json_text = any(
+        is_json(media_type(offer)) for offer in _split_offers(given.get("contentType"))
+    )
     return {"style": "json"} if is_json_text and member.types != ["string"] else {}
 
 
 def form_part(
     graph: SchemaGraph, version: str, given: Mapping[str, Any], member: SchemaNode
 ) -> tuple[SchemaNode, Keywords]:
-    """A member of a multipart body: what a model gives for it, and how that is sent."""
+    """Gives what a model writes for a member of a multipart body, and how that is sent."""
     is_list = "array" in member.types
     value = graph.of(member.items) if is_list and member.items is not None else member
-    offers = _offers(given.get("contentType") or value.media)
+    offers = _split_offers(given.get("contentType") or value.media)
     concrete = [offer for offer in offers if _ONE_TYPE.fullmatch(offer)]
     if _is_file(version, value, offers):
         # Of several types, the file's name picks one. So it does of "any bytes" in a schema.
         is_told = len(offers) == len(concrete) == 1 and (
             "contentType" in given or not value.is_file or "octet-stream" not in value.media
         )
-        file = member if value.is_file else _instead(graph, member, FILE)
+        file = member if value.is_file else _replace_value(graph, member, FILE)
         return file, {"contentMediaType": concrete[0] if is_told else None}
     # OpenAPI 3.0 has no styles for parts, but authors who name one, or join a list, mean it.
     is_meant = version != "3.0" or (not offers and (is_list or "style" in given))
@@ -68,7 +70,7 @@ def form_part(
         if is_whole and not (is_list and version >= "3.2"):
             keywords["style"] = "json"
     elif "object" in value.types and is_text(media) and media != "text/plain":
-        return _instead(graph, member, TEXT, describe_media(value, media)), keywords
+        return _replace_value(graph, member, TEXT, describe_media(value, media)), keywords
     return member, keywords
 
 
@@ -82,7 +84,7 @@ def _has_style(given: Mapping[str, Any]) -> bool:
     return any(given.get(field) is not None for field in _STYLE_FIELDS)
 
 
-def _offers(content_types: Any) -> list[str]:
+def _split_offers(content_types: Any) -> list[str]:
     return [offer.strip() for offer in str(content_types or "").split(",") if offer.strip()]
 
 
@@ -97,9 +99,9 @@ def _is_file(version: str, value: SchemaNode, offers: list[str]) -> bool:
     return version >= "3.1" and not value.types and not value.branches
 
 
-def _instead(
+def _replace_value(
     graph: SchemaGraph, member: SchemaNode, value: dict[str, Any], remark: str = ""
 ) -> SchemaNode:
-    """The member with another schema for its value, or for each of its items."""
+    """Gives the member with another schema for its value, or for each of its items."""
     schema = {"type": "array", "items": value} if "array" in member.types else value
     return graph.of(schema | {"description": f"{member.description} {remark}".strip()})

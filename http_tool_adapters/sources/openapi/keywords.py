@@ -7,12 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from http_tool_adapters.data.media import BINARY
-from http_tool_adapters.data.schema.json_schema import (
-    Schema,
-    infer_type,
-    schema_of_type,
-    types_of,
-)
+from http_tool_adapters.data.schema.json_schema import Schema, infer_type, schema_of_type, types_of
 from http_tool_adapters.data.values import JSON_TYPES, as_text, clip, dump, json_type, plain
 from http_tool_adapters.definition.schema.parameters import validator_for
 
@@ -39,13 +34,13 @@ def keep_sound_keywords(schema: Schema) -> Schema:
     declared = [str(name).lower() if name else "null" for name in types_of(schema)]
     types = list({_TYPES[name]: None for name in declared if name in _TYPES})
     sound = schema_of_type(types)
-    if ("enum" in schema or "const" in schema) and (choices := _choices(schema, types)):
+    if ("enum" in schema or "const" in schema) and (choices := _list_choices(schema, types)):
         sound["enum"] = choices
     if not types:
         hints = {key: schema[key] for key in schema.keys() & _HINTS}
         types = types_of(infer_type(sound | hints))
         sound = schema_of_type(types) | sound
-    if (encoding := _text_encoding(schema)) and (not types or "string" in types):
+    if (encoding := _find_text_encoding(schema)) and (not types or "string" in types):
         sound |= {"type": sound.get("type", "string"), "format": encoding}
     elif "file" in declared or _is_binary(schema):
         sound |= {"type": sound.get("type", "string"), "format": "binary"}
@@ -72,8 +67,8 @@ def _parse_number(value: Any) -> Any:
     return value
 
 
-def _text_encoding(schema: Schema) -> str | None:
-    """The format that says how bytes are written as a string. Each version has its own word."""
+def _find_text_encoding(schema: Schema) -> str | None:
+    """Finds the format by which bytes are written as text, in any version's words."""
     said = (str(schema[key]).lower() for key in ("contentEncoding", "format") if key in schema)
     return next(filter(None, map(ENCODED_FORMATS.get, said)), None)
 
@@ -83,7 +78,7 @@ def _is_binary(schema: Schema) -> bool:
     return is_octets or schema.get("format") == "binary"
 
 
-def _choices(schema: Schema, types: list[str]) -> list[Any]:
+def _list_choices(schema: Schema, types: list[str]) -> list[Any]:
     given = [schema["const"]] if "const" in schema else schema.get("enum")
     choices = plain(given) if isinstance(given, list) else []
     if set(types) - {"null"} == {"string"}:

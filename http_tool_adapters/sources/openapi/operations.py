@@ -50,17 +50,17 @@ class SpecOperation:
         return [str(tag) for tag in tags if tag is not None]
 
     def template(self, declared: Container[str]) -> str:
-        """The path with each variable as `{name}`, or as `{+name}` if it spans segments."""
+        """Writes the path with each variable as `{name}`, or `{+name}` if it spans segments."""
         path = _QUERY_EXPANSION.sub("", self.path.partition("#")[0])
         path = _COLON_VARIABLE.sub(lambda m: f"{{{m[1]}}}" if m[1] in declared else m[0], path)
         return _GREEDY.sub(lambda m: m[0] if m[0][1:-1] in declared else f"{{+{m[1]}}}", path)
 
     def parameters(self) -> list[dict[str, Any]]:
-        """The parameters in the path, the query, headers and cookies."""
-        own = [p for p in self._declared() if p["in"] not in ("body", "formData")]
+        """Lists the parameters in the path, the query, headers and cookies."""
+        own = [p for p in self._list_declared() if p["in"] not in ("body", "formData")]
         return [_add_schema(p) if "type" in p and "schema" not in p else p for p in own]
 
-    def _declared(self) -> list[dict[str, Any]]:
+    def _list_declared(self) -> list[dict[str, Any]]:
         given = [*(self.path_item.get("parameters") or ()), *(self.fields.get("parameters") or ())]
         by_identity = {}
         for parameter in map(self.spec.follow, given):
@@ -75,7 +75,7 @@ class SpecOperation:
     def request_body(self) -> dict[str, Any]:
         if not self.spec.is_swagger:
             return self.spec.follow(self.fields.get("requestBody") or {})
-        declared, consumes = self._declared(), self._inherited("consumes")
+        declared, consumes = self._list_declared(), self._inherit("consumes")
         if body := next((p for p in declared if p["in"] == "body"), None):
             content = {media: {"schema": body.get("schema")} for media in consumes or [JSON]}
             return body | {"content": content}
@@ -98,7 +98,7 @@ class SpecOperation:
 
     def answer_types(self) -> list[str]:
         if self.spec.is_swagger:
-            return self._inherited("produces")
+            return self._inherit("produces")
         responses = self.fields.get("responses")
         if not isinstance(responses, Mapping):
             return []
@@ -108,14 +108,14 @@ class SpecOperation:
         return []
 
     def answer_fields(self, reader: AnswerFields) -> list[str]:
-        """The main fields of the first 2xx answer that has a schema or an example, if any has."""
+        """Lists the main fields of the first 2xx answer that has a schema or an example."""
         # A faulty answer does not keep a request from being made.
         with suppress(DefinitionError, TypeError, AttributeError, RecursionError):
-            found = map(reader.of, self._answer_schemas(reader.flatten))
+            found = map(reader.of, self._list_answer_schemas(reader.flatten))
             return next((fields for fields in found if fields is not None), [])
         return []
 
-    def _answer_schemas(self, flatten: Callable[[Any], Mapping[str, Any]]) -> Iterator[Any]:
+    def _list_answer_schemas(self, flatten: Callable[[Any], Mapping[str, Any]]) -> Iterator[Any]:
         responses = self.fields.get("responses") or {}
         for status in sorted((s for s in responses if str(s).startswith("2")), key=str):
             response = flatten(responses[status])
@@ -127,17 +127,17 @@ class SpecOperation:
                     example = first if self.spec.is_swagger else flatten(first).get("value")
                 yield from (media.get("schema"), {"example": example})
 
-    def _inherited(self, key: str) -> list[str]:
+    def _inherit(self, key: str) -> list[str]:
         given = self.fields.get(key) or self.spec.root.get(key) or []
         return [given] if isinstance(given, str) else list(given)
 
     def server(self) -> str:
-        """The first server's URL, resolved against the spec's own if that is a web address."""
-        url = self._swagger_server() if self.spec.is_swagger else self._first_server()
+        """Gives the first server's URL, resolved against the spec's own if that is a URL."""
+        url = self._read_swagger_server() if self.spec.is_swagger else self._read_first_server()
         return urljoin(self.spec.uri, url) if self.spec.origin else url
 
-    def _swagger_server(self) -> str:
-        schemes, host = self._inherited("schemes"), str(self.spec.root.get("host") or "")
+    def _read_swagger_server(self) -> str:
+        schemes, host = self._inherit("schemes"), str(self.spec.root.get("host") or "")
         path = "/" + str(self.spec.root.get("basePath") or "").lstrip("/")
         if not host or "://" in host:
             return host.rstrip("/") + path
@@ -145,7 +145,7 @@ class SpecOperation:
             return f"//{host}{path}"
         return f"{'http' if schemes and 'https' not in schemes else 'https'}://{host}{path}"
 
-    def _first_server(self) -> str:
+    def _read_first_server(self) -> str:
         levels = (self.fields, self.path_item, self.spec.root)
         servers: Any = next((level["servers"] for level in levels if level.get("servers")), [{}])
         server = servers[0] if isinstance(servers, list) else servers

@@ -71,7 +71,7 @@ class SchemaGraph:
         is_flat = isinstance(source, dict) and _SCALARS.issuperset(map(type, source.values()))
         key = repr(source) if is_flat else id(source)
         if key not in self._read:
-            self._read[key] = source, self._node(source)
+            self._read[key] = source, self._read_node(source)
         return self._read[key][1]
 
     def members(self, node: SchemaNode) -> Mapping[str, SchemaNode]:
@@ -81,11 +81,11 @@ class SchemaGraph:
             self._members[node] = {n: m for n, m in members.items() if not m.is_read_only}
         return self._members[node]
 
-    def _node(self, source: Any) -> SchemaNode:
+    def _read_node(self, source: Any) -> SchemaNode:
         flat = flatten(source, self._resolve)
         if not _CONDITIONAL.isdisjoint(flat):
-            flat = flat | {"properties": self._possible_members(source, flat)}
-        schema, branches = self._unwrapped(_add_subtypes(flat, source))
+            flat = flat | {"properties": self._add_conditional_members(source, flat)}
+        schema, branches = self._split_branches(_add_subtypes(flat, source))
         keywords = keep_sound_keywords(schema)
         properties, required = _members(schema), schema.get("required")
         more, items = schema.get("additionalProperties"), schema.get("items")
@@ -118,7 +118,7 @@ class SchemaGraph:
             branches=branches,
         )
 
-    def _possible_members(self, source: Schema, flat: Schema) -> dict[str, Any]:
+    def _add_conditional_members(self, source: Schema, flat: Schema) -> dict[str, Any]:
         """Adds to a schema's members those that it has on a condition that the service checks."""
         resolve, pending, seen = self._resolve, [source], set()
         variants: dict[str, list[Any]] = {}
@@ -140,7 +140,7 @@ class SchemaGraph:
         own = _members(flat)
         return own | {name: {"anyOf": variants[name]} for name in variants if name not in own}
 
-    def _unwrapped(self, schema: Schema) -> tuple[Schema, list[Any]]:
+    def _split_branches(self, schema: Schema) -> tuple[Schema, list[Any]]:
         """Splits off a schema's real alternatives; many a oneOf only means nullable or enum."""
         for _ in range(_MAX_UNWRAPPED):
             given = schema.get("oneOf") or schema.get("anyOf")
@@ -168,7 +168,7 @@ def _members(schema: Schema, keyword: str = "properties") -> dict[str, Any]:
 
 
 def _add_subtypes(schema: Schema, source: Any) -> Schema:
-    """A base offers its subtypes as branches. A subtype inherits that offer, and drops it."""
+    """Gives a base its subtypes as branches, and drops them from a subtype that inherits them."""
     if "discriminator" not in schema and "oneOf" not in schema:
         return schema
     if isinstance(schema.get("discriminator"), dict) and not schema.keys() & {"oneOf", "anyOf"}:

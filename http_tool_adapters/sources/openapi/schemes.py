@@ -8,7 +8,7 @@ from urllib.parse import urljoin
 import httpx
 
 from http_tool_adapters.data.names import respell
-from http_tool_adapters.data.placeholders import all_text, as_literal, placeholders_in
+from http_tool_adapters.data.placeholders import argument_keys, as_literal, placeholders_in
 from http_tool_adapters.definition.auth import ApiKey, Auth, Basic, Bearer, as_mapping, parse_basic
 from http_tool_adapters.definition.compiler import compile_definition
 from http_tool_adapters.definition.templates.header_templates import TOKEN
@@ -26,14 +26,14 @@ _ANY_ADDRESS = "https://example.invalid"
 
 
 def scheme_place(scheme: Scheme) -> Place:
-    if _kind(scheme) == "apikey":
+    if _read_kind(scheme) == "apikey":
         where, name = str(scheme.get("in")).lower(), str(scheme.get("name"))
         return where, name.lower() if where == "header" else name
-    return CERTIFICATE if _kind(scheme) == "mutualtls" else AUTHORIZATION
+    return CERTIFICATE if _read_kind(scheme) == "mutualtls" else AUTHORIZATION
 
 
-def _kind(scheme: Scheme) -> str:
-    """The type, or for `http` the name of the scheme, in lower case."""
+def _read_kind(scheme: Scheme) -> str:
+    """Gives the scheme's type in lower case, or for `http` the name of the scheme."""
     kind = str(scheme.get("type", "")).lower()
     return str(scheme.get("scheme", "")).lower() if kind == "http" else kind
 
@@ -43,22 +43,22 @@ def parse_credential(scheme: Scheme, value: Any) -> Credential:
     if isinstance(value, httpx.Auth):
         return value
     if isinstance(value, str):
-        value = _from_text(scheme, value)
-    elif _kind(scheme) == "basic" and isinstance(value, tuple | list) and len(value) == 2:
+        value = _parse_text(scheme, value)
+    elif _read_kind(scheme) == "basic" and isinstance(value, tuple | list) and len(value) == 2:
         value = Basic(*value)
     if isinstance(value, Auth):
         value = as_mapping(value)
     if not isinstance(value, Mapping):
         raise DefinitionError("must be text, or an auth such as Basic or OAuth2")
-    implied = "oauth2" if _kind(scheme) in _TOKEN_KINDS else _kind(scheme)
+    implied = "oauth2" if _read_kind(scheme) in _TOKEN_KINDS else _read_kind(scheme)
     given = {"type": implied} | respell(value, ["type", "token_url"])
     if str(given["type"]).lower() == "oauth2" and not given.get("token_url"):
         return _check_auth(given | {"token_url": _ANY_ADDRESS}) | {"token_url": ""}
     return _check_auth(given)
 
 
-def _from_text(scheme: Scheme, text: str) -> Auth:
-    kind = _kind(scheme)
+def _parse_text(scheme: Scheme, text: str) -> Auth:
+    kind = _read_kind(scheme)
     if not text.strip():
         raise DefinitionError("is empty")
     if kind == "basic":
@@ -81,7 +81,7 @@ def _from_text(scheme: Scheme, text: str) -> Auth:
 
 
 def _check_auth(auth: dict[str, Any]) -> dict[str, Any]:
-    if any(placeholder.is_argument for placeholder in placeholders_in(all_text(auth))):
+    if argument_keys(auth):
         raise DefinitionError("holds an argument; write a reference, such as ${env:NAME}")
     try:
         definition = compile_definition({"name": "api", "url": _ANY_ADDRESS, "auth": auth})
@@ -97,14 +97,14 @@ def complete_credential(
     if not isinstance(credential, dict) or credential["type"] != "oauth2":
         return credential
     refreshes = bool(credential.get("refresh_token"))
-    filled = {"token_url": credential["token_url"] or _token_url(scheme, refreshes, server)}
+    filled = {"token_url": credential["token_url"] or _find_token_url(scheme, refreshes, server)}
     # A refresh token has its scopes already.
     if not refreshes and not credential["scopes"] and isinstance(scopes, list):
         filled["scopes"] = [as_literal(str(scope)) for scope in scopes]
     return credential | filled
 
 
-def _token_url(scheme: Scheme, refreshes: bool, server: str) -> str:
+def _find_token_url(scheme: Scheme, refreshes: bool, server: str) -> str:
     flows = scheme.get("flows")
     flows = flows if isinstance(flows, dict) else {"": scheme}  # in Swagger 2.0, it is its one flow
     best = "authorizationCode" if refreshes else "clientCredentials"

@@ -66,12 +66,14 @@ class Security:
             self._filled.add(CERTIFICATE)
         if not isinstance(given, Mapping | None):
             raise SetupError("credentials: must be a mapping from scheme name to value")
-        self._given = {name: self._credential(name, value) for name, value in (given or {}).items()}
-        self._by_default = self._never_required(operations)
-        has_room = self._by_default and None in map(self._choices, operations)
+        self._given = {
+            name: self._parse_credential(name, value) for name, value in (given or {}).items()
+        }
+        self._by_default = self._list_never_required(operations)
+        has_room = self._by_default and None in map(self._list_choices, operations)
         self.unused = [] if has_room else self._by_default
 
-    def _credential(self, name: str, value: Any) -> Credential:
+    def _parse_credential(self, name: str, value: Any) -> Credential:
         if name not in self.schemes:
             hint = did_you_mean(str(name), self.schemes) or (
                 f"; it has {', '.join(self.schemes)}" if self.schemes else "; pass auth= instead"
@@ -80,30 +82,30 @@ class Security:
         with locating(f"credentials: {name}", SetupError):
             return parse_credential(self.schemes[name], value)
 
-    def _never_required(self, operations: Iterable[SpecOperation]) -> list[str]:
-        """The given schemes that the spec defines and then forgets to ask for."""
+    def _list_never_required(self, operations: Iterable[SpecOperation]) -> list[str]:
+        """Lists the given schemes that the spec defines and then forgets to ask for."""
         unseen = dict.fromkeys(self._given)
         for operation in operations if unseen else ():
-            for name in (name for choice in self._choices(operation) or () for name in choice):
+            for name in (name for choice in self._list_choices(operation) or () for name in choice):
                 unseen.pop(name, None)
         return list(unseen)
 
     def place(self, operation: SpecOperation, server: str) -> Placed:
-        choices = self._choices(operation)
+        choices = self._list_choices(operation)
         if choices is None:  # the spec says nothing of this operation
             choices = [{name: None} for name in self._by_default]
         met = [choice for choice in choices if choice and all(map(self._is_met, choice))]
         usable = [choice for choice in met if choice.keys() & self._given.keys()]
         for choice in usable:
-            if not self._clash(choice):
-                return self._placed(choice, server)
+            if not self._find_clash(choice):
+                return self._place_choice(choice, server)
         if usable:
-            raise DefinitionError(f"needs {self._clash(usable[0])} in one and the same place")
+            raise DefinitionError(f"needs {self._find_clash(usable[0])} in one and the same place")
         wanted = [clip(prose(" and ".join(choice)), _MAX_NAMES) for choice in choices if choice]
         is_lacking = wanted and not met and self._auth_place is None
         return Placed({"security": wanted[:_MAX_ALTERNATIVES]} if is_lacking else {}, set())
 
-    def _choices(self, operation: SpecOperation) -> list[_Requirement] | None:
+    def _list_choices(self, operation: SpecOperation) -> list[_Requirement] | None:
         given = operation.fields.get("security")
         if given is None:
             given = self._root.get("security") or None  # here, an empty list exempts nothing
@@ -118,7 +120,7 @@ class Security:
     def _is_met(self, name: str) -> bool:
         return name in self._given or scheme_place(self.schemes.get(name, {})) in self._filled
 
-    def _clash(self, choice: _Requirement) -> str:
+    def _find_clash(self, choice: _Requirement) -> str:
         """Names two of the schemes whose different credentials would replace one another."""
         first_at: dict[Place, str] = {}
         for name in filter(self._given.__contains__, choice):
@@ -127,7 +129,7 @@ class Security:
                 return f"{other} and {name}"
         return ""
 
-    def _placed(self, choice: _Requirement, server: str) -> Placed:
+    def _place_choice(self, choice: _Requirement, server: str) -> Placed:
         by_place = {}
         for name in filter(self._given.__contains__, choice):
             with locating(f"credentials: {name}", SetupError):

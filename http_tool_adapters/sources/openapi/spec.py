@@ -8,10 +8,7 @@ from urllib.parse import urldefrag, urljoin, urlsplit
 from urllib.request import url2pathname
 
 from http_tool_adapters.data.schema.fragments import Fragments, mappings_in
-from http_tool_adapters.errors import (
-    DefinitionError,
-    HttpToolError,
-)
+from http_tool_adapters.errors import DefinitionError, HttpToolError
 from http_tool_adapters.sources.documents import (
     MAX_BYTES,
     Document,
@@ -55,7 +52,7 @@ class Spec:
         if ref not in self._targets:
             uri, fragment = urldefrag(ref if ref.startswith("#") else urljoin(self._base, ref))
             try:
-                self._targets[ref] = self._document(self._locate(uri)).find(fragment)
+                self._targets[ref] = self._open_document(self._locate(uri)).find(fragment)
             except LookupError:
                 raise DefinitionError(f"$ref {ref!r} names nothing") from None
             except HttpToolError as error:
@@ -85,7 +82,7 @@ class Spec:
         folder = posixpath.dirname(urlsplit(self._base).path) or "/"
         return urljoin(self.uri, posixpath.relpath(urlsplit(uri).path, folder))
 
-    def _document(self, uri: str) -> Fragments:
+    def _open_document(self, uri: str) -> Fragments:
         if uri not in self._documents:
             try:
                 self._documents[uri] = Fragments(_make_refs_absolute(self._load(uri), uri))

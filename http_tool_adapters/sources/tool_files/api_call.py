@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from http_tool_adapters.data.names import name_from_address, respell
-from http_tool_adapters.data.placeholders import PLACEHOLDER, all_text, as_literal, placeholders_in
+from http_tool_adapters.data.placeholders import PLACEHOLDER, as_literal, placeholders_in
 from http_tool_adapters.definition.auth import Bearer, parse_basic
 from http_tool_adapters.definition.options import OVERRIDES, unknown_keys
 from http_tool_adapters.definition.templates.header_templates import header_value
@@ -39,7 +39,7 @@ def from_api_call(data: Mapping[str, Any], faults: list[str], has_auth: bool) ->
     given = {key: value for key, value in given.items() if value is not None and str(value).strip()}
     options = {key: given[key] for key in _SHARED if key in given}
     options |= {new: given[old] for old, new in _RENAMED.items() if old in given}
-    may_be_native = not data.keys() - _SHARED and (has_auth or placeholders_in(all_text(given)))
+    may_be_native = not data.keys() - _SHARED and (has_auth or placeholders_in(given))
     if may_be_native and "name" not in given:
         warn(
             "a tool without a name is read as an API Call module, where the model may replace "

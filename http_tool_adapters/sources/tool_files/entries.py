@@ -30,12 +30,12 @@ class Entry(NamedTuple):
         return next((name for name in names if name and isinstance(name, str)), None)
 
     def build(self, make: Callable[..., T], options: Mapping[str, Any], is_alone: bool = True) -> T:
-        """`make(**options)`, with the format's faults and the tool's in one error.
+        """Calls `make(**options)`, and raises the format's faults and the tool's in one error.
 
         Among other tools, it takes of a shared `fixed` only the names that it has.
         """
         faults: list[str] = []
-        defaults, own = self.defaults or {}, self._options(faults, options)
+        defaults, own = self.defaults or {}, self._read_options(faults, options)
         merged = merge_options(defaults, own, options)
         if not is_alone and "fixed" in merged:
             first, last = (narrow_fixed(merged, o.get("fixed")) for o in (defaults, options))
@@ -48,7 +48,7 @@ class Entry(NamedTuple):
             raise DefinitionError(*faults)
         return tool
 
-    def _options(self, faults: list[str], options: Mapping[str, Any]) -> dict[str, Any]:
+    def _read_options(self, faults: list[str], options: Mapping[str, Any]) -> dict[str, Any]:
         if not isinstance(self.data, Mapping):
             raise DefinitionError("must be a mapping with a name and a url")
         if is_gateway(self.data):
@@ -68,7 +68,7 @@ class ToolFile(NamedTuple):
 
 
 def parse_tool_file(document: Any) -> ToolFile:
-    """A document holds one tool, a list, or `{version, defaults, sources, tools}`."""
+    """Reads one tool, a list of tools, or `{version, defaults, sources, tools}`."""
     if isinstance(document, list):
         return ToolFile([Entry(data) for data in document])
     if kind_of(document) or name_unsupported(document):
@@ -93,13 +93,14 @@ def parse_tool_file(document: Any) -> ToolFile:
         raise DefinitionError(*faults)
     defaults = respell(defaults, OPTION_NAMES)
     entries = [
-        Entry(_with_schema(data, file.get("schemas")), defaults) for data in parts.get("tools", ())
+        Entry(_insert_schema(data, file.get("schemas")), defaults)
+        for data in parts.get("tools", ())
     ]
     return ToolFile(entries, defaults, parts.get("sources", ()))
 
 
-def _with_schema(data: Any, schemas: Any) -> Any:
-    """The tool, with the GraphQL schema that it names in place of that name."""
+def _insert_schema(data: Any, schemas: Any) -> Any:
+    """Puts the GraphQL schema that a tool names in place of that name."""
     option = data.get("graphql") if isinstance(data, Mapping) else None
     name = option.get("schema") if isinstance(option, Mapping) else None
     if option is None or not isinstance(name, str) or "{" in name:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from http_tool_adapters.data.names import respell
-from http_tool_adapters.data.placeholders import all_text, placeholders_in
+from http_tool_adapters.data.placeholders import argument_keys
 from http_tool_adapters.definition.options import TlsOptions, unknown_keys
 from http_tool_adapters.errors import DefinitionError, warn
 
@@ -30,7 +30,7 @@ def from_gateway(data: Mapping[str, Any], faults: list[str]) -> dict[str, Any]:
     options = {key: data[key] for key in _KEPT if key in data}
     options |= {key: given[key] for key in _SAME_OPTIONS if given.get(key) not in (None, "")}
     options.setdefault("method", "POST")
-    options["timeout"] = _seconds(given.get("timeout"))
+    options["timeout"] = _to_seconds(given.get("timeout"))
     options["follow_redirects"] = given.get("followRedirect")
     if given.get("response_at"):
         options["response_path"] = given["response_at"]
@@ -56,7 +56,7 @@ def _read_section(
     return {key: value for key, value in section.items() if key in known}
 
 
-def _seconds(milliseconds: Any) -> Any:
+def _to_seconds(milliseconds: Any) -> Any:
     try:
         return float(str(_DEFAULT_MILLISECONDS if milliseconds is None else milliseconds)) / 1000
     except ValueError:
@@ -64,8 +64,7 @@ def _seconds(milliseconds: Any) -> Any:
 
 
 def _keep_every_parameter(options: dict[str, Any]) -> None:
-    placeholders = placeholders_in(all_text([options.get(key) for key in _SAME_OPTIONS]))
-    used = {placeholder.key: None for placeholder in placeholders if placeholder.is_argument}
+    used = argument_keys([options.get(key) for key in _SAME_OPTIONS])
     parameters = options["parameters"] = dict(options["parameters"])
     if options.get("required") is None:
         options["required"] = list(parameters | used)

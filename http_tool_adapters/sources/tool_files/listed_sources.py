@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypedDict
 
 from http_tool_adapters.data.names import respell
-from http_tool_adapters.data.placeholders import all_text, placeholders_in
+from http_tool_adapters.data.placeholders import placeholders_in
 from http_tool_adapters.definition.options import OPTION_NAMES, CallOptions, unknown_keys
 from http_tool_adapters.definition.templates.credentials import (
     is_secret_reference,
@@ -114,13 +114,13 @@ def parse_source(entry: Any, folder: Path) -> ListedSource:
 
 
 def find_credentials(options: Mapping[str, Any]) -> list[str]:
-    """The names of the options that hold a credential."""
+    """Lists the options that hold a credential."""
     found = [key for key in ("auth", "api_keys") if options.get(key)]
     if isinstance(tls := options.get("tls"), Mapping) and respell(tls, ["certs"]).get("certs"):
         found.append("tls")
     for key in ("headers", "query", "fixed"):
         if isinstance(fields := options.get(key), Mapping):
-            references = (p for p in placeholders_in(all_text(dict(fields))) if not p.is_argument)
+            references = (p for p in placeholders_in(dict(fields)) if not p.is_argument)
             names = (str(name) for name, value in fields.items() if value is not None)
             if any(map(names_a_credential, names)) or any(map(is_secret_reference, references)):
                 found.append(key)

@@ -33,7 +33,7 @@ def load_file(
     make_tool: Callable[..., Tool],
     load: Load,
 ) -> Loaded:
-    """`make_tool` builds a tool of the file's own, and `load` loads one of its sources."""
+    """Loads a tool file. `make_tool` builds its own tools, and `load` loads its sources."""
     path = Path("tools" if isinstance(source, Mapping) else source)
     if not isinstance(source, Mapping):
         source = parse_document(read_bytes(path), path.suffix, unique_keys=True)

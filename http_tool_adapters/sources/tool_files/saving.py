@@ -61,7 +61,7 @@ def _name_owner(definition: Definition) -> str:
 
 
 def _lift_schemas(tools: list[dict[str, Any]]) -> dict[str, str]:
-    """Each GraphQL schema once, by the name that is left in its place."""
+    """Takes the GraphQL schemas out of the tools, and leaves a name in place of each."""
     names: dict[str, str] = {}
     for option in (tool["graphql"] for tool in tools if "schema" in tool.get("graphql", ())):
         option["schema"] = names.setdefault(option["schema"], f"schema_{len(names) + 1}")
