@@ -33,7 +33,9 @@ def cpu_seconds(work: Callable[[], object]) -> float:
 
 def saved_kilobytes(shown: Any) -> float:
     """Its outputs as a notebook file holds them, and a widget's state, which may be saved too."""
-    data, _ = DisplayFormatter().format(shown)
+    formatter = DisplayFormatter()
+    formatter.ipython_display_formatter.enabled = False  # a widget would display itself instead
+    data, _ = formatter.format(shown)
     lines = {kind: str(value).splitlines(keepends=True) for kind, value in data.items()}
     state = shown.get_state() if hasattr(shown, "get_state") else {}
     return len(json.dumps([lines, state], indent=3, ensure_ascii=False).encode()) / 1000

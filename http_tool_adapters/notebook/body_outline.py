@@ -46,9 +46,9 @@ class Place:
         return self.values if len(self.types) == 1 else [v for v in self.values if type(v) is kind]
 
 
-def find_places(values: list[Any], path: str = "$") -> list[Place]:
-    """Return the places inside the values, shallowest first, starting with their own."""
-    places = [Place(path, values)]
+def _find_places(body: Any) -> list[Place]:
+    """Return the places inside a body, shallowest first, starting with its own."""
+    places = [Place("$", [body])]
     pending = deque([(places[0], 0)])
     while pending and len(places) < _MAX_PLACES:
         place, depth = pending.popleft()
@@ -104,7 +104,8 @@ def _measure(values: list[Any]) -> int:
     return len(to_json(values)) - 1 if values else 0
 
 
-def render_outline(places: list[Place]) -> markup.Html:
+def render_outline(body: Any) -> markup.Html:
+    places = _find_places(body)
     count = len(places)
     while markup.saved_size(tree := _render_place(places[0], count, 1)) > _ROOM:
         count = count * 3 // 4

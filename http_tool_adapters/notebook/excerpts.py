@@ -1,6 +1,7 @@
-"""The start of a value as text or as a table. What is cut says so."""
+"""Renders the start of a value as text or as a table. What is cut says so."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
@@ -10,7 +11,9 @@ from http_tool_adapters.notebook import markup
 ROWS_PER_PAGE = 50
 _ROOM_FOR_TEXT, _ROOM_FOR_ROWS = 30_000, 60_000
 _MAX_COLUMNS = 20
-_CELL_LENGTH = 60
+_CELL_LENGTH, _UNBROKEN_LENGTH = 60, 20
+_LIKE_JSON = re.compile(r'\s*((null|true|false)\s*$|[\[{"])')
+_LIKE_NUMBER = re.compile(r"\s*(-?\d+(\.\d+)?([eE][-+]?\d+)?\s*)?")  # or like no value at all
 
 
 def render_text(value: Any, advice: str, room: int = _ROOM_FOR_TEXT) -> markup.Html:
@@ -20,37 +23,43 @@ def render_text(value: Any, advice: str, room: int = _ROOM_FOR_TEXT) -> markup.H
     if len(shown) == len(text):
         return markup.block(text)
     cut = f"Cut after {len(shown):,} characters. {advice}"
-    return markup.join(markup.block(shown + "…"), markup.paragraph(markup.aside(cut)))
+    return markup.join(markup.block(shown + "…"), markup.remark(cut))
 
 
-def has_rows(value: Any) -> bool:
-    return isinstance(value, list) and any(type(v) is dict and v for v in value[:ROWS_PER_PAGE])
-
-
-def render_table(items: list[Any], start: int) -> tuple[markup.Html, int]:
-    """A page of a list of objects, and the number of its rows."""
-    page = items[start : start + ROWS_PER_PAGE]
-    names = list(dict.fromkeys(chain.from_iterable(row for row in page if type(row) is dict)))
-    columns = names[:_MAX_COLUMNS]
+def render_table(items: Sequence[Any], start: int) -> tuple[markup.Html, int]:
+    """Render a page of a list of objects. Also return the number of its rows."""
+    page = [items[n] for n in range(start, min(start + ROWS_PER_PAGE, len(items)))]
+    objects = [row for row in page if isinstance(row, dict)]
+    names = list(dict.fromkeys(chain.from_iterable(objects)))
+    columns = {
+        name: all(isinstance(row.get(name), str) for row in objects)
+        for name in names[:_MAX_COLUMNS]
+    }
     pending = (markup.row([str(n), *_cells(row, columns)]) for n, row in enumerate(page, start))
     rows = list(markup.take_within(pending, _ROOM_FOR_ROWS))
-    header = ["#", *(clip(str(name), _CELL_LENGTH) for name in columns)]
-    table = markup.table(header, rows)
-    if len(names) > len(columns):
-        cut = markup.aside(f"The first {len(columns)} of {len(names):,} fields.")
-        table = markup.join(table, markup.paragraph(cut))
-    return table, len(rows)
+    table = markup.table(["#", *(clip(str(name), _CELL_LENGTH) for name in columns)], rows)
+    cut = f"The first {len(columns)} of {len(names):,} fields." * (len(names) > len(columns))
+    return markup.join(table, markup.remark(cut)), len(rows)
 
 
-def _cells(row: Any, columns: list[str]) -> list[str]:
+def write_value(value: Any, length: int, is_among_texts: bool) -> str:
+    """Write a value on one line. A text is quoted only if it could pass for another value."""
+    is_text = isinstance(value, str) and not _LIKE_JSON.match(value)
+    is_bare = is_text and (is_among_texts or not _LIKE_NUMBER.fullmatch(value))
+    return clip(value if is_bare else _start_of_json(value, length, ""), length).replace("\n", " ")
+
+
+def _cells(row: Any, columns: dict[str, bool]) -> list[str]:
+    """`columns` tells for each name whether all its values are text."""
     if not isinstance(row, dict):
-        return [_cell(row)]
-    return [_cell(row[name]) if name in row else "" for name in columns]
+        return [_cell(row, is_among_texts=False)]
+    return [_cell(row[name], is_text) if name in row else "" for name, is_text in columns.items()]
 
 
-def _cell(value: Any) -> str:
-    text = value if isinstance(value, str) else _start_of_json(value, _CELL_LENGTH, "")
-    text = clip(text, _CELL_LENGTH).replace("\n", " ")
+def _cell(value: Any, is_among_texts: bool) -> str:
+    text = write_value(value, _CELL_LENGTH, is_among_texts)
+    if len(text) > _UNBROKEN_LENGTH:
+        return markup.wrapped(text)
     return markup.unbroken(text) if " " in text or "-" in text else text
 
 

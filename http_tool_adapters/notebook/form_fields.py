@@ -1,7 +1,7 @@
 """A form's fields: what the browser draws, and the arguments that its entries stand for.
 
 An entry is what one field showed: `{"text": ...}`, `{"json": ...}`, `{"files": [...]}` or
-`{"members": {...}}`. The browser converts nothing, so `1.10` and a 20-digit ID arrive as typed.
+`{"members": {...}}`. The browser parses nothing, so `1.10` and a 20-digit ID arrive as typed.
 """
 
 import json
@@ -12,7 +12,7 @@ from http_tool_adapters.data.rounding import parse_exact_float
 from http_tool_adapters.data.values import as_text, clip, dump
 from http_tool_adapters.definition.schema.file_arguments import File, encode_file
 from http_tool_adapters.errors import ArgumentError
-from http_tool_adapters.notebook.members import Member
+from http_tool_adapters.notebook.members import Member, label_choices
 
 Entry = Mapping[str, Any]
 
@@ -27,7 +27,11 @@ _AS_TEXT = "\nTo send it as text, tick JSON and put it in double quotes."
 def describe_fields(members: Sequence[Member]) -> list[dict[str, Any]]:
     depth = next(d for d in range(_MAX_DEPTH, -1, -1) if not d or _count(members, d) <= _MAX_FIELDS)
     return [
-        _describe(member, depth) | {"initial": _initial(member, _kind(member, depth))}
+        _describe(member, depth)
+        | {
+            "initial": _initial(member, _kind(member, depth)),
+            "initialJson": _initial(member, "json"),
+        }
         for member in members
     ]
 
@@ -43,10 +47,12 @@ def _describe(member: Member, depth: int) -> dict[str, Any]:
         "kind": kind,
         "required": member.required,
         "type": member.type_name,
+        "types": member.types,
         "about": " ".join([member.description, *member.limits]).strip(),
     }
     if kind == "choice":
-        field["choices"] = [(dump(c), as_text(c) or dump(c)) for c in _choices(member)]
+        choices = _choices(member)
+        field["choices"] = list(zip(map(dump, choices), label_choices(choices), strict=True))
     elif kind == "group":
         field["members"] = [_describe(inner, depth - 1) for inner in member.members]
     if kind in ("group", "json"):
@@ -97,12 +103,19 @@ def _example(member: Member, depth: int) -> str:
 def read_entries(
     members: Sequence[Member], entries: Entry, contents: Sequence[bytes], prefix: str = ""
 ) -> dict[str, Any]:
-    """The values by name. A field that was left empty has no entry. Raises ArgumentError."""
+    """Return the values by name. A field that was left empty has no entry. Raises ArgumentError."""
+    needed = (member.name for member in members if _is_needed_object(member))
+    given: Entry = {**{name: {"members": {}} for name in needed}, **entries}
     return {
-        member.name: _read(member, entries[member.name], contents, prefix + member.name)
+        member.name: _read(member, given[member.name], contents, prefix + member.name)
         for member in members
-        if member.name in entries
+        if member.name in given
     }
+
+
+def _is_needed_object(member: Member) -> bool:
+    """Whether it is an object that must be sent even with none of its members."""
+    return member.required and set(member.types) - {"null"} == {"object"} and not member.is_file
 
 
 def _read(member: Member, entry: Entry, contents: Sequence[bytes], place: str) -> Any:

@@ -25,7 +25,7 @@ def render_image(result: HttpResult, is_saved: bool) -> markup.Html:
         return _image(media, data)
     reduced = _reduce(data)
     fact = "Reduced" if reduced else "Too large to save in the notebook"
-    remark = markup.paragraph(markup.aside(f"{fact}; .explore() shows the image in full."))
+    remark = markup.remark(f"{fact}; .explore() shows the image in full.")
     return markup.join(_image("image/jpeg", reduced) if reduced else "", remark)
 
 
@@ -48,7 +48,7 @@ def _reduce(data: bytes) -> bytes | None:
             if image.width * image.height > _MAX_PIXELS:
                 return None
             image.thumbnail(_REDUCED_SIZE)
-            flat = Image.new("RGBA", image.size, "white")
+            flat = Image.new("RGBA", image.size, markup.BACKDROP)
             flat.alpha_composite(image.convert("RGBA"))
             flat.convert("RGB").save(out, "JPEG", quality=70)
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):

@@ -6,12 +6,19 @@ page or are translucent, so that light and dark themes both read well.
 
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
+from itertools import zip_longest
 
 from pydantic_core import to_json
 
 _LINE = "1px solid rgba(128,128,128,.35)"
 _TINT = "rgba(128,128,128,.1)"
 _MONO = "font-family:var(--jp-code-font-family,monospace);font-size:12px"
+# Behind a transparent image, whose drawing may be black or white, whatever the theme.
+BACKDROP = "#c8c8c8"
+_CHEQUERS = (
+    f"background-color:{BACKDROP};background-size:16px 16px;"
+    f"background-image:repeating-conic-gradient({BACKDROP} 0 25%,#b8b8b8 0 50%)"
+)
 # Without these classes, Jupyter would typeset the text between two dollar signs as mathematics.
 _NO_MATH = "tex2jax_ignore mathjax_ignore"
 # A notebook file holds each line as a string of its own, indented.
@@ -103,6 +110,10 @@ def paragraph(*children: str) -> Html:
     return _tag("div", style, *children) if any(children) else Html()
 
 
+def remark(text: str) -> Html:
+    return paragraph(aside(text)) if text else Html()
+
+
 def code(text: str) -> Html:
     return _tag("span", f"{_MONO};overflow-wrap:anywhere", text)
 
@@ -112,19 +123,19 @@ def path(text: str) -> Html:
     return _tag("b", "user-select:all", text, attributes=" data-path")
 
 
-def block(text: str) -> Html:
+def block(*children: str) -> Html:
     style = (
         f"{_MONO};background-color:{_TINT};color:inherit;margin:6px 0 0;padding:8px 10px;"
         "border-radius:4px;white-space:pre-wrap;overflow-wrap:anywhere;max-height:260px;"
         "word-break:normal;overflow:auto;line-height:1.45"
     )
     # A parser drops a line break that directly follows <pre>.
-    return _tag("pre", style, _tag("span", "", text))
+    return _tag("pre", style, _tag("span", "", *children))
 
 
 def image(media: str, encoded: str) -> Html:
     source = escape(f"data:{media};base64,{encoded}")
-    style = "max-width:100%;max-height:420px;margin:6px 0"
+    style = f"max-width:100%;max-height:420px;margin:6px 0;{_CHEQUERS}"
     return Html(f"<img src='{source}' alt='The image in the answer' style='{style}'>")
 
 
@@ -159,14 +170,27 @@ def row(cells: Iterable[str]) -> Html:
     return _tag("tr", "", *(_tag("td", "text-align:left", cell) for cell in cells))
 
 
-def table(header: Sequence[str], rows: Iterable[Html]) -> Html:
-    """It scrolls within a fixed height, under a header that stays in view."""
+def table(header: Sequence[str], rows: Iterable[Html], widths: Sequence[str] = ()) -> Html:
+    """Make a table that scrolls within a fixed height, under a header that stays in view.
+
+    Given the `widths` of its first columns, it breaks words rather than grow wider than the page.
+    """
     sticky = "text-align:left;position:sticky;top:0;background:var(--jp-layout-color0,Canvas)"
-    head = _tag("thead", "", _tag("tr", "", *(_tag("th", sticky, name) for name in header)))
-    style = "border-collapse:collapse;width:100%;table-layout:auto;margin:0;color:inherit"
+    names = (
+        _tag("th", f"{sticky};box-sizing:border-box;width:{width}", name)
+        for name, width in zip_longest(header, widths, fillvalue="auto")
+    )
+    head = _tag("thead", "", _tag("tr", "", *names))
+    layout = "fixed;overflow-wrap:anywhere" if widths else "auto"
+    style = f"border-collapse:collapse;width:100%;table-layout:{layout};margin:0;color:inherit"
     grid = _tag("table", style, head, _tag("tbody", "", *rows))
     return _tag("div", "max-height:360px;overflow:auto;margin:6px 0", grid)
 
 
 def unbroken(text: str) -> Html:
     return _tag("span", "white-space:pre", text)
+
+
+def wrapped(text: str) -> Html:
+    """Let a long text in a cell take several lines of a readable width."""
+    return _tag("div", "min-width:9em;overflow-wrap:anywhere", text)

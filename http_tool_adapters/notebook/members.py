@@ -3,8 +3,9 @@
 from typing import Any, NamedTuple
 
 from http_tool_adapters.data.schema.json_schema import Schema, branches_of, types_of
-from http_tool_adapters.data.values import as_text, clip, dump
+from http_tool_adapters.data.values import clip, dump
 from http_tool_adapters.definition.schema.file_arguments import is_base64, is_upload
+from http_tool_adapters.notebook.excerpts import write_value
 
 _LIMITS = {
     "minimum": "At least {}.",
@@ -102,8 +103,13 @@ class Member(NamedTuple):
 
     @property
     def choices_in_words(self) -> list[str]:
-        words = ", ".join(as_text(choice) or dump(choice) for choice in self.choices)
+        words = ", ".join(label_choices(self.choices))
         return [f"One of {clip(words, _MAX_TEXT)}."] if words else []
+
+
+def label_choices(choices: list[Any]) -> list[str]:
+    are_texts = all(isinstance(choice, str) and choice.strip() for choice in choices)
+    return [write_value(choice, _MAX_TEXT, are_texts) for choice in choices]
 
 
 def _as_object(schema: Any) -> Schema:

@@ -23,7 +23,9 @@ def definition_of(tool: AgentTool) -> Definition | None:
 
 
 def method_of(tool: AgentTool) -> str:
-    return getattr(tool, "method", "")
+    """Return a tool's method, unless it has none or takes it as an argument."""
+    method = getattr(tool, "method", "")
+    return "" if "${" in method else method
 
 
 def arguments_of(tool: AgentTool) -> list[Member]:
@@ -62,7 +64,7 @@ def _render_arguments(arguments: list[Member]) -> markup.Html:
     rows = list(markup.take_within(chain(pending, [markup.Html()]), _ROOM))
     is_cut = rows[-1:] != [""]
     return markup.join(
-        markup.table(("Argument", "Type", "Use", "Description"), rows),
+        markup.table(("Argument", "Type", "Description"), rows, ("30%", "25%")),
         markup.aside("Cut here; .schema has the rest.") if is_cut else "",
     )
 
@@ -70,7 +72,7 @@ def _render_arguments(arguments: list[Member]) -> markup.Html:
 def _rows(member: Member, name: str) -> Iterator[markup.Html]:
     about = " ".join([member.description, *member.choices_in_words, *member.limits]).strip()
     use = "required" if member.required else "optional"
-    yield markup.row((markup.strong(name), member.type_name, use, about))
+    yield markup.row((markup.strong(name), f"{member.type_name}, {use}", about))
     yield from _inner_rows(member, name)
 
 

@@ -5,9 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from http_tool_adapters.agent.agent_tool import AgentTool
+from http_tool_adapters.data.names import words
 from http_tool_adapters.data.values import clip
 from http_tool_adapters.notebook import markup
 from http_tool_adapters.notebook.tool_card import method_of
+from http_tool_adapters.search.entry import PLACEHOLDER, split_path
 
 T = TypeVar("T", bound=AgentTool)
 Search = Callable[[str, int], Sequence[AgentTool]]
@@ -39,19 +41,19 @@ def render_toolkit(
         markup.heading(
             markup.title(markup.count(len(tools), "tool")), markup.aside("; ".join(hints))
         ),
-        markup.table(("Name", "Method", "Description"), rows) if rows else "",
+        markup.table(("Name", "Method", "Description"), rows, ("33%", "9em")) if rows else "",
         _render_skipped(skipped) if skipped else "",
     )
 
 
-def summary(tool: AgentTool, width: int) -> str:
+def _summarize(tool: AgentTool, width: int) -> str:
     return clip(tool.description.partition("\n")[0], width)
 
 
 def _row(tool: AgentTool, width: int) -> markup.Html:
     method = method_of(tool)
     mark = method if tool.safe else markup.strong(f"{method}\xa0write".lstrip())
-    return markup.row((tool.name, mark, summary(tool, width)))
+    return markup.row((tool.name, mark, _summarize(tool, width)))
 
 
 def _render_skipped(skipped: Mapping[str, str]) -> markup.Html:
@@ -59,7 +61,7 @@ def _render_skipped(skipped: Mapping[str, str]) -> markup.Html:
     rows = list(markup.take_within(pending, _ROOM_FOR_SKIPPED))
     return markup.fold(
         f"{len(skipped):,} skipped",
-        markup.table(("Name", "Reason"), rows),
+        markup.table(("Name", "Reason"), rows, ("36%",)),
         markup.aside("Cut here; .skipped has the rest.") if len(rows) < len(skipped) else "",
     )
 
@@ -76,6 +78,7 @@ class ToolList(NamedTuple):
             "size": len(self.tools),
             "tags": sorted((tag for tag, _ in tags.most_common(_MAX_TAGS)), key=str.casefold),
             "methods": sorted(set(map(method_of, self.tools)) - {""}),
+            "example": " ".join(words(self.tools[0].name)[:4]) if self.tools else "",
             "first": self.find("", "", "", 0),
         }
 
@@ -85,16 +88,28 @@ class ToolList(NamedTuple):
             for tool in self._match(query.strip())
             if (not tag or tag in tool.tags) and method in ("", method_of(tool))
         ]
-        rows = [
-            {"name": t.name, "method": method_of(t), "safe": t.safe, "about": summary(t, 120)}
-            for t in found[start : start + _PAGE]
-        ]
-        return {"total": len(found), "rows": rows}
+        rows = list(map(_describe_row, found[start : start + _PAGE]))
+        return {"total": len(found), "start": start, "rows": rows}
 
     def _match(self, query: str) -> Sequence[AgentTool]:
-        """The ranked matches, then names that hold the text, which may be half a word."""
+        """Return the ranked matches, then the tools whose name or path holds every word."""
         if not query:
             return self.tools
-        named = [tool for tool in self.tools if query.casefold() in tool.name.casefold()]
+        parts = query.casefold().split()
+        texts = ((tool, f"{tool.name} {_path_of(tool)}".casefold()) for tool in self.tools)
+        named = [tool for tool, text in texts if all(part in text for part in parts)]
         ranked = self.search(query, len(self.tools))
         return list({tool.name: tool for tool in [*ranked, *named]}.values())
+
+
+def _describe_row(tool: AgentTool) -> dict[str, Any]:
+    method, path, about = method_of(tool), _path_of(tool), _summarize(tool, 120)
+    if about in (f"{method} {path}", f"{method} {getattr(tool, 'url', '')}"):
+        about = ""  # a default description, which would only repeat the row
+    return {"name": tool.name, "method": method, "path": path, "safe": tool.safe, "about": about}
+
+
+def _path_of(tool: AgentTool) -> str:
+    """Return an endpoint's path as API docs write it, such as `/books/{id}`."""
+    url = getattr(tool, "url", "")
+    return url and clip(PLACEHOLDER.sub(r"{\1}", "/" + "/".join(split_path(url))), 200)

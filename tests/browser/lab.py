@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+import shutil
 import subprocess
 import sys
 import time
@@ -13,7 +14,9 @@ import nbformat
 from playwright.sync_api import expect
 
 PATIENCE = 120  # seconds; only a failing test waits this long
-KERNEL = "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
+PANEL = "jupyterapp.shell.currentWidget"
+SESSION = f"{PANEL}.sessionContext"
+KERNEL = f"{SESSION}.session.kernel"
 _SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "notebook-extension/tracker": {"windowingMode": "none"},
@@ -80,6 +83,19 @@ def _port(home, process):
     return next((json.loads(text)["port"] for text in texts if text.strip().endswith("}")), None)
 
 
+def field(view, name):
+    return view.get_by_label(name, exact=True)
+
+
+def press(view, name):
+    view.get_by_role("button", name=name, exact=True).click()
+
+
+def send(form, outcome="200 OK"):
+    form.locator(".hta-send").click()
+    expect(form.locator(".hta-outcome")).to_contain_text(outcome)
+
+
 class Notebook:
     """Runs code in its cells, and gives their outputs."""
 
@@ -117,7 +133,43 @@ class Notebook:
         expect(
             self.page.locator("[data-mime-type='application/vnd.jupyter.stderr']")
         ).to_have_count(0)
+        expect(self.page.locator(".hta-card:visible")).to_have_count(0)  # until its widget is drawn
         return self.page.locator(".jp-OutputArea-output:visible").last
+
+    def start_run(self):
+        """Runs the cell again, and does not wait for the kernel."""
+        self.page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
+
+    @contextmanager
+    def saved_copy(self, has_kernel, is_trusted=True):
+        """Opens a copy of the saved file, with a fresh kernel or none, and gives its panel."""
+        copy = shutil.copy(self.save(), self.home / f"{secrets.token_hex(4)}.ipynb")
+        if not is_trusted:  # any change breaks its signature
+            copy.write_text(copy.read_text().replace('"source": [', '"source": [" ",'))
+        preference = {"shouldStart": has_kernel, "canStart": has_kernel}
+        self.command("docmanager:open", path=copy.name, kernelPreference=preference)
+        try:
+            if has_kernel:
+                self.wait_until_idle()
+            yield self.page.locator("id=" + self.page.evaluate(f"{PANEL}.id"))
+        finally:
+            self.page.evaluate(f"{SESSION}.shutdown()")
+            self.page.evaluate(f"{PANEL}.dispose()")
+            self.command("docmanager:open", path=self.path.name)
+
+    @contextmanager
+    def dark_theme(self):
+        self._change_theme("Dark")
+        try:
+            yield
+        finally:
+            self._change_theme("Light")
+
+    def _change_theme(self, name):
+        self.command("apputils:change-theme", theme=f"JupyterLab {name}")
+        body = self.page.locator("body")
+        expect(body).to_have_attribute("data-jp-theme-name", f"JupyterLab {name}")
+        expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
 
     @contextmanager
     def busy_kernel(self):
@@ -138,5 +190,5 @@ class Notebook:
         self.page.evaluate(f"async () => void await {KERNEL}.requestExecute({{code: ''}}).done")
 
     def save(self):
-        self.page.evaluate("jupyterapp.shell.currentWidget.context.save()")
+        self.page.evaluate(f"{PANEL}.context.save()")
         return self.path

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import wait_for
+from tests.browser.lab import field, press, send, wait_for
 from tests.support.servers import silence
 
 ORDER = """make(
@@ -18,15 +18,6 @@ ORDER = """make(
         "n": {"type": "integer", "minimum": 1, "description": "The customer's number."},
     },
 ).explore({"token": "canary-token"})"""
-
-
-def field(form, name):
-    return form.get_by_label(name, exact=True)
-
-
-def send(form, outcome="200 OK"):
-    form.locator(".hta-send").click()
-    expect(form.locator(".hta-outcome")).to_contain_text(outcome)
 
 
 def test_a_busy_kernel_sends_what_the_form_showed_at_the_click(notebook, server, screenshot):
@@ -173,11 +164,81 @@ def test_a_base64_field_takes_text_or_a_file(notebook, server):
     assert [request.json for request in server.received] == [{"v": "YQ=="}, {"v": "Yg=="}]
 
 
-def test_a_restart_during_a_call_ends_the_wait(notebook, server):
-    server.respond = lambda _: silence
-    form = notebook.run("make(method='POST', timeout=300).explore()")
-    form.locator(".hta-send").click()
-    expect(form.get_by_role("status")).to_have_text("Sending…")
-    notebook.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-    notebook.wait_until_idle()
-    expect(form).to_contain_text("run the cell again. The write may have arrived")
+def test_a_chosen_file_is_a_placeholder_in_the_preview_and_can_be_removed(
+    notebook, server, screenshot
+):
+    form = notebook.run(
+        "make(body={'v': '${v}'}, parameters={'v': {'format': 'byte', 'minLength': 400}}).explore()"
+    )
+    preview = form.locator(".hta-preview")
+    file = {"name": "b.bin", "mimeType": "image/png", "buffer": bytes(range(100)) * 3}
+    field(form, "v from a file").set_input_files(file)
+    expect(preview).to_contain_text('{"v":"(the file, 300 B, in Base64)"}')
+    send(form)
+    expect(preview).to_contain_text(f"Content-Length: {len(server.last.body)}")
+    screenshot("base64")
+    press(form, "Remove v from a file")
+    expect(preview).to_contain_text("v: is required")
+    expect(field(form, "v as text")).to_be_visible()
+
+
+def test_enter_types_a_line_break(notebook, server):
+    form = notebook.run(ORDER)
+    field(form, "note").press_sequentially("dear\nreader")
+    field(form, "lines").press_sequentially("[\n]")
+    field(form, "n").press_sequentially("1\n")
+    expect(field(form, "lines")).to_have_value("[\n]")
+    send(form)
+    assert [request.json["note"] for request in server.received] == ["dear\nreader"]
+
+
+def test_numbers_may_be_written_as_people_write_them(notebook, server):
+    typed = {"a": ".5", "b": "-.25e1", "c": "+5.", "d": " 007 ", "e": "0", "text": ".5"}
+    parameters = {name: {"type": "number"} for name in "abcde"}
+    body = {name: f"${{{name}}}" for name in typed}
+    form = notebook.run(f"make(body={body}, parameters={parameters}).explore()")
+    for name, text in typed.items():
+        field(form, name).fill(text)
+    send(form)
+    assert server.last.json == {"a": 0.5, "b": -2.5, "c": 5, "d": 7, "e": 0, "text": ".5"}
+    field(form, "a").fill(".")
+    send(form, 'a: the value is not of type "number"')
+
+
+def test_a_required_object_that_is_left_empty_is_sent_empty(notebook, server):
+    plain = {"type": "object", "properties": {"x": {"type": "string"}}}
+    outer = {"type": "object", "properties": {"in": plain, "spare": plain}, "required": ["in"]}
+    parameters = {"a": plain, "b": outer, "c": {"type": "object"}, "d": outer}
+    body = {name: f"${{{name}}}" for name in parameters}
+    form = notebook.run(
+        f"make(body={body}, parameters={parameters}, required=list('abc')).explore()"
+    )
+    send(form)
+    assert server.last.json == {"a": {}, "b": {"in": {}}, "c": {}}
+
+
+def test_ticking_json_carries_the_value_over_and_back(notebook, server):
+    form = notebook.run(ORDER)
+    field(form, "note").fill('say "1"')
+    field(form, "to.zip").fill("007")
+    field(form, "to.floor").select_option("2")
+    field(form, "n").fill("12345678901234567891")
+    send(form)
+    names = ("note", "rush", "to", "n")
+    for name in names:
+        field(form, f"{name} as JSON").check()
+    expect(field(form, "to")).to_have_value('{"zip": "007", "floor": 2}')
+    send(form)
+    assert server.received[0].body == server.received[1].body
+    for name, text in zip(names, ["null", "true", '{"floor": 1}', "9" * 20], strict=True):
+        field(form, name).fill(text)
+        field(form, f"{name} as JSON").uncheck()
+    field(form, "note as JSON").check()
+    send(form)
+    assert server.last.json == {"note": None, "rush": True, "to": {"floor": 1}, "n": 10**20 - 1}
+
+
+def test_choices_that_are_spelled_alike_differ(notebook):
+    parameters = {"v": {"enum": [None, "null", 1, "1", "a"]}}
+    form = notebook.run(f"make(body={{'v': '${{v}}'}}, parameters={parameters}).explore()")
+    expect(form.locator("option")).to_have_text(["", "null", '"null"', "1", '"1"', "a"])

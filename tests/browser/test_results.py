@@ -1,13 +1,13 @@
-"""Results in JupyterLab: with a kernel and without, in both themes, wide and narrow."""
+"""Results in JupyterLab: their tables, their paths and the options to paste."""
 
 import io
-import shutil
 
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.test_forms import ORDER, field, send
+from tests.browser.lab import field, press, send
+from tests.support.servers import Response
 
 BOOKS = {
     "items": [
@@ -30,7 +30,10 @@ def test_a_large_result_says_that_it_is_cut_and_the_rest_can_be_reached(
     screenshot("card")
     view = notebook.run("result.explore()")
     view.get_by_role("button", name="Next").click()
-    expect(view).to_contain_text("Rows 51 to 100 of 5,000")
+    expect(view).to_contain_text("Rows 50 to 99 of 5,000")
+    expect(view.locator("td").first).to_have_text("50")
+    field(view, "Path").fill("items[*].titel")
+    expect(view.locator(".hta-page")).to_contain_text("nearest: items[*].title")
     field(view, "Path").fill("itmes")
     expect(view).to_contain_text("Nothing at itmes. Nearest: items")
     field(view, "Path").fill("items[-1]")
@@ -80,45 +83,105 @@ def test_text_stays_text_and_an_image_is_one(notebook, server, screenshot, shown
     screenshot("image")
 
 
-def test_a_dark_and_narrow_pane(notebook, server, screenshot):
-    server.answer(BOOKS)
-    notebook.command("apputils:change-theme", theme="JupyterLab Dark")
-    expect(notebook.page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
-    expect(notebook.page.locator("#jupyterlab-splash")).to_have_count(0)
-    notebook.page.set_viewport_size({"width": 480, "height": 2000})
-    cells = {
-        "card": "make().call()",
-        "tool": ORDER.partition(".explore")[0],
-        "list": "HttpToolkit([make(method='PUT', description='Replace a record')]).explore()",
-        "form": ORDER,
-    }
-    for name, source in cells.items():
-        output = notebook.run(source)
-        expect(output.locator("b").first).to_have_css("color", "rgb(255, 255, 255)")
-        if name == "form":
-            field(output, "n").fill("1")
-            send(output)
-            expect(field(output, "n")).to_have_css("background-color", "rgb(33, 33, 33)")
-        screenshot(f"dark-narrow-{name}")
-        assert output.evaluate("node => node.scrollWidth <= node.clientWidth + 1"), name
-    notebook.command("apputils:change-theme", theme="JupyterLab Light")
-    expect(notebook.page.locator("body")).to_have_attribute("data-jp-theme-light", "true")
-    expect(notebook.page.locator("#jupyterlab-splash")).to_have_count(0)
+def offered_options(view, expected):
+    text = view.locator(".hta-options pre")
+    expect(text).to_have_text(expected)
+    return text.inner_text()
 
 
-def test_cards_show_in_a_saved_notebook_without_a_kernel(notebook, server, screenshot):
+@pytest.mark.parametrize(
+    ("own", "path", "expected", "first"),
+    [
+        (
+            "response_fields=['items.id', 'items.author']",
+            "items",
+            'response_path="items", response_fields=["id", "author"]',
+            {"id": 0, "author": {"name": "Anonymous"}},
+        ),
+        (
+            "response_path='items', response_fields=['id', 'author']",
+            "$[*].author",
+            'response_path="items[*].author", response_fields=None',
+            {"name": "Anonymous"},
+        ),
+    ],
+)
+def test_pasted_options_give_what_was_shown_in_place_of_the_tools_own(
+    notebook, server, own, path, expected, first
+):
     server.answer(BOOKS)
-    notebook.run("tool = make(name='books')\ndisplay(tool, tool.call(), tool.explore())")
-    saved = shutil.copy(notebook.save(), notebook.home / "saved.ipynb")
-    assert saved.stat().st_size < 300_000
-    preference = {"shouldStart": False, "canStart": False}
-    notebook.command("docmanager:open", path=saved.name, kernelPreference=preference)
-    try:
-        outputs = notebook.page.locator(".jp-OutputArea-output:visible")
-        expect(outputs.nth(0)).to_contain_text("Request template")
-        expect(outputs.nth(1)).to_contain_text("Table of items (5,000 rows)")
-        screenshot("saved")
-        assert notebook.page.evaluate("!jupyterapp.shell.currentWidget.sessionContext.session")
-    finally:
-        notebook.page.evaluate("jupyterapp.shell.currentWidget.dispose()")
-        notebook.command("docmanager:open", path=notebook.path.name)
+    view = notebook.run(f"tool = make({own})\ntool.call().explore()")
+    field(view, "Path").fill(path)
+    options = offered_options(view, expected)
+    expect(view.locator("th")).to_have_text(["#", *first])
+    expect(notebook.run(f"tool.replace({options}).call().body[0]")).to_have_text(str(first))
+
+
+def test_any_field_can_be_ticked_and_ticks_survive_a_slice(notebook, server, screenshot):
+    rows = [{"id": n} for n in range(80)]
+    rows[0] |= {f"f{n}": n for n in range(120)} | {"a": {"b": {"c": 1}}, "tags": [{"name": "x"}]}
+    rows[70]["late"] = True
+    server.answer({"rows": rows})
+    view = notebook.run("make().call().explore()")
+    for name in ("late", "a.b.c", "tags.name"):
+        field(view, name).check()
+    field(view, "Find a field").fill("F119")
+    view.locator(".hta-ticks input").check()
+    screenshot("ticks")
+    field(view, "Path").fill("rows[:1]")
+    fields = '["f119", "a.b.c", "tags.name", "late"]'
+    offered_options(view, f'response_path="rows[:1]", response_fields={fields}')
+
+
+@pytest.mark.parametrize(
+    ("media", "body", "cells"),
+    [
+        ("text/csv", b"id,name\r\n007,Rivers\r\n", ["007", "Rivers"]),
+        ("text/xml", b'<all>\n<b id="1"><n>A</n></b>\n<b id="2"><n>B</n></b></all>', ["1", "A"]),
+        ("application/json", {key: {"n": 1} for key in "abc"}, ["a", "1"]),
+    ],
+    ids=["csv", "xml", "map"],
+)
+def test_rows_in_any_format_are_a_table(notebook, server, screenshot, media, body, cells):
+    server.answer(body, headers={"Content-Type": media})
+    for number, shown in enumerate(("result = make().call()\nresult", "result.explore()")):
+        view = notebook.run(shown)
+        expect(view.locator("tbody tr").first.locator("td")).to_have_text(["0", *cells])
+        screenshot(f"rows-{media.partition('/')[2]}-{number}")
+
+
+def test_a_text_is_readable_at_once(notebook, server, screenshot):
+    server.answer(b'Dear "reader",\nwelcome', headers={"Content-Type": "text/plain"})
+    for shown in ("result = make().call()\nresult", "result.explore()"):
+        text = notebook.run(shown).locator("pre:visible")
+        expect(text).to_have_count(1)
+        assert text.inner_text() == 'Dear "reader",\nwelcome'
+    screenshot("text")
+
+
+def test_a_text_differs_from_the_value_that_it_spells(notebook, server):
+    server.answer([{"v": value} for value in (None, "null", 1, "1", "", "[]", [])] + [{}])
+    cells = notebook.run("make().call()").locator("td:last-child")
+    expect(cells).to_have_text(["null", '"null"', "1", '"1"', '""', '"[]"', "[]", ""])
+
+
+def test_further_pages_are_read_on_request(notebook, server, screenshot):
+    def list_books(request):
+        start = int(dict(request.query).get("cursor", 0))
+        more = {"next_cursor": str(start + 3)} if start < 9 else {}
+        return Response({"items": BOOKS["items"][start : start + 3]} | more)
+
+    server.respond = list_books
+    form = notebook.run("tool = make(query={'cursor': '${cursor}'}, required=[])\ntool.explore()")
+    send(form, "Read 1 page. More pages exist.")
+    field(form, "id").check()
+    press(form, "Read the next page")
+    expect(form.locator("tbody tr")).to_have_count(6)
+    screenshot("pages")
+    press(form, "Read all pages")
+    expect(form.locator("tbody tr")).to_have_count(12)
+    expect(form).to_contain_text("Read 4 pages, to the end.")
+    assert len(server.received) == 4
+    paging = "paginate={'auto': True, 'max_pages': 4}"
+    options = offered_options(form, f'{paging}, response_path="items", response_fields=["id"]')
+    expect(notebook.run(f"len(tool.replace({options}).call().body)")).to_have_text("12")

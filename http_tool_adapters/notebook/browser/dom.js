@@ -14,8 +14,16 @@ function markup(html) {
   return element("div", { innerHTML: html });
 }
 
-function button(text, onclick) {
-  return element("button", { type: "button", onclick }, text);
+// Shows a reply of the kernel: its HTML, or its error.
+function replyView({ html, error }) {
+  return error ? box("hta-error", error) : markup(html);
+}
+
+// To disable it, set `ariaDisabled`: `disabled` would take the focus away from it.
+function button(text, act) {
+  const node = element("button", { type: "button" }, text);
+  node.onclick = (event) => void (node.ariaDisabled === "true" || act(event));
+  return node;
 }
 
 // `choices` are pairs of a value and its label.

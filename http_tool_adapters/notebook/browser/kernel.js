@@ -1,10 +1,19 @@
 // Requests to the kernel. Each gets exactly one reply, which is `{error}` if the kernel is gone.
 
-const KERNEL_GONE = "The kernel is no longer there; run the cell again.";
+const KERNEL_GONE = "The kernel is gone; run the cell again.";
+const WAITING = "Waiting for the kernel…";
 
-function connect(model) {
+// Returns `ask`, or null if the widget was restored from a file and never had a kernel.
+// It serves all of a widget's views and outlives them, since a reply may come after a cell's rerun.
+async function connect(model) {
   const waiting = new Map();
   let isGone = false;
+
+  function giveUp() {
+    isGone = true;
+    for (const request of waiting.values()) request.resolve({ error: KERNEL_GONE });
+    waiting.clear();
+  }
 
   model.on("msg:custom", ({ id, started, reply }) => {
     const request = waiting.get(id);
@@ -12,12 +21,12 @@ function connect(model) {
     waiting.delete(id);
     request?.resolve(reply);
   });
-  model.on("comm_live_update", () => {
-    isGone = true;
-    for (const request of waiting.values()) request.resolve({ error: KERNEL_GONE });
-    waiting.clear();
-  });
+  // A widget is told of a restart, but of a shutdown only JupyterLab's own connection knows.
+  model.on("comm_live_update", giveUp);
+  model.widget_manager?.kernel?.disposed?.connect(giveUp);
 
+  const whole = await model.widget_manager?.get_model?.(model.get("_opening").id);
+  if (whole?.comm_live === false) return null;
   return function ask(what, given, { buffers = [], onStart } = {}) {
     if (isGone) return Promise.resolve({ error: KERNEL_GONE });
     return new Promise((resolve) => {

@@ -1,76 +1,91 @@
 // A result: its overview, and under it any place of the body, a page at a time.
 
-function resultView(ask, { html, page, resultId, error }) {
-  if (error) return box("hta-error", error);
-  const overview = markup(html);
-  if (!page) return overview;
-  const browser = placeBrowser(ask, resultId, page);
-  overview.onclick = (event) => {
-    const path = event.target.closest("[data-path]");
-    if (!path) return;
-    event.preventDefault();
-    browser.open(path.textContent);
-  };
-  return box("", overview, browser.node);
+function resultView(ask, reply) {
+  if (!reply.page) return replyView(reply);
+  const askAbout = (what, given) => ask(what, { ...reply.source, ...given });
+  const overview = box("");
+  const browser = placeBrowser(askAbout, reply.page);
+  const showOverview = ({ html }) => overview.replaceChildren(linkPaths(markup(html), browser.open));
+
+  function showLonger(longer) {
+    showOverview(longer);
+    browser.reload(longer.page);
+  }
+
+  showOverview(reply);
+  return box("", overview, reply.pages && pageReader(askAbout, reply.pages, showLonger), browser.node);
 }
 
-function placeBrowser(ask, resultId, firstPage) {
+// Says how many of the service's pages were read, and reads more.
+function pageReader(ask, first, onRead) {
+  const extent = element("span", { className: "hta-grow", role: "status" });
+  const buttons = [
+    button("Read the next page", () => readOn(false)),
+    button("Read all pages", () => readOn(true)),
+  ];
+
+  function show({ text, canReadOn }) {
+    extent.textContent = text;
+    for (const each of buttons) each.ariaDisabled = String(!canReadOn);
+  }
+
+  async function readOn(toTheEnd) {
+    show({ text: "Reading…", canReadOn: false });
+    const reply = await ask("readOn", { toTheEnd });
+    if (reply.error) return show({ text: reply.error, canReadOn: true });
+    show(reply.pages ?? { text: "That was the only page.", canReadOn: false });
+    onRead(reply);
+  }
+
+  show(first);
+  return box("hta-row hta-extent", extent, ...(first.canReadOn ? buttons : []));
+}
+
+function placeBrowser(ask, firstPage) {
   const input = element("input", { ariaLabel: "Path", className: "hta-mono hta-grow" });
   const position = element("span", { className: "hta-aside" });
   const content = box("hta-page");
-  const options = box("hta-options");
-  let path = firstPage.path;
-  let starts = [0]; // of this page and those before it
-  let nextStart = null;
-  let optionsPath = null;
-
-  const load = following(content, () => ask("page", { resultId, path, start: starts.at(-1) }), show);
+  const options = optionsPicker(ask);
   const previous = button("Previous", () => turnTo(starts.slice(0, -1)));
   const next = button("Next", () => turnTo([...starts, nextStart]));
+  let starts = [0]; // of this page and those before it
+  let nextStart = null;
+  let mainPath = firstPage.path;
+
+  const request = () => ask("page", { path: input.value, start: starts.at(-1) });
+  const load = following(content, request, show);
 
   function turnTo(pages) {
     starts = pages;
-    previous.disabled = next.disabled = true;
+    previous.ariaDisabled = next.ariaDisabled = "true";
     load();
   }
 
-  function open(wanted) {
-    path = input.value = wanted;
+  function open(path) {
+    input.value = path;
     turnTo([0]);
+  }
+
+  // For a body that has grown. Joining pages may have moved its rows.
+  function reload({ path }) {
+    if (input.value === mainPath) input.value = path;
+    mainPath = path;
+    turnTo(starts);
   }
 
   function show(page) {
     nextStart = page.next ?? null;
-    previous.disabled = starts.length < 2;
-    next.disabled = nextStart === null;
-    previous.hidden = next.hidden = previous.disabled && next.disabled;
+    previous.ariaDisabled = String(starts.length < 2);
+    next.ariaDisabled = String(nextStart === null);
+    previous.hidden = next.hidden = starts.length < 2 && nextStart === null;
     position.textContent = page.position ?? "";
-    content.replaceChildren(page.error ? box("hta-error", page.error) : markup(page.html));
-    if (page.path !== optionsPath) {
-      options.replaceChildren(page.error ? "" : optionsPicker(ask, resultId, page));
-    }
-    optionsPath = page.path;
+    content.replaceChildren(replyView(page));
+    options.show(page);
   }
 
-  input.value = path;
-  input.oninput = () => open(input.value);
+  input.value = mainPath;
+  input.oninput = () => turnTo([0]);
   show(firstPage);
   const bar = box("hta-row", element("b", {}, "Path"), input, position, previous, next);
-  return { node: box("hta-browser", bar, content, options), open };
-}
-
-function optionsPicker(ask, resultId, { path, fields, options }) {
-  const text = markup(options);
-  const ticks = fields.map((value) => element("input", { type: "checkbox", value }));
-  const ticked = () => ticks.filter((tick) => tick.checked).map((tick) => tick.value);
-  const refresh = following(
-    text,
-    () => ask("options", { resultId, path, fields: ticked() }),
-    (reply) => text.replaceChildren(reply.error ?? markup(reply.html)),
-  );
-  const labels = ticks.map((tick) => element("label", { onchange: refresh }, tick, tick.value));
-  if (!options && !fields.length) return "";
-  const title = box("hta-row", element("b", {}, "Options to paste"));
-  if (fields.length) title.append(box("hta-aside", "Tick the fields that the model needs."));
-  return box("", title, box("hta-row hta-ticks hta-mono", ...labels), text);
+  return { node: box("hta-browser", bar, content, options.node), open, reload };
 }
