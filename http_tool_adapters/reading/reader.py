@@ -22,7 +22,7 @@ from http_tool_adapters.reading.render.text import (
     view_lines,
 )
 from http_tool_adapters.reading.render.view import Note, Shown, View, show_sparingly
-from http_tool_adapters.response.base64_fields import Decoded, decode_marked, marked_key
+from http_tool_adapters.response.base64_fields import Decoded, decode_marked, find_marked_key
 from http_tool_adapters.response.budget import measure
 from http_tool_adapters.response.main_list import (
     Members,
@@ -196,7 +196,7 @@ def _find_main_text(body: Any) -> Keys | None:
     """The keys to the one string that is marked as base64, or that outweighs all the rest."""
     parts = dict(walk_parts(body))
     texts = [keys for keys, part in parts.items() if keys and isinstance(part, str)]
-    marked = [keys for keys in texts if marked_key(value_at(body, keys[:-1])) == keys[-1]]
+    marked = [keys for keys in texts if find_marked_key(value_at(body, keys[:-1])) == keys[-1]]
     if len(marked) == 1 and len(marked[0]) == 1:
         return marked[0]
     longest = max(marked or texts, key=lambda keys: len(parts[keys]), default=None)

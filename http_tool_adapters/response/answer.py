@@ -68,7 +68,7 @@ class Answer(NamedTuple):
         content, body, text = self.received or (None, None, None)
         return content if body is self.body and text is self.text else None
 
-    def dumped(self) -> str:
+    def dump_body(self) -> str:
         return dump_exactly(self.body) if self.has_odd_numbers else dump(self.body)
 
     def __repr__(self) -> str:

@@ -22,17 +22,17 @@ def head_of(result: HttpResult) -> dict[str, Any]:
 
 
 def storable(value: Any) -> Any:
-    """The value with integers beyond 64 bits as text, since MessagePack has no form for them."""
+    """Writes integers beyond 64 bits as text, since MessagePack has no form for them."""
     parts = value.values() if isinstance(value, dict) else [value]
     # Searching the text for long numbers is many times faster than visiting every value.
     outline = to_json([p for p in parts if not isinstance(p, (str, bytes))]).translate(_OUTLINE)
     is_suspect = any(number in outline for number in _MAY_BE_HUGE)
-    return _without_huge_integers(value) if is_suspect else value
+    return _quote_huge_integers(value) if is_suspect else value
 
 
-def _without_huge_integers(value: Any) -> Any:
+def _quote_huge_integers(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _without_huge_integers(member) for key, member in value.items()}
+        return {key: _quote_huge_integers(member) for key, member in value.items()}
     if isinstance(value, list):
-        return [_without_huge_integers(item) for item in value]
+        return [_quote_huge_integers(item) for item in value]
     return str(value) if isinstance(value, int) and not -(2**63) <= value < 2**64 else value

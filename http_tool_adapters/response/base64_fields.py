@@ -23,7 +23,7 @@ def _is_marked(holder: Any) -> bool:
     return any(isinstance(mark, str) and mark.lower() == "base64" for mark in marks)
 
 
-def _from_base64(text: str) -> bytes | None:
+def _decode_base64(text: str) -> bytes | None:
     packed = "".join(text.split())
     try:
         return b64decode(packed + "=" * (-len(packed) % 4), altchars=b"-_", validate=True)
@@ -39,8 +39,8 @@ class Decoded(str):
     binary: bool
 
 
-def marked_key(holder: Any) -> str | None:
-    """The one member that the mark is about. A name or a digest can be valid base64 too."""
+def find_marked_key(holder: Any) -> str | None:
+    """Finds the member that the mark is about. A name or a digest can be valid base64 too."""
     if not _is_marked(holder):
         return None
     for name in _CONTENT_NAMES:
@@ -55,8 +55,8 @@ def marked_key(holder: Any) -> str | None:
 
 
 def decode(source: str) -> str:
-    """A Decoded, or the string itself if it is not base64 after all."""
-    if isinstance(source, Decoded) or (data := _from_base64(source)) is None:
+    """Gives a Decoded, or the string itself if it is not base64 after all."""
+    if isinstance(source, Decoded) or (data := _decode_base64(source)) is None:
         return source
     text = None
     with suppress(UnicodeDecodeError):
@@ -67,7 +67,7 @@ def decode(source: str) -> str:
 
 
 def decode_marked(holder: Any) -> Any:
-    key = marked_key(holder)
+    key = find_marked_key(holder)
     return holder if key is None else holder | {key: decode(holder[key])}
 
 
@@ -90,7 +90,7 @@ def mask_decoded(answer: Answer, secrets: Secrets) -> Answer:
 def _mask_base64(answer: Answer, secrets: Secrets) -> Answer:
     if not answer.is_json:
         return answer
-    if not _MAY_HAVE_MARK.isinstance_python(answer.text or answer.dumped()):
+    if not _MAY_HAVE_MARK.isinstance_python(answer.text or answer.dump_body()):
         return answer
     is_changed = False
 
@@ -101,7 +101,7 @@ def _mask_base64(answer: Answer, secrets: Secrets) -> Answer:
         if isinstance(value, dict):
             has_mark = _is_marked(value)
             return {key: mask(member, has_mark) for key, member in value.items()}
-        data = _from_base64(value) if may_be_base64 and isinstance(value, str) else None
+        data = _decode_base64(value) if may_be_base64 and isinstance(value, str) else None
         if data is None or (hidden := mask_bytes(data, secrets)) is data:
             return value
         is_changed = True

@@ -32,7 +32,7 @@ _ROOM_FOR_CUTS, _MIN_BODY_ROOM = 120, 30
 
 
 def measure(value: Any, cap: int) -> int:
-    """The value's length as JSON, or some number above `cap` if it is longer than that."""
+    """Gives the value's length as JSON, or some number above `cap` if it is longer."""
     size, pending, texts = 0, [value], []
     while pending and size <= cap:
         value = pending.pop()
@@ -71,10 +71,10 @@ class Cutter:
         position = len(self.cuts)
         fitted: Any
         if isinstance(value, list) and len(path) < _MAX_DEPTH:
-            fitted = self._list(value, room, path)
+            fitted = self._fit_list(value, room, path)
             cut = f"first {len(fitted)} of {len(value)}" if len(fitted) < len(value) else ""
         elif isinstance(value, dict) and len(path) < _MAX_DEPTH:
-            fitted, cut = self._object(value, room, path)
+            fitted, cut = self._fit_object(value, room, path)
         else:
             text = value if isinstance(value, str) else dump_exactly(value)
             fitted = fit_text(text, room)
@@ -84,15 +84,15 @@ class Cutter:
             self.cuts.insert(position, f"{place}: {cut}")
         return fitted
 
-    def _part(self, value: Any, room: int, path: tuple[str, ...]) -> Any:
-        """What fits of a value that is too long. If that is empty, the caller leaves it out."""
+    def _fit_part(self, value: Any, room: int, path: tuple[str, ...]) -> Any:
+        """Gives what fits of a value that is too long. The caller leaves out an empty part."""
         position = len(self.cuts)
         part = self.fit(value, room, path)
         if not part:
             del self.cuts[position:]
         return part
 
-    def _list(self, items: list[Any], room: int, path: tuple[str, ...]) -> list[Any]:
+    def _fit_list(self, items: list[Any], room: int, path: tuple[str, ...]) -> list[Any]:
         kept: list[Any] = []
         left = room - 1  # each item pays for the comma or bracket after it
         for item in items:
@@ -101,16 +101,18 @@ class Cutter:
                 # Whole items are easier to use, so one is cut only if much room would go unused.
                 is_worth_cutting = left > max(room // 4, 8) and isinstance(item, str | list | dict)
                 step = f"[{len(kept)}]"
-                if is_worth_cutting and (part := self._part(item, left - 1, (*path, step))):
+                if is_worth_cutting and (part := self._fit_part(item, left - 1, (*path, step))):
                     kept.append(part)
                 break
             kept.append(item)
             left -= size
         return kept
 
-    def _object(self, members: _Object, room: int, path: tuple[str, ...]) -> tuple[_Object, str]:
-        """The members that fit, and what to say of the others."""
-        summary = _summary_keys(members)[:_MAX_SUMMARY_KEYS]
+    def _fit_object(
+        self, members: _Object, room: int, path: tuple[str, ...]
+    ) -> tuple[_Object, str]:
+        """Gives the members that fit, and what to say of the others."""
+        summary = _find_summary_keys(members)[:_MAX_SUMMARY_KEYS]
         # No more than this many could fit. Small members at the very end are often metadata too.
         candidates = [*summary, *islice(members, room // 4 + 1), *islice(reversed(members), 8)]
         small = min(_least_useful(room) - 1, 200)
@@ -125,14 +127,14 @@ class Cutter:
             if (size := measure(members[key], share)) <= share:
                 fitted[key] = members[key]
                 left -= size
-            elif part := self._part(members[key], share, (*path, f".{key}")):
+            elif part := self._fit_part(members[key], share, (*path, f".{key}")):
                 fitted[key] = part
                 left -= measure(part, share)
             else:
                 left += measure(key, room) + 2
         missing = [key for key in dict.fromkeys(candidates) if key not in fitted]
         kept = {key: fitted[key] for key in members if key in fitted}
-        return kept, _left_out(members, len(kept), missing)
+        return kept, _describe_left_out(members, len(kept), missing)
 
 
 def _measure_for_sharing(members: _Object, keys: list[str], room: int) -> dict[str, int]:
@@ -146,7 +148,7 @@ def _measure_for_sharing(members: _Object, keys: list[str], room: int) -> dict[s
     return sizes
 
 
-def _left_out(members: _Object, kept: int, missing: list[str]) -> str:
+def _describe_left_out(members: _Object, kept: int, missing: list[str]) -> str:
     if kept == len(members):
         return ""
 
@@ -162,12 +164,12 @@ def _left_out(members: _Object, kept: int, missing: list[str]) -> str:
 
 
 def _least_useful(room: int) -> int:
-    """Less than this of a member's value is not worth showing."""
+    """Gives the length below which a part of a member's value is not worth showing."""
     return max(room // 20, min(40, room // 3), 2)
 
 
 def _admit(members: _Object, least_sizes: dict[str, int], room: int) -> tuple[list[str], int]:
-    """The first keys that have room, and the room that is left for their values."""
+    """Gives the first keys that have room, and the room that is left for their values."""
     floor = _least_useful(room)
     keys, for_values, left = [], room - 1, room - 1
     for key, least in least_sizes.items():
@@ -182,8 +184,8 @@ def _admit(members: _Object, least_sizes: dict[str, int], room: int) -> tuple[li
     return keys, for_values
 
 
-def _summary_keys(members: _Object) -> list[str]:
-    """Shortest first. All keys are searched as one text, since there may be a million."""
+def _find_summary_keys(members: _Object) -> list[str]:
+    """Finds summary keys, shortest first. There may be a million, so one text is searched."""
     text = "\0".join(["", *members, ""])
     folded = text.encode("ascii", "replace").lower()  # which keeps every position
     found = {
@@ -195,7 +197,7 @@ def _summary_keys(members: _Object) -> list[str]:
 
 
 def fit_text(text: str, room: int) -> str:
-    """The longest start of the text that, with its quotes, escapes and ending, takes `room`."""
+    """Cuts the text so that it takes at most `room`, with its quotes, escapes and ending."""
     if len(text) <= room and len(dump(text)) <= room:
         return text
     lengths = range(1, min(len(text), room) + 1)
@@ -237,7 +239,7 @@ def model_text(
 
 
 def _may_fit(body: Any, budget: int) -> bool:
-    """A check of the top levels, which spares writing out most bodies that are far too long."""
+    """Checks the top levels, which spares writing out most bodies that are far too long."""
     children = body.values() if isinstance(body, dict) and len(body) < 64 else [body]
     return all(len(child) <= budget for child in children if isinstance(child, (str, list, dict)))
 
@@ -255,13 +257,13 @@ def _cut(envelope: dict[str, Any], note: str | None, budget: int, offers_select:
     while True:
         cutter.cuts.clear()
         fitted = cutter.fit(body, room)
-        text = _note(note, cutter.cuts + header_cutter.cuts, offers_select, note_room)
+        text = _write_note(note, cutter.cuts + header_cutter.cuts, offers_select, note_room)
         if measure(fitted, free) + len(dump(text)) <= free:
             return frame | {"body": fitted, "note": text}
         room = min(room - 1, free - len(dump(text)))
 
 
-def _note(note: str | None, cuts: list[str], offers_select: bool, room: int) -> str:
+def _write_note(note: str | None, cuts: list[str], offers_select: bool, room: int) -> str:
     named = cuts[:_MAX_CUTS_NAMED]
     if len(cuts) > len(named):
         named.append(f"and {len(cuts) - len(named)} more")

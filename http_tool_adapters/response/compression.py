@@ -53,7 +53,7 @@ class Unpacker:
 
     def add(self, chunk: bytes) -> bytes:
         if not chunk or not self._encodings:
-            return self._counted(chunk[: self._room])
+            return self._count(chunk[: self._room])
         if len(self._encodings) > 1:
             raise ResponseTooLargeError(
                 "the answer is compressed more than once, so its size cannot be bounded"
@@ -80,10 +80,10 @@ class Unpacker:
                     raise zlib.error
                 has_wrapper = self._encodings[0] != "deflate" or int.from_bytes(data[:2]) % 31 == 0
                 self._member = zlib.decompressobj(_GZIP_OR_ZLIB if has_wrapper else _BARE_DEFLATE)
-            parts.append(self._counted(self._member.decompress(data, self._room)))
+            parts.append(self._count(self._member.decompress(data, self._room)))
             data = self._member.unused_data
         return b"".join(parts)
 
-    def _counted(self, unpacked: bytes) -> bytes:
+    def _count(self, unpacked: bytes) -> bytes:
         self._room -= len(unpacked)
         return unpacked

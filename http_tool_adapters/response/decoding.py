@@ -95,7 +95,7 @@ def _find_format(media: str, headers: httpx.Headers, path: str) -> str:
 
 
 def _may_be(answer: Answer, kind: str) -> bool:
-    """JSON is not XML or CSV, whatever it is labelled, but it may be one line of JSON Lines."""
+    """Whether it can be of this kind. JSON is no XML or CSV, but may be one JSON line."""
     return kind == "jsonl" or not answer.is_json
 
 
@@ -111,7 +111,7 @@ def _apply_format(answer: Answer, wanted: str) -> Answer:
 
 
 def file_name(headers: httpx.Headers, path: str) -> str:
-    """The name in Content-Disposition, where `filename*` wins (RFC 6266), else the path's end."""
+    """Gives the name in Content-Disposition (`filename*` wins), else the path's end."""
     name, message = "", Message()
     message["content-disposition"] = headers.get("content-disposition", "")
     with suppress(TypeError, ValueError):  # from a malformed header, or an odd charset in it

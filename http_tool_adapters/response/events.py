@@ -72,7 +72,7 @@ class Splitter:
         return event if self.format.content.search(event) else b""
 
     def _append(self, chunk: bytes) -> None:
-        """Every kind of line end becomes LF, also a CRLF that two chunks share."""
+        """Adds a chunk with each line end as LF, also a CRLF that two chunks share."""
         if chunk:
             fresh = chunk.removeprefix(b"\n") if self._ended_in_return else chunk
             self._pending += fresh.replace(b"\r\n", b"\n").replace(b"\r", b"\n")

@@ -74,16 +74,16 @@ class Search(NamedTuple):
     check_time: CheckTime
 
     def check_names(self) -> None:
-        """For a path that matched nothing: checks each name that follows a wildcard or filter."""
+        """Checks each name after a wildcard or filter, in a path that matched nothing."""
         source = self.path.source.strip()
-        for depth, segment in self._segments():
+        for depth, segment in self._list_segments():
             if (
                 isinstance(segment, Several)
                 or as_index(name := segment.fill(self.values)) is not None
             ):
                 continue
-            holders = self._unfiltered(depth)
-            rows = _objects(holders)
+            holders = self._find_unfiltered(depth)
+            rows = _keep_objects(holders)
             if not rows and any(holder and isinstance(holder, list) for holder in holders):
                 raise ArgumentError(f"what comes before {clip(name, 80)} is a list; add [*] to it")
             is_last = source.endswith(name) and source[0] != "["
@@ -92,20 +92,20 @@ class Search(NamedTuple):
     def check_filters(self) -> list[str]:
         """Returns notes on comparisons that suit only some rows, or that may mislead."""
         notes: list[str] = []
-        for depth, segment in self._segments():
+        for depth, segment in self._list_segments():
             if isinstance(segment, Several):
-                comparisons = list(_comparisons(segment.selector))
-                rows = self._unfiltered(depth + 1) if comparisons else []
+                comparisons = list(_list_comparisons(segment.selector))
+                rows = self._find_unfiltered(depth + 1) if comparisons else []
                 notes += filter(None, (_check_comparison(each, rows) for each in comparisons))
         return list(dict.fromkeys(notes))
 
-    def _segments(self) -> Iterable[tuple[int, Segment]]:
-        """Below `..` anything may be missing anywhere, so such a path is not checked."""
+    def _list_segments(self) -> Iterable[tuple[int, Segment]]:
+        """Lists the segments to check: none with `..`, below which anything may be missing."""
         descends = any(isinstance(s, Several) and s.descends for s in self.path.segments)
         return () if descends else enumerate(self.path.segments)
 
-    def _unfiltered(self, depth: int) -> list[Any]:
-        """What the first segments would match if every row passed their filters."""
+    def _find_unfiltered(self, depth: int) -> list[Any]:
+        """Finds what the first segments would match if every row passed their filters."""
         segments = (
             Several(None, False) if _is_filter(s) else s for s in self.path.segments[:depth]
         )
@@ -117,7 +117,7 @@ def _is_filter(segment: Segment) -> bool:
     return isinstance(segment, Several) and isinstance(segment.selector, Condition)
 
 
-def _objects(values: list[Any]) -> list[Any]:
+def _keep_objects(values: list[Any]) -> list[Any]:
     return [value for value in values if value and isinstance(value, dict)]
 
 
@@ -126,11 +126,11 @@ def _check_name(keys: Keys, rows: list[Any], prefix: str = "") -> None:
         raise ArgumentError(explain_missing_field(".".join(keys), rows, prefix))
 
 
-def _comparisons(condition: object) -> Iterator[Comparison]:
-    """A test that a field exists is left out: that none does is its answer."""
+def _list_comparisons(condition: object) -> Iterator[Comparison]:
+    """Yields a filter's comparisons. A test that a field exists is never a mistake."""
     if isinstance(condition, Logic):
         for term in condition.terms:
-            yield from _comparisons(term)
+            yield from _list_comparisons(term)
     elif isinstance(condition, Comparison) and not condition.left.from_root:
         yield condition
 
@@ -141,7 +141,7 @@ def _check_comparison(comparison: Comparison, rows: list[Any]) -> str | None:
     # A dotted number may be an index, which no row has to reach.
     sure = takewhile(lambda key: key.name is None or key.index_in_list is None, keys)
     names = tuple(key.name for key in sure if key.name is not None)
-    values = _objects(rows) if query.keys else [row for row in rows if row is not None]
+    values = _keep_objects(rows) if query.keys else [row for row in rows if row is not None]
     _check_name(names, values)
     name = clip(".".join(names), 80) or "@"
     for key in keys:
@@ -155,12 +155,12 @@ def _check_comparison(comparison: Comparison, rows: list[Any]) -> str | None:
     if fault := _find_mismatch(values, is_ordering, given):
         raise ArgumentError(f"{name} {fault}")
     # Other kinds are simply unequal, unless they are the same but for their quotes.
-    wanted, text = _kind(given), as_text(given)
-    others = [v for v in values if _kind(v) != wanted and (is_ordering or as_text(v) == text)]
+    wanted, text = _name_kind(given), as_text(given)
+    others = [v for v in values if _name_kind(v) != wanted and (is_ordering or as_text(v) == text)]
     if others:
         return (
             f"{counted(len(others), 'row')} could not be compared with {wanted}: "
-            f"{name} is {_kind(others[0])} there, such as {clip(dump(others[0]), 40)}"
+            f"{name} is {_name_kind(others[0])} there, such as {clip(dump(others[0]), 40)}"
         )
     if wanted == "text" and is_date(given) and not compare_as_text(given, values, is_ordering):
         return f"The times in {name} were compared as text, not by their moment; sort by it instead"
@@ -168,9 +168,9 @@ def _check_comparison(comparison: Comparison, rows: list[Any]) -> str | None:
 
 
 def _find_mismatch(values: list[Any], is_ordering: bool, given: Any) -> str | None:
-    """Why the comparison says nothing true about these values."""
-    wanted, held = _kind(given), _kind(values[0])
-    has_wanted = any(_kind(value) == wanted for value in values)
+    """Says why the comparison cannot be meant for these values, if it cannot."""
+    wanted, held = _name_kind(given), _name_kind(values[0])
+    has_wanted = any(_name_kind(value) == wanted for value in values)
     if is_ordering and (wanted == "text" or not has_wanted):
         numerals = [v for v in values if type(v) is str and NUMBER.fullmatch(v)]
         # As text, only numbers of one width are in order.
@@ -181,5 +181,5 @@ def _find_mismatch(values: list[Any], is_ordering: bool, given: Any) -> str | No
     return None if has_wanted else f"is {held}, not {wanted}; {advice}"
 
 
-def _kind(value: Any) -> str:
+def _name_kind(value: Any) -> str:
     return _KINDS[json_type(value)]

@@ -18,9 +18,9 @@ def next_link(headers: httpx.Headers) -> str | None:
 
 
 def link_to(headers: httpx.Headers, *relations: str) -> str | None:
-    """The target of the first link with one of these relations, as it is written."""
+    """Gives the target of the first link with one of these relations, as it is written."""
     for field in headers.get_list("link"):
-        for target, parameters in _links(field):
+        for target, parameters in _parse_links(field):
             given = parameters.get("rel", "").lower().split()
             # With an anchor, the link is about something else.
             is_void = parameters.get("anchor") or EMPTY_LINK in parameters.items()
@@ -29,7 +29,7 @@ def link_to(headers: httpx.Headers, *relations: str) -> str | None:
     return None
 
 
-def _links(field: str) -> list[tuple[str, dict[str, str]]]:
+def _parse_links(field: str) -> list[tuple[str, dict[str, str]]]:
     links: list[tuple[str, dict[str, str]]] = []
     for token in _TOKEN.finditer(field):
         if not token["name"]:

@@ -54,7 +54,7 @@ class _Converter(MarkdownConverter):
 
 
 def convert(html: str, check: Callable[[], object]) -> str | None:
-    """None if the page cannot be converted, or once `check`, which is called often, raises."""
+    """Gives the page as Markdown, or None if that fails or `check`, called often, raises."""
     try:
         markdown = _Converter(check).convert_soup(_Soup(html, check))
     except Exception:  # odd markup makes those libraries raise errors of every kind

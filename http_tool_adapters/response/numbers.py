@@ -13,7 +13,7 @@ _MAX_INSPECTED = 64
 
 
 def read_exactly(text: str, parsed: Any) -> Any:
-    """`parsed` itself if no number of the text was changed in it, else a copy with ExactNumbers."""
+    """Gives a copy with ExactNumbers if parsing changed a number, and else `parsed` itself."""
     if not _may_hold_float(parsed) or not may_round(text):
         return parsed
     is_changed = False
@@ -30,7 +30,7 @@ def read_exactly(text: str, parsed: Any) -> Any:
 
 
 def _may_hold_float(value: Any) -> bool:
-    """A quick check, which spares the search of an answer that is a few long strings."""
+    """Checks quickly, which spares the search of an answer that is a few long strings."""
     values = [value]
     for value in values:
         if isinstance(value, float):
@@ -43,7 +43,7 @@ def _may_hold_float(value: Any) -> bool:
 
 
 def with_plain_floats(value: Any) -> tuple[Any, list[str]]:
-    """The value for a program (itself, if it has no ExactNumber), and notes on its numbers."""
+    """Gives the value with floats for its ExactNumbers, and notes on its other numbers."""
     not_finite: set[str] = set()
     is_changed = False
 

@@ -14,20 +14,23 @@ _MAX_NAMES = 400
 
 
 def field(row: Any, keys: Keys) -> Any:
-    """The value at the keys, or MISSING. In a list, a name gives that field of every item."""
+    """Gives the value at the keys, or MISSING. In a list, a name is read from every item."""
     for key in keys:
-        row = row.get(key, MISSING) if type(row) is dict else _in_list(row, key)
+        row = row.get(key, MISSING) if type(row) is dict else _step_into_list(row, key)
     return row
 
 
 def column(rows: Iterable[Any], keys: Keys) -> list[Any]:
-    """The `field` of every row, without the cost of a call for each."""
+    """Gives the `field` of every row, without the cost of a call for each."""
     for key in keys:
-        rows = [row.get(key, MISSING) if type(row) is dict else _in_list(row, key) for row in rows]
+        rows = [
+            row.get(key, MISSING) if type(row) is dict else _step_into_list(row, key)
+            for row in rows
+        ]
     return list(rows)
 
 
-def _in_list(value: Any, key: str) -> Any:
+def _step_into_list(value: Any, key: str) -> Any:
     if not isinstance(value, list):
         return MISSING
     if _INDEX.fullmatch(key):
@@ -46,7 +49,7 @@ def may_have(rows: Sequence[Any], keys: Keys) -> bool:
 
 
 def sample(rows: Sequence[Any], size: int = 20) -> list[Any]:
-    """Rows from all over the list, at uneven steps so that kinds which alternate are all met."""
+    """Picks rows from all over the list, at uneven steps so that alternating kinds are met."""
     if len(rows) <= size:
         return list(rows)
     return [rows[i] for i in sorted({int(n * 0.618034 % 1 * len(rows)) for n in range(size)})]
@@ -65,7 +68,7 @@ def path_step(key: str | int) -> str:
 
 
 def find_path(root: Any, target: Any) -> str | None:
-    """The path to this very object, which is plain however the object was filtered or sorted."""
+    """Finds the plain path to this very object, however it was filtered or sorted."""
     holders, parents = [root], [0]
     for index, holder in enumerate(holders):
         if holder is target:
@@ -85,7 +88,7 @@ def find_path(root: Any, target: Any) -> str | None:
 
 
 def names_in(values: Iterable[Any], into_list: str) -> list[str]:
-    """Dotted names that the values have, shallowest first; `into_list` is a step into a list."""
+    """Lists the values' dotted names, shallowest first. `into_list` is a step into a list."""
     names: dict[str, None] = {}
     pending = [("", value) for value in values]
     for prefix, value in islice(pending, 5 * _MAX_NAMES):
@@ -101,7 +104,7 @@ def names_in(values: Iterable[Any], into_list: str) -> list[str]:
 
 
 def nearest(wanted: str, names: list[str]) -> list[str]:
-    """The names that end in the same word, then those that are spelled much like it."""
+    """Lists the names that end in the same word, then those that are spelled much like it."""
     last = wanted.rpartition(".")[2].casefold()
     alike = [name for name in names if last and last in name.rpartition(".")[2].casefold()]
     return list(dict.fromkeys(alike[:3] + get_close_matches(wanted[:100], names, 3, 0.7)))

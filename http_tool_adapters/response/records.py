@@ -14,8 +14,8 @@ from http_tool_adapters.response.numbers import with_plain_floats
 
 
 def to_record(answer: Answer, extra: Any = None) -> bytes:
-    """`extra` is any JSON value to keep with it. Cookies are left out."""
-    kind, content = _content(answer)
+    """Writes an answer, less its cookies. `extra` is any JSON value to keep with it."""
+    kind, content = _encode_body(answer)
     if kind == "json" and answer.has_odd_numbers:  # NaN is written as null
         answer = answer.noting(*with_plain_floats(answer.body)[1])
     head = {
@@ -40,22 +40,22 @@ def to_record(answer: Answer, extra: Any = None) -> bytes:
     return b"\n".join([dump(head).encode(), content])
 
 
-def _content(answer: Answer) -> tuple[str, bytes]:
+def _encode_body(answer: Answer) -> tuple[str, bytes]:
     if answer.content is not None:
         return "received", answer.content
     if isinstance(answer.body, bytes):
         return "bytes", answer.body
     if isinstance(answer.body, str) and not answer.is_json:
         return "text", answer.body.encode()
-    return "json", answer.dumped().encode()
+    return "json", answer.dump_body().encode()
 
 
 def extra_of(record: bytes) -> Any:
-    return _head(record)["extra"]
+    return _read_head(record)["extra"]
 
 
 def status_of(record: bytes) -> int:
-    return int(_head(record)["status"])
+    return int(_read_head(record)["status"])
 
 
 def from_record(record: bytes) -> Answer:
@@ -94,6 +94,6 @@ def _read_extent(head: dict[str, Any]) -> Extent:
     return Extent("some" if head["is_part"] or head["next_page"] is not None else "none")
 
 
-def _head(record: bytes) -> Any:
-    """Without the cost of reading the body."""
+def _read_head(record: bytes) -> Any:
+    """Reads a record's first line, without the cost of reading the body."""
     return from_json(record[: record.index(b"\n")])

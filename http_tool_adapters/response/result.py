@@ -38,25 +38,19 @@ class HttpResult:
         return 200 <= self.status < 300 and not self._failed
 
     def for_model(self) -> str:
-        """The compact JSON that a model reads, within the tool's `max_response_chars`."""
+        """Gives the compact JSON that a model reads, within the tool's `max_response_chars`."""
         names = self._view.headers
         headers = {name: self.headers[name] for name in names if name in self.headers}
         write = dump if self._exact_body is None else dump_exactly
-        return model_text(
-            self.status,
-            headers if names else None,
-            readable_body(self),
-            self.note,
-            self._view,
-            write,
-        )
+        shown = headers if names else None
+        return model_text(self.status, shown, readable_body(self), self.note, self._view, write)
 
     def __repr__(self) -> str:
         note = f", note={self.note!r}" if self.note else ""
         return f"HttpResult(status={self.status}, body={_BRIEF.repr(self.body)}{note})"
 
     def explore(self) -> Any:
-        """A notebook widget that pages through any place of the body."""
+        """Makes a notebook widget that pages through any place of the body."""
         require_extra("notebook", "anywidget")
         from http_tool_adapters.notebook.widgets import explore_result
 
@@ -75,7 +69,7 @@ _BRIEF.maxlevel = 3
 
 
 def readable_body(result: HttpResult) -> Any:
-    """The model's version of the body: exact numbers, and words in place of bytes."""
+    """Gives the model's version of the body: exact numbers, and words in place of bytes."""
     # They differ only if the program has changed the body, and then its version counts.
     if result._exact_body is not None and result._exact_body == result.body:
         return result._exact_body
@@ -112,7 +106,7 @@ def as_result(answer: Answer, shaping: Shaping, safe: bool) -> HttpResult:
 
 
 def as_step_output(answer: Answer) -> str:
-    """The body as received, unless shaping has changed it."""
+    """Writes the status and the body, which is as received unless shaping has changed it."""
     text = answer.text
     if text is None:
         body = readable_body(HttpResult(answer.status, answer.body, answer.headers))

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 from http_tool_adapters.data.names import MAX_LENGTH, TOOL_NAME, UniqueNames, unique_name
-from http_tool_adapters.data.placeholders import all_text, placeholders_in
+from http_tool_adapters.data.placeholders import placeholders_in
 from http_tool_adapters.definition.options import did_you_mean
 from http_tool_adapters.definition.paging import share_paging
 from http_tool_adapters.errors import DefinitionError, warn
@@ -24,7 +24,7 @@ V = TypeVar("V")
 def prefix_tools(
     prefix: str, tools: Sequence[AnyTool], skipped: Mapping[str, str]
 ) -> tuple[list[AnyTool], dict[str, str]]:
-    """The tools and `skipped` under new names. Globs and search still find the old ones."""
+    """Gives the tools and `skipped` new names. Globs and search still find the old ones."""
     if not isinstance(prefix, str) or not TOOL_NAME.fullmatch(prefix):
         raise DefinitionError("prefix: must be a letter, then letters, digits, _ or -")
     start, unique = prefix if prefix.endswith(("_", "-")) else f"{prefix}_", UniqueNames()
@@ -44,7 +44,7 @@ def prefix_tools(
 def amend_tools(
     tools: Sequence[AnyTool], pattern: str | Sequence[str], options: Mapping[str, Any]
 ) -> list[AnyTool]:
-    """All the tools, with the options laid over those that the glob or globs match."""
+    """Lays the options over the tools that the glob or globs match, and gives all tools."""
     choice, labels = Choice(pattern or [""]), {tool.name: labels_of(tool) for tool in tools}
     known = [label for own in labels.values() for label in own]
     if idle := choice.idle_globs(known):
@@ -56,7 +56,7 @@ def amend_tools(
 
 
 def keep_fixed(tools: Sequence[AnyTool], names: frozenset[str]) -> list[AnyTool]:
-    """The tools that have every one of these fixed names, and no selection to reach past them."""
+    """Keeps the tools that have all these fixed names, and no selection to reach past them."""
     if not names:
         raise DefinitionError("filter(fixed=True): nothing is fixed; pass fixed= to the loader")
     kept = [tool for tool in tools if names <= fixed_names(tool)]
@@ -66,7 +66,7 @@ def keep_fixed(tools: Sequence[AnyTool], names: frozenset[str]) -> list[AnyTool]
 
 
 def unite(first: Mapping[str, V], second: Mapping[str, V]) -> dict[str, V]:
-    """The entries of both mappings, with a number after a name that the two use differently."""
+    """Joins two mappings, with a number after a name that they use differently."""
     both = dict(first)
     for name, value in second.items():
         both[name if both.get(name) == value else unique_name(name, both)] = value
@@ -74,7 +74,7 @@ def unite(first: Mapping[str, V], second: Mapping[str, V]) -> dict[str, V]:
 
 
 def change_tools(tools: Sequence[AnyTool], options: Mapping[str, Any]) -> list[AnyTool]:
-    """Each tool with the options laid over its own, as a loader lays them."""
+    """Lays the options over each tool's own, as a loader lays them."""
     result = [change_tool(tool, options) for tool in tools]
     check_fixed(options.get("fixed"), result, {}, {})
     declared = {key for tool in result for key in tool._definition.parameters}
@@ -84,12 +84,12 @@ def change_tools(tools: Sequence[AnyTool], options: Mapping[str, Any]) -> list[A
 
 
 def change_tool(tool: AnyTool, options: Mapping[str, Any]) -> AnyTool:
-    """A copy with those of the options that apply to it."""
+    """Gives a copy of the tool with those of the options that apply to it."""
     own = tool._definition.options
     merged = merge_options(own, refine_parameters(own, options))
     changes = {key: merged.get(key) for key in options}
     # An argument is gone if its header or query field was replaced, and new if one brought it.
-    before, after = _placeholders(own), _placeholders(merged)
+    before, after = _list_keys(own), _list_keys(merged)
     known = (tool._definition.parameters.keys() - before) | after
     for key in ("parameters", "required"):
         if isinstance(given := merged.get(key), Mapping):
@@ -105,6 +105,6 @@ def change_tool(tool: AnyTool, options: Mapping[str, Any]) -> AnyTool:
     return tool.replace(**changes)
 
 
-def _placeholders(options: Mapping[str, Any]) -> set[str]:
+def _list_keys(options: Mapping[str, Any]) -> set[str]:
     texts = [value for key, value in options.items() if key not in ("parameters", "description")]
-    return {placeholder.key for placeholder in placeholders_in(all_text(texts))}
+    return {placeholder.key for placeholder in placeholders_in(texts)}

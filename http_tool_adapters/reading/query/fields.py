@@ -6,7 +6,7 @@ from typing import Any
 
 from http_tool_adapters.data.values import Keys, clip, listing
 from http_tool_adapters.errors import ArgumentError
-from http_tool_adapters.response.base64_fields import decode, marked_key
+from http_tool_adapters.response.base64_fields import decode, find_marked_key
 from http_tool_adapters.response.hints import explain_missing_field
 from http_tool_adapters.response.main_list import NODE
 from http_tool_adapters.response.places import MISSING, column, field, may_have, names_in, sample
@@ -77,7 +77,7 @@ def refuse_objects(argument: str, name: str, values: list[Any]) -> None:
 def read_field(row: Any, keys: Keys) -> Any:
     """A row's field, decoded if it is marked as base64."""
     value = field(row, keys)
-    if keys and isinstance(value, str) and marked_key(field(row, keys[:-1])) == keys[-1]:
+    if keys and isinstance(value, str) and find_marked_key(field(row, keys[:-1])) == keys[-1]:
         return decode(value)
     return value
 

@@ -7,7 +7,7 @@ from http_tool_adapters.data.paths.json_path import NothingFoundError
 from http_tool_adapters.data.values import clip
 from http_tool_adapters.effects import CheckTime
 from http_tool_adapters.errors import ArgumentError
-from http_tool_adapters.response.base64_fields import Decoded, decode, marked_key
+from http_tool_adapters.response.base64_fields import Decoded, decode, find_marked_key
 from http_tool_adapters.response.hints import Search, suggest_paths
 from http_tool_adapters.response.places import find_path
 from http_tool_adapters.response.shaping import parse_model_path
@@ -90,7 +90,7 @@ def _find(body: Any, select: str, check_time: CheckTime) -> Any:
     except (NothingFoundError, ArgumentError):  # The path was one key with dots in it.
         return value
     for holder in found if isinstance(found, list) else [found]:
-        key = marked_key(holder)
+        key = find_marked_key(holder)
         if key is not None and holder[key] is text and key in last[0]:
             return decode(text)
     return value

@@ -45,7 +45,7 @@ class Redactor:
         return bool(self._secrets or self._references or self._query_fields)
 
     def copy(self) -> "Redactor":
-        """A redactor with the same secrets, to which others can be added separately."""
+        """Gives a redactor with the same secrets, to which others can be added separately."""
         copied = Redactor()
         vars(copied).update({name: part.copy() for name, part in vars(self).items()})
         return copied
@@ -67,7 +67,7 @@ class Redactor:
         self._short_query_keys.update(field for field in fields if field[1] in self._short_secrets)
 
     def add_stand_ins(self, by_value: Mapping[str, str], by_query_name: Mapping[str, str]) -> None:
-        """What addresses and errors show in place of resolved references."""
+        """Notes what addresses and errors show in place of resolved references."""
         self._references |= {
             text: shown for text, shown in by_value.items() if len(text) >= MIN_MASKED_LENGTH
         }
@@ -77,12 +77,12 @@ class Redactor:
         return mask_text(text, self.secrets)
 
     def mask_address(self, address: str) -> str:
-        """In an address, short credentials can be told from other text too."""
+        """Masks an address, in which short credentials can be told from other text too."""
         short = _find_short_keys(address, self._short_secrets, self._short_query_keys)
         return mask_spans(address, [*short, *find_echoes(address, self.secrets)])
 
     def conceal(self, text: str) -> str:
-        """For addresses and errors, which hide references as well as credentials."""
+        """Hides references as well as credentials, for an address or an error."""
         for value in sorted(self._references, key=len, reverse=True):
             text = text.replace(value, self._references[value])
         return self.mask_address(text)
@@ -96,14 +96,14 @@ class Redactor:
 
 
 def mask_answer(answer: Answer, secrets: Secrets) -> Answer:
-    """The answer without echoes. Each part that held none is the same object, as is the whole."""
+    """Masks an answer's echoes. The answer, or a part, that held none is the same object."""
     if not secrets:
         return answer
     headers, body, text = mask_headers(answer.headers, secrets), answer.body, answer.text
     if isinstance(body, bytes):
         body = mask_bytes(body, secrets)
     # One search of the text spares nearly every answer the walk through its values.
-    elif echoes := find_echoes(answer.dumped() if text is None else text, secrets):
+    elif echoes := find_echoes(answer.dump_body() if text is None else text, secrets):
         text = text and mask_spans(text, echoes)
         body = text if body is answer.text else mask_json(body, secrets)
     # Parsing drops comments and title lines, which are still in the bytes as received.

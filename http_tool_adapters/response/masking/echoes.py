@@ -39,28 +39,28 @@ Secrets = Collection[Secret]
 
 
 def find_echoes(text: str, secrets: Secrets) -> list[Span]:
-    """Where the secrets stand, however escaped. The spans may overlap, and are in no order."""
+    """Finds the secrets, however escaped. The spans may overlap, and are in no order."""
     if len(text) <= _WINDOW or not secrets:
-        return _echoes_in_window(text, secrets)
+        return _search_window(text, secrets)
     # Windows confine unescaping to the surroundings of a likely echo, and bound its memory.
     overlap = _LONGEST_SPELLING * max(len(secret.text) for secret in secrets)
     step = max(_WINDOW, 8 * overlap)
     return [
         (offset + start, offset + end)
         for offset in range(0, len(text), step)
-        for start, end in _echoes_in_window(text[offset : offset + step + overlap], secrets)
+        for start, end in _search_window(text[offset : offset + step + overlap], secrets)
     ]
 
 
-def _echoes_in_window(text: str, secrets: Secrets) -> list[Span]:
+def _search_window(text: str, secrets: Secrets) -> list[Span]:
     if len(text) < MIN_MASKED_LENGTH or not secrets:
         return []
     if not has_escaped_letter(text):
         secrets = [secret for secret in secrets if all(map(text.__contains__, secret.runs))]
-    return find_in_readings(text, partial(_occurrences, secrets)) if secrets else []
+    return find_in_readings(text, partial(_find_occurrences, secrets)) if secrets else []
 
 
-def _occurrences(secrets: Secrets, text: str) -> Iterator[Span]:
+def _find_occurrences(secrets: Secrets, text: str) -> Iterator[Span]:
     text = text.replace("+", " ")
     for secret in secrets:
         end = 0
@@ -70,7 +70,7 @@ def _occurrences(secrets: Secrets, text: str) -> Iterator[Span]:
 
 
 def mask_spans(text: str, spans: Iterable[Span]) -> str:
-    """Spans that overlap share one mask."""
+    """Puts a mask in place of each span. Spans that overlap share one."""
     kept, position = [], 0
     for start, end in sorted(spans):
         if start >= position:
@@ -108,7 +108,7 @@ def mask_json(value: Any, secrets: Secrets) -> Any:
         names = [mask_text(name, secrets) for name in value]
         members = [mask_json(member, secrets) for member in value.values()]
         if not _are_same(names, value):
-            return dict(zip(_distinct(names, value), members, strict=True))
+            return dict(zip(_number_repeats(names, value), members, strict=True))
         is_same = _are_same(members, value.values())
         return value if is_same else dict(zip(names, members, strict=True))
     is_number = isinstance(value, int | float) and not isinstance(value, bool)
@@ -119,8 +119,8 @@ def _are_same(masked: list[Any], given: Iterable[Any]) -> bool:
     return all(map(operator.is_, masked, given))
 
 
-def _distinct(masked_names: list[str], members: dict[str, Any]) -> Iterator[str]:
-    """A masked name that another member has gets a number, so that no member is lost."""
+def _number_repeats(masked_names: list[str], members: dict[str, Any]) -> Iterator[str]:
+    """Numbers a masked name that another member has, so that no member is lost."""
     taken, uses = set(members), Counter[str]()
     for masked, given in zip(masked_names, members, strict=True):
         name = masked

@@ -83,7 +83,7 @@ def has_escaped_letter(text: str) -> bool:
 
 
 def find_in_readings(text: str, find: Callable[[str], Iterable[Span]]) -> list[Span]:
-    """The places in the text of whatever `find` finds, in it or in any reading of it."""
+    """Gives the places in the text of whatever `find` finds, in it or in a reading of it."""
     layers_left: dict[str, int] = {}  # by reading, since several orders lead to the same one
 
     def search(reading: str, layers: int) -> list[Span]:
@@ -94,23 +94,23 @@ def find_in_readings(text: str, find: Callable[[str], Iterable[Span]]) -> list[S
         for escaping in _ESCAPINGS:
             if layers and escaping.sign in reading:
                 written = escaping.escape.split(reading)
-                read = _unescaped(written, escaping)
+                read = _unescape(written, escaping)
                 if found := search("".join(read), layers - 1):
-                    spans += _traced_back(found, read, written)
+                    spans += _trace_back(found, read, written)
         return spans
 
     return search(text, _LAYERS)
 
 
-def _unescaped(pieces: list[str], escaping: _Escaping) -> list[str]:
-    """Every second piece is an escape."""
+def _unescape(pieces: list[str], escaping: _Escaping) -> list[str]:
+    """Reads the escapes, which are every second piece."""
     characters = {escape: escaping.read(escape) for escape in set(pieces[1::2])}
     read = pieces.copy()
     read[1::2] = [characters[e] if len(characters[e]) == 1 else e for e in pieces[1::2]]
     return read
 
 
-def _traced_back(spans: list[Span], read: list[str], written: list[str]) -> Iterator[Span]:
+def _trace_back(spans: list[Span], read: list[str], written: list[str]) -> Iterator[Span]:
     read_starts = list(accumulate(map(len, read), initial=0))
     written_starts = list(accumulate(map(len, written), initial=0))
 

@@ -14,12 +14,7 @@ from http_tool_adapters.sources.postman.collection import COMMENT, Field, read_f
 from http_tool_adapters.sources.postman.filling import PostmanDraft, describe, group_fields
 from http_tool_adapters.sources.postman.variables import UNSET, VARIABLE
 from http_tool_adapters.sources.samples.draft import FILE
-from http_tool_adapters.sources.samples.inference import (
-    ANY,
-    MAX_MEMBERS,
-    Examples,
-    read_scalar,
-)
+from http_tool_adapters.sources.samples.inference import ANY, MAX_MEMBERS, Examples, read_scalar
 
 _LANGUAGES = {
     "json": JSON, "xml": "application/xml", "html": "text/html",
