@@ -134,6 +134,11 @@ class HttpTool(AgentTool):
     def _is_portable(self) -> bool:
         return self._definition.signature.portable
 
+    @property
+    def _max_arguments(self) -> int | None:
+        limit: int | None = self._definition.options.get("max_arguments")
+        return limit
+
     def _run(self, arguments: Arguments, context: Any) -> Flow[HttpResult]:
         call, answer = yield from self._endpoint.run(arguments, context)
         return as_result(answer, self._definition.shaping, call.safe)

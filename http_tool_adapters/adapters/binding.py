@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from http_tool_adapters.adapters.shortening import spread_arguments
 from http_tool_adapters.agent.agent_tool import AgentTool
 from http_tool_adapters.agent.shown_result import Media, ShownResult
 from http_tool_adapters.data.values import dump
@@ -42,7 +43,7 @@ class Binding:
 
     def run(self, arguments: Mapping[str, Any]) -> Flow[Message]:
         try:
-            result = yield from self.tool._run(arguments, self.context)
+            result = yield from self.tool._run(spread_arguments(self.tool, arguments), self.context)
         except RECOVERABLE as error:
             text = fit_text(str(error).encode(errors="replace").decode(), self.tool._max_error)
             return Message(dump({"error": text}))

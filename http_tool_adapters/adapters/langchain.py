@@ -13,6 +13,7 @@ from langchain_core.tools import StructuredTool
 from pydantic import PrivateAttr
 
 from http_tool_adapters.adapters.binding import Binding, Message
+from http_tool_adapters.adapters.shortening import offer_schema
 from http_tool_adapters.agent.agent_tool import AgentTool
 from http_tool_adapters.effects import adrive, drive
 from http_tool_adapters.errors import DefinitionError
@@ -92,7 +93,7 @@ def structured_tool(tool: AgentTool, context: Any, keeps_body: bool) -> Structur
     structured = HttpStructuredTool(
         name=tool.name,
         description=tool.description,
-        args_schema=tool.schema,
+        args_schema=offer_schema(tool),
         func=binding.read,
         coroutine=binding.aread,
         metadata={"safe": tool.safe, "tags": list(tool.tags)},

@@ -15,6 +15,7 @@ from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from http_tool_adapters.adapters.binding import Binding, Message
 from http_tool_adapters.adapters.python_function import python_functions
+from http_tool_adapters.adapters.shortening import offer_schema
 from http_tool_adapters.agent.agent_tool import AgentTool
 from http_tool_adapters.definition.schema.portable import drop_additional_properties
 from http_tool_adapters.effects import adrive, drive
@@ -40,8 +41,8 @@ class _Arguments(BaseModel):
     # Of the providers' integrations, only Gemini's asks the model and not the metadata.
     @classmethod
     def model_json_schema(cls, *_: Any, **__: Any) -> dict[str, Any]:
-        tool = cls.__tool__
-        return drop_additional_properties(tool.schema) if tool._is_portable else tool.schema
+        schema = offer_schema(cls.__tool__)
+        return drop_additional_properties(schema) if cls.__tool__._is_portable else schema
 
 
 class _Metadata(ToolMetadata):
@@ -50,7 +51,7 @@ class _Metadata(ToolMetadata):
     def get_parameters_dict(self) -> dict[str, Any]:
         # The base class drops additionalProperties, which the strict form needs.
         if self.fn_schema and issubclass(self.fn_schema, _Arguments):
-            return self.fn_schema.__tool__.schema
+            return offer_schema(self.fn_schema.__tool__)
         return (
             self.fn_schema.model_json_schema() if self.fn_schema else super().get_parameters_dict()
         )
@@ -60,7 +61,7 @@ class _Metadata(ToolMetadata):
 
 
 def _arguments_model(tool: AgentTool) -> type[BaseModel]:
-    schema = tool.schema
+    schema = offer_schema(tool)
     fields: dict[str, Any] = {
         f"{name}_" if hasattr(BaseModel, name) or name == "Config" else name: (
             Any,

@@ -11,6 +11,7 @@ from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 
 from http_tool_adapters.adapters.binding import Binding, Message
+from http_tool_adapters.adapters.shortening import offer_schema
 from http_tool_adapters.agent.agent_tool import MAX_ERROR, AgentTool
 from http_tool_adapters.agent.shown_result import Media
 from http_tool_adapters.data.values import clip, dump
@@ -65,7 +66,10 @@ def mcp_server(tools: Iterable[AgentTool], context: Any) -> Server[Any]:
 def _describe_tool(tool: AgentTool) -> types.Tool:
     hints = types.ToolAnnotations(read_only_hint=tool.safe, destructive_hint=not tool.safe)
     return types.Tool(
-        name=tool.name, description=tool.description, input_schema=tool.schema, annotations=hints
+        name=tool.name,
+        description=tool.description,
+        input_schema=offer_schema(tool),
+        annotations=hints,
     )
 
 

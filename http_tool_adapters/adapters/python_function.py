@@ -8,6 +8,7 @@ from inspect import Parameter, Signature
 from typing import Any
 
 from http_tool_adapters.adapters.binding import Binding
+from http_tool_adapters.adapters.shortening import offer_schema
 from http_tool_adapters.agent.agent_tool import AgentTool
 from http_tool_adapters.data.names import unique_name
 from http_tool_adapters.data.schema.json_schema import Schema, allowed_types
@@ -20,7 +21,7 @@ _RETURNS = 'Returns {"status": ..., "body": ...}, or {"error": ...}.'
 
 def python_functions(binding: Binding) -> tuple[Callable[..., Any], Callable[..., Any]]:
     """Gives the tool as a sync function and as an async one."""
-    tool, schema = binding.tool, binding.tool.schema
+    tool, schema = binding.tool, offer_schema(binding.tool)
     names = _python_names(list(schema["properties"]))
 
     def function(*args: Any, **kwargs: Any) -> Any:

@@ -49,6 +49,11 @@ class AgentTool(ABC):
         return False
 
     @property
+    def _max_arguments(self) -> int | None:
+        """How many arguments a framework is given the schemas of, if not all."""
+        return None
+
+    @property
     def _max_error(self) -> int:
         """The most characters of an error that a model reads."""
         return MAX_ERROR

@@ -117,6 +117,7 @@ class CallOptions(TypedDict, total=False):
     fixed: Mapping[str, Any] | None
     strict: bool
     portable: bool
+    max_arguments: Annotated[int, _within(1)] | None
     tls: TlsOptions | None
     timeout: Annotated[float, _within(0.001, _ONE_YEAR)]
     follow_redirects: bool

@@ -20,6 +20,7 @@ MAX_TOOL_SIZE = 20_000
 # The room for schemas. Spacing, escapes and the strict form add to it, hence the smaller tries.
 ROOMS = (16_000, 12_000, 8_000, 4_000, 0)
 _SURELY_FITS = 2_000
+_FEW_ARGUMENTS = 50
 _MAX_DEPTH = 10
 _MAX_STUB_CHOICES = 300
 _PROSE_BY_DEPTH = (500, 160, 100, *[60] * (_MAX_DEPTH - 2))
@@ -46,14 +47,14 @@ class _Stub(NamedTuple):
     enclosing: tuple[int, ...]
 
 
-def build_to_fit(attempt: Callable[[int], tuple[Tool, int]]) -> Tool:
-    """The fullest tool that providers take. `attempt(room)` gives one, and the room it used."""
+def build_to_fit(attempt: Callable[..., tuple[Tool, int]]) -> Tool:
+    """The fullest tool that providers take. `attempt(room, **options)` gives one, and its size."""
     for room in ROOMS:
         tool, used = attempt(room)
         if used < _SURELY_FITS or _size(tool) < MAX_TOOL_SIZE:
-            break
+            return tool
     # If even the bare names and types do not fit, they all stay, as any may be needed.
-    return tool
+    return attempt(0, max_arguments=_FEW_ARGUMENTS)[0]
 
 
 def _size(tool: Tool) -> int:

@@ -65,9 +65,9 @@ class _ToolMaker:
         conversion = Conversion(operation, self.graph, supplied, importer.reserved)
         returns = {"returns": operation.answer_fields(self.answers) or None}
 
-        def attempt(room: int) -> tuple[Tool, int]:
+        def attempt(room: int, **options: Any) -> tuple[Tool, int]:
             converted, used = conversion.options(base_url, room)
-            return build(converted | returns, placed.options), used
+            return build(converted | returns | options, placed.options), used
 
         tool = build_to_fit(attempt)
         if conversion.lacks_authorization and "auth" not in importer.options:

@@ -4,6 +4,7 @@ import base64
 import json
 
 import pytest
+from mcp import Client
 
 from http_tool_adapters import ArgumentError, Bearer, DefinitionError, HttpToolkit
 from tests.support.servers import Response, redirect
@@ -32,6 +33,43 @@ def test_an_operation_with_600_filters_takes_them_all(server):
         shown = tool.call(arguments).for_model()
         assert "field_0__contains" in shown
         assert len(shown) <= 8000
+
+
+@pytest.mark.parametrize("form", [{}, {"strict": True}, {"portable": True}])
+async def test_the_frameworks_show_600_filters_cut(server, form):
+    filters = [parameter(f"field_{n}__contains", required=n == 400) for n in range(600)]
+    root = spec({"/x": {"get": {"operationId": "find", "parameters": filters}}})
+    kit = HttpToolkit.from_openapi(root, server.url, **form)
+    [chain], [index] = kit.to_langchain(), kit.to_llamaindex()
+    given = {"field_400__contains": "a", "more_arguments": '{"field_599__contains": "z"}'}
+    async with Client(kit.to_mcp()) as client:
+        [served] = (await client.list_tools()).tools
+        await client.call_tool("find", given)
+    await chain.ainvoke(given)
+    await index.acall(**given)
+    assert [r.target for r in server.received] == [
+        "/x?field_400__contains=a&field_599__contains=z"
+    ] * 3
+    for schema in (chain.args_schema, index.metadata.get_parameters_dict(), served.input_schema):
+        assert len(json.dumps(schema)) < 20_000
+        assert "field_400__contains" in schema["required"]
+        assert "field_599__contains" in schema["properties"]["more_arguments"]["description"]
+    assert "a JSON object" in (await chain.ainvoke(given | {"more_arguments": "a=1"}))["error"]
+
+
+def test_only_a_tool_that_did_not_fit_is_cut_and_stays_so_when_saved(server, tmp_path):
+    def load(count, **options):
+        filters = [parameter(f"field_{n}__contains") for n in range(count)]
+        root = spec({"/x": {"get": {"operationId": "find", "parameters": filters}}})
+        return HttpToolkit.from_openapi(root, server.url, **options)
+
+    def count_shown(kit):
+        return len(kit["find"].to_langchain().args_schema["properties"])
+
+    assert count_shown(load(400).replace(strict=True)) == 400
+    assert count_shown(load(600).replace(max_arguments=None)) == 600
+    load(600).save(tmp_path / "tools.json")
+    assert count_shown(HttpToolkit.from_file(tmp_path / "tools.json")) == 51
 
 
 def test_defaults_of_required_lists_and_of_swagger_forms_are_sent(server):
