@@ -41,7 +41,7 @@ def to_objects(names: list[str], rows: list[Any]) -> list[dict[str, Any]]:
 
 def name_columns(value: Any, place: Place = ()) -> tuple[Any, list[Place]]:
     """Returns the value with objects for the rows of its tables, and the places of those rows."""
-    parts = {keys: part for keys, part in walk_parts(value) if isinstance(part, list | dict)}
+    parts: dict[Keys, Any] = {k: v for k, v in walk_parts(value) if isinstance(v, list | dict)}
     headers = {keys: names for keys in parts if keys and (names := _read_names(keys, parts[keys]))}
     places: list[Place] = []
     # Lists with rows have the first claim on the columns.
