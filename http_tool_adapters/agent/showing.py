@@ -17,7 +17,6 @@ from http_tool_adapters.effects import Deadline, Flow, compute
 from http_tool_adapters.reading import Reading, reply_text
 from http_tool_adapters.reading.subject import choose_subject
 from http_tool_adapters.response.answer import Answer
-from http_tool_adapters.response.main_list import find_lists
 from http_tool_adapters.response.numbers import with_plain_floats
 from http_tool_adapters.response.shaping import reported_errors
 from http_tool_adapters.response.signs import is_total_header
@@ -89,8 +88,6 @@ def _text(kept: Kept, reading: Reading, max_chars: int, wanted_headers: tuple[st
     notes += describe_gaps(answer)
     if answer.status == HTTPStatus.PARTIAL_CONTENT and answer.pages == 1:
         notes.append("This is only a part of what the service has")
-    if answer.pages > 1 and sum(keys[-1:] != ("edges",) for keys in find_lists(body)) > 1:
-        notes.append("Only the main list is joined; what is beside it is of one page")
     unused = {k: v for k, v in (source.unused or {}).items() if getattr(reading, k) is not None}
     # Once the pages have been followed to their end, the rows fetched are all the rows.
     if unused and (more_pages or answer.pages == 1):

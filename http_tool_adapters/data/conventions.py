@@ -271,28 +271,33 @@ SIZE_ARGUMENTS = Habit(
     f"max({_COUNTED}|keys)?",  # Jira, Amazon S3, Keycloak
     "top|take|size|rows|count|num|first",  # OData, Prisma, Spring, Solr, SCIM, SerpApi, Relay
     "(sysparm|group)limit|retmax|resultrecordcount",  # ServiceNow, Prometheus, NCBI, ArcGIS
+    "n|.*containersize",  # Gerrit and Docker Registry, Plex
 )
+# Default page sizes: GitLab, Reddit, GitHub, Discord, Keycloak, Binance, Socrata.
+USUAL_PAGE_SIZES = frozenset({20, 25, 30, 50, 100, 500, 1000})
 PAGE_ARGUMENTS = Habit(
     "page",  # GitHub
     "page(number|num|no|nr|index)|currentpage",  # JSON:API, MongoDB Atlas, Alibaba Cloud, Magento
-    "p|pg|paged",  # SonarQube, AniDB, WordPress
+    "p|pg|paged|current",  # SonarQube, AniDB, WordPress, MyBatis-Plus
 )
 OFFSET_ARGUMENTS = Habit(
     f"(page|start|sysparm|{_COUNTED})?offset",  # Spotify, JSON:API, ServiceNow, ArcGIS
     f"skip{_COUNTED}?",  # OData, Alfresco
-    "startat|retstart",  # Jira, NCBI
+    "startat|retstart|ofs|.*containerstart",  # Jira, NCBI, Kraken, Plex
     "(start|from|first)(index|position|record|row|result|item)",  # SCIM, QuickBooks, SRU, Camunda
 )
 # Offsets only where they are numbers that are not times: Solr, Elasticsearch, Keycloak, Deezer,
 # JMAP.
 VAGUE_OFFSET_ARGUMENTS = Habit("start|from|first|index|position")
+# Followed only where the answer gives its value under the same name: HubSpot, MediaWiki.
+ECHOED_OFFSETS = Habit(".+offset")
 COUNTED_FROM_ONE = Habit("start(position|record)")  # QuickBooks, SRU
 MAY_COUNT_FROM_ONE = Habit("start(index|record|row)?")  # SCIM, Google's Custom Search
 CURSOR_ARGUMENTS = Habit(
     "(page|start|after|next)?cursor(mark)?",  # Slack, JSON:API, Notion, Solr
     f".*{_PAGE_TOKEN}|.*(next|skip|start(ing)?)token",  # Google, X, Alchemy, AWS, OData
     "(xms)?continu(e|ation)|[a-z]{2}continue",  # Kubernetes, Cosmos DB, MediaWiki
-    ".*marker|bookmark|scroll(id|param)?",  # Box, S3, CouchDB, Intercom
+    ".*marker|bookmark|scroll(id|param)?|locator",  # Box, S3, CouchDB, Intercom, Salesforce
     "exclusivestart.*|startkey|pag(e|ing)state|pageinfo",  # DynamoDB, Stargate, Shopify
     "(page|search)?after|start(ing)?after",  # Reddit, Elasticsearch, Intercom
     "next(page)?(key|id)?|streamposition",  # Vonage, Dynatrace, Box
@@ -326,20 +331,29 @@ ARGUMENT_FOR_CURSOR: dict[str, str | None] = {
     "lastevaluatedkey": "ExclusiveStartKey",  # DynamoDB
     "nextcontinuationtoken": "continuation-token",  # Amazon S3
     "nextbatch": "since",  # Matrix
+    "nextmarker": "marker",  # Azure Storage
+    "nextpagestart": "start",  # Bitbucket Server
+    "nextrecordposition": "startRecord",  # SRU
 }
 # Likewise, what to try where the answer shows only that there is more. By the page size that the
-# call or its answer names: GitHub, Google, OData, Jira, Solr, SCIM, Spotify.
+# call or its answer names: GitHub, Google, OData, Jira, Solr, SCIM, Spotify, Plaid; or by a sign
+# of its own: ArcGIS.
 ARGUMENT_BESIDE_SIZE = {
     "perpage": "page", "pagesize": "page", "top": "$skip", "maxresults": "startAt",
-    "rows": "start", "itemsperpage": "startIndex", "limit": "offset",
+    "rows": "start", "itemsperpage": "startIndex", "limit": "offset", "count": "offset",
+    "exceededtransferlimit": "resultOffset",
 }  # fmt: skip
+USUAL_CURSOR = "cursor"  # Slack
 USUAL_PAGE_ARGUMENT, USUAL_ROW_ARGUMENT = "page", "starting_after"  # GitHub, Stripe
 # Echoes whose name is the argument's too, where others stand for `page`: Alibaba Cloud, Atlas.
 ECHOED_AS_SENT = Habit("page(number|num|no|index)")
-# Objects whose members may be paging arguments: JSON:API, Strapi, GraphQL, JSON-RPC, Wix, Mailgun.
+# Objects whose members may be paging arguments: JSON:API, Strapi, Wix, GraphQL, JSON-RPC; and
+# Plaid, Wix, tRPC, which as often hold other things.
 PAGING_HOLDERS = Habit(
-    "page|pageable|pag(ing|ination)|variables|params|cursorpaging|options|query|input"
+    "page|pageable|(cursor)?pag(ing|ination)|variables|params", "options|query|input"
 )
+# Names that mean the same in any object: Magento's searchCriteria, LoopBack's filter.
+PLAINLY_PAGING = Habit("page(size|number|token)|currentpage|limit|skip|offset|cursor")
 # What an argument's description says that it takes.
 SAYS_TIME = re.compile(r"(?i)\b(dates?|datetime|times?|timestamps?|iso ?8601|rfc ?3339|epoch)\b")
 SAYS_CURSOR = re.compile(
@@ -372,6 +386,12 @@ LAST_FLAGS = Habit("islast(page)?|lastpage|endofstream")  # Jira, Bitbucket, Zen
 # Flags that may be about something else, and so do not overrule a cursor.
 VAGUE_MORE_FLAGS = Habit("truncated")  # GitHub's trees
 VAGUE_LAST_FLAGS = Habit("last|done|listcomplete")  # Spring, Salesforce, Workers KV
+# Members that we cannot follow, but that put the end in doubt unless they are blank.
+HINTS_OF_MORE = Habit(
+    ".*(continuation|next(page|row|record)).*",  # Azure Tables, Blockscout
+    f"remaining({_COUNTED}(count)?)?",  # Kubernetes
+    "(is)?incomplete(results|search)?",  # GitHub, Google Drive
+)
 EARLIER_FLAGS = Habit("hasprev(ious)?(page)?")  # Relay
 # Addresses and cursors.
 POINTERS = Habit(
@@ -382,6 +402,7 @@ POINTERS = Habit(
     "nextpage(key|start|number|id)|nextrecordposition",  # Dynatrace, Bitbucket, SRU
     "(ms)?continuation(token|cursor|marker|key|link|ur[il])?",  # Cosmos DB, Azure DevOps, Power BI
     "lastevaluated.*|resumptiontoken|pag(e|ing)state",  # DynamoDB, OAI-PMH, Stargate
+    "older(link|url)",  # bunq
 )
 # These are pointers only beside a list, and not in a record: Django, Kubernetes, Zendesk, xAPI.
 ENVELOPE_POINTERS = Habit("next", "continue", "after(url|cursor)|more(url|link)")
@@ -390,7 +411,7 @@ ADDRESS_WORDS = frozenset({"link", "url", "uri", "href", "path"})  # Azure, Twil
 VAGUE_CURSORS = Habit(
     f"(end)?cursor|after|{_PAGE_TOKEN}",  # Square, Relay, Reddit, Amazon Cognito
     "offset|marker|bookmark|scroll(id|param)",  # Airtable, Amazon IAM, CouchDB, Elasticsearch
-    "last(id|key)|searchafter",  # OpenAI, Algolia's logs, CrowdStrike
+    "last(id|key)|searchafter|locator",  # OpenAI, Algolia's logs, CrowdStrike, Salesforce
 )
 # The cursor inside an object that is named for it: Cryptowatch's `cursor.last`, IBM's `next.token`.
 INNER_CURSORS = Habit("last|end|forward|token|key|value")
@@ -407,11 +428,12 @@ TOTALS = Habit(
     f"total(number|num)?(of)?{_COUNTED}(count)?",  # GitHub, SCIM, Spring, Jellyfin
     "(num|number|nb)(found|matched|hits)|odatacount",  # Solr, OGC Features, Algolia, OData
     "hydratotalitems|recordsfiltered|fullcount",  # API Platform, DataTables, ArangoDB
+    "total(available|setsize)",  # Tableau, DocuSign
 )
 ESTIMATED_TOTALS = Habit(f"(estimated|approximate)total{_COUNTED}?")  # Meilisearch
 ENVELOPE_TOTALS = Habit("total")  # Jira
-# Totals only if they exceed the page, since as often they count it: Django, iTunes, Canvas.
-VAGUE_TOTALS = Habit(f"count|{_COUNTED}count|(num|numberof){_COUNTED}")
+# Totals only if they exceed the page, since as often they count it: Django, NYT, iTunes, Canvas.
+VAGUE_TOTALS = Habit(f"count|hits|{_COUNTED}count|(num|numberof){_COUNTED}")
 PAGE_NUMBERS = Habit("(current)?page(number|num|no|index)?")  # Laravel
 VAGUE_PAGE_NUMBERS = Habit("number")  # Spring
 PAGE_COUNTS = Habit("(total|num|nb|numberof)pages?(count)?|pages?count")  # TMDB, Algolia, Strapi
@@ -419,9 +441,11 @@ VAGUE_PAGE_COUNTS = Habit("pages")  # Flickr
 LAST_PAGE_NUMBERS = Habit("lastpage")  # Laravel
 # They say whether a call worked: Slack, Cloudflare, JSend, DingTalk, Django, Flickr.
 OUTCOMES = Habit("ok|success|status(code)?|(err(or)?)?(code|msg|message)|detail|stat")
+SUCCESS_CODE = "ok"  # in an `error` that every answer has: TikTok
 # They come with every page, and are no cursors: Google, Stripe, Plaid, Kubernetes, OData, Asana.
 INCIDENTALS = Habit(
-    "kind|etag|object|type|(request|trace|correlation)id|.*version|odata.*|.*(time|date|stamp)|xmlns"
+    "kind|etag|object|type|xmlns|odata.*",
+    "(request|trace|correlation)?id|.*(version|time|date|stamp)",
 )
 # Words of headers that count other things than rows: X-RateLimit-Total, Retry-After.
 NOT_ABOUT_PAGES = frozenset({"rate", "ratelimit", "quota", "retry", "time", "credits"})

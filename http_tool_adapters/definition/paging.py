@@ -31,6 +31,7 @@ class Guess(NamedTuple):
     header: str = ""
     backward: bool = False
     first_mark: int | None = None  # of the second page, if a counter was not sent with the first
+    may_be_opaque: bool = False  # whether the argument may take a cursor, and not what we send
 
 
 class Tally(NamedTuple):

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+from http_tool_adapters.data import conventions as habits
 from http_tool_adapters.data.paths.json_path import JsonPath, NothingFoundError
 from http_tool_adapters.data.values import Keys, replace_at, value_at
 from http_tool_adapters.definition.graphql.operation import BACKWARD, FORWARD
 from http_tool_adapters.definition.paging import Paging, path_to
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.formats import unify_lists
+from http_tool_adapters.response.main_list import find_lists
 from http_tool_adapters.response.signs import Signs
 
 
@@ -20,13 +22,27 @@ def join_pages(pages: Sequence[Answer], path: JsonPath, paging: Paging, last: An
     body = _update_signs(first.body, last.body, keys_of(path), paging)
     # Only now, since the cursor may be a field of a row.
     body = _join_connection(place_rows(body, path, rows), pages, last, keys_of(path), paging)
+    notes = [note for page in pages for note in page.notes]
+    if (paging.auto or paging.is_kept) and _drops_rows(pages, body, keys_of(path)):
+        notes.append("Only the main list is joined; what is beside it is of one page")
     return first._replace(
         body=unify_lists(body) if first.format == "xml" else body,
         text=None,
-        notes=tuple(dict.fromkeys(note for page in pages for note in page.notes)),
+        notes=tuple(dict.fromkeys(notes)),
         size=sum(page.size for page in pages),
         pages=sum(page.pages for page in pages),
         has_odd_numbers=any(page.has_odd_numbers for page in pages),
+    )
+
+
+def _drops_rows(pages: Sequence[Answer], body: Any, rows: Keys) -> bool:
+    """Whether a later page has something in another list that the joined body lacks."""
+    return any(
+        value_at(page.body, keys) and value_at(page.body, keys) != find_value(body, path_to(keys))
+        for page in pages[1:]
+        for keys in find_lists(page.body)
+        if keys and keys[: len(rows)] != rows and keys[-1:] != ("edges",)
+        if habits.ABOUT_PAGES.isdisjoint(word for key in keys for word in habits.words(key))
     )
 
 

@@ -22,7 +22,9 @@ def find_main_list(body: Any) -> Keys | None:
 
 def locate_rows(body: Any, stated: tuple[Any, ...] | None) -> Keys | None:
     """As `find_main_list`, but a place that paging or a selection states comes first."""
-    with suppress(LookupError, TypeError):
+    with suppress(LookupError, TypeError, ValueError):
+        if stated and isinstance(body, list):  # paging states an index as text
+            stated = (int(stated[0]), *stated[1:])
         if stated is not None and isinstance(value_at(body, stated), list):
             return stated
     return find_main_list(body)

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
+from http_tool_adapters.data.conventions import SUCCESS_CODE
 from http_tool_adapters.data.paths.json_path import JsonPath, NothingFoundError, parse_path
 from http_tool_adapters.data.placeholders import Values
 from http_tool_adapters.definition.shaping import FieldTree, Shaping
@@ -110,6 +111,7 @@ def reported_errors(body: Any) -> list[tuple[Any, str]]:
         (body[key], f"the answer also has {key}: {excerpt(body[key])}")
         for key in ("error", "errors")
         if isinstance(body, dict) and body.get(key)
+        if not (isinstance(body[key], dict) and body[key].get("code") == SUCCESS_CODE)
     ]
 
 

@@ -13,6 +13,7 @@ from http_tool_adapters.data import conventions as habits
 from http_tool_adapters.data.conventions import Habit, is_record, squash, words
 from http_tool_adapters.data.values import Keys
 
+AFTER_HEAD: Keys = ("1",)  # where the rows are in a body that `has_head`
 _MAX_DEPTH = 8
 _MAX_MEMBERS = 40
 _RANGE_TOTAL = re.compile(r"(?!bytes)[^/]*/(\d+)")
@@ -61,7 +62,13 @@ class Member(NamedTuple):
 
     @property
     def is_blank(self) -> bool:
-        return not self.value or self.value in (-1, "-1", "0", "null")
+        """Whether it is empty, an object of nulls, or an XML element with only attributes."""
+        if not isinstance(self.value, dict):
+            return not self.value or self.value in (-1, "-1", "0", "null")
+        return not any(
+            inner and (key[:1] != "@" or words(key)[-1] in habits.ADDRESS_WORDS)
+            for key, inner in self.value.items()
+        )
 
     @property
     def is_address(self) -> bool:
@@ -98,7 +105,10 @@ class Signs(NamedTuple):
         cls, body: Any, lists: list[Keys], headers: httpx.Headers | None, is_listing: bool = False
     ) -> "Signs":
         """`is_listing` says that the body is no record, though it may have an id or a name."""
-        found = _walk(body, lists, Member("", None), is_listing)
+        if lists == [AFTER_HEAD] and has_head(body):
+            found = _walk(body[0], [], Member("", None, ("0",)), is_listing)
+        else:
+            found = _walk(body, lists, Member("", None), is_listing)
         subject = squash(lists[0][-1]) if len(lists) == 1 and lists[0] else ""
         return cls([*found, *_read_headers(headers or httpx.Headers())], subject)
 
@@ -124,12 +134,17 @@ class Signs(NamedTuple):
         said = [more for _, more in self.flags(vague)]
         return any(said) if said else None
 
+    def hints_at_more(self) -> bool:
+        """Whether a member that cannot be followed puts the end in doubt."""
+        hints = (m for m in self.members if m.is_in(habits.HINTS_OF_MORE) and m.is_onward)
+        return any(not m.is_blank and as_flag(m.value) is not False for m in hints)
+
     def pointers(self) -> list[Member]:
         return [member for member in self.members if member.is_pointer]
 
     def points_on(self) -> bool | None:
         """Whether a pointer leads on. None if there is not even a blank one."""
-        said = [not _is_hollow(member) for member in self.pointers()]
+        said = [not member.is_blank for member in self.pointers()]
         return True if self.addresses() else any(said) if said else None
 
     def addresses(self) -> list[str]:
@@ -157,6 +172,10 @@ class Signs(NamedTuple):
         is_counted = number is None and self.number(habits.PAGE_COUNTS) is not None
         return self.number(habits.VAGUE_PAGE_NUMBERS) if is_counted else number
 
+    def page_size(self) -> int | None:
+        sizes = [member for member in self.members if member.name not in habits.VAGUE_TOTALS]
+        return Signs(sizes).number(habits.SIZE_ARGUMENTS)
+
     def totals(self) -> list[Total]:
         totals = []
         for member in self.members:
@@ -176,6 +195,14 @@ class Signs(NamedTuple):
         """Whether it is named after the list, as `total_orders` is beside `orders`."""
         names = (word + self.subject, self.subject + word, self.subject.removesuffix("s") + word)
         return bool(self.subject) and not member.in_record and member.name in names
+
+
+def has_head(body: Any) -> bool:
+    """Whether the body is a pair, of an object that counts the rows and of their list."""
+    match body:
+        case [dict(head), list() | None]:
+            return any(is_total(Member(squash(key), None)) for key in islice(head, _MAX_MEMBERS))
+    return False
 
 
 def is_total(member: Member) -> bool:
@@ -206,12 +233,6 @@ def as_number(value: Any) -> int | None:
 
 def _is_next_relation(value: Any) -> bool:
     return isinstance(value, str) and squash(value) in ("next", "nextpage")
-
-
-def _is_hollow(member: Member) -> bool:
-    """Whether a pointer is blank, or is an object of nulls such as `{"href": null}`."""
-    value = member.value
-    return member.is_blank or (isinstance(value, dict) and not any(value.values()))
 
 
 def _walk(value: Any, ways: list[Keys], holder: Member, is_listing: bool) -> Iterator[Member]:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from http_tool_adapters.data.conventions import is_record
-from http_tool_adapters.definition.paging import Bookmark, Paging, path_to
+from http_tool_adapters.definition.paging import Bookmark, Paging
 from http_tool_adapters.effects import Flow, compute
 from http_tool_adapters.executor.paging.first_page import examine
 from http_tool_adapters.executor.paging.outcome import advise, find_extent, note_extent
@@ -19,8 +19,8 @@ from http_tool_adapters.request.hop import Hop
 from http_tool_adapters.response.answer import LARGE, Answer
 from http_tool_adapters.response.extent import Extent
 from http_tool_adapters.response.formats import as_data
-from http_tool_adapters.response.joining import find_rows, join_pages, keys_of
-from http_tool_adapters.response.main_list import find_lists, find_main_list
+from http_tool_adapters.response.joining import find_rows, join_pages
+from http_tool_adapters.response.main_list import find_main_list
 
 __all__ = ["read_pages", "turn_page"]
 
@@ -84,14 +84,4 @@ def _join(reader: Reader) -> Answer:
     paging, pages = reader.paging, reader.pages
     if paging.items is None:  # no page had a list
         return pages[-1]._replace(pages=len(pages))
-    answer = join_pages(pages, paging.items, paging, pages[-2] if reader.is_cut else pages[-1])
-    if paging.auto and not paging.is_kept:
-        others = [
-            path_to(keys) for keys in find_lists(answer.body) if keys != keys_of(paging.items)
-        ]
-        pairs = (
-            (find_rows(page, path), find_rows(answer, path)) for path in others for page in pages
-        )
-        if any(own and own != shown for own, shown in pairs):
-            return answer.noting("only the main list is joined; what is beside it is of one page")
-    return answer
+    return join_pages(pages, paging.items, paging, pages[-2] if reader.is_cut else pages[-1])

@@ -16,7 +16,9 @@ from http_tool_adapters.request.hop import Hop
 from http_tool_adapters.response.signs import as_number
 
 Role = Literal["size", "page", "offset", "cursor", "row"]
+TURNING: tuple[Role, ...] = ("page", "offset", "cursor", "row")  # the roles that choose a page
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_PATH_END = re.compile(r"(/\$\{[^}]+\})*(\.\w+|/)?")
 _MAX_OFFSET = 10**8
 _MAX_DEPTH = 3
 _MAX_MEMBERS = 60
@@ -53,6 +55,12 @@ class Argument(NamedTuple):
     @property
     def is_number(self) -> bool:
         return bool(allowed_types(self.schema)) and not self.takes("string", "object", "array")
+
+    @property
+    def may_be_opaque(self) -> bool:
+        """Whether nothing rules out that `offset` or `after` takes a cursor."""
+        is_named = self.is_in(habits.VAGUE_CURSORS)
+        return is_named and self.value is None and not self.is_number
 
     @property
     def is_switch(self) -> bool:
@@ -142,7 +150,6 @@ class Arguments(NamedTuple):
     """The named values that a call has or could have."""
 
     every: list[Argument]
-    by_role: dict[Role, list[Argument]]
     free: Keys | None  # an object that takes members of any name
 
     @classmethod
@@ -163,7 +170,7 @@ class Arguments(NamedTuple):
         open_keys += [key for key, p in usable.items() if p.style == FREE and key not in open_keys]
         found = [
             argument
-            for key, spelling in _spellings(places, open_keys)
+            for key, spelling in _spellings(places, open_keys, plan.values)
             if key in usable
             for argument in _expand(spelling, (key,), plan.values.get(key), usable[key].schema)
         ]
@@ -177,15 +184,27 @@ class Arguments(NamedTuple):
             for name, value in hop.url.params.items()
             if name not in known
         ]
-        by_role: dict[Role, list[Argument]] = {}
-        found = [argument.with_role() for argument in found]
-        for argument in found:
-            if argument.role:
-                by_role.setdefault(argument.role, []).append(argument)
-        return cls(found, by_role, (free,) if free else None)
+        arguments = cls([argument.with_role() for argument in found], (free,) if free else None)
+        return arguments._replace(free=arguments._find_holder() or arguments.free)
+
+    def _find_holder(self) -> Keys | None:
+        """Return an object such as `pagination`, whose members the tool does not declare."""
+        if self.having(*TURNING):
+            return None
+        beside_size = self.size.keys[:-1] if self.size else None
+        for argument in self.every:
+            if argument.keys and _is_free(argument.schema, argument.value):
+                is_named = argument.rank(habits.PAGING_HOLDERS) == 0 and not self.free
+                if argument.keys == beside_size or (is_named and not beside_size):
+                    return argument.keys
+        return None
 
     def having(self, *roles: Role) -> list[Argument]:
-        return [argument for role in roles for argument in self.by_role.get(role, ())]
+        return [argument for role in roles for argument in self.every if argument.role == role]
+
+    @property
+    def roles(self) -> set[Role]:
+        return {argument.role for argument in self.every if argument.role}
 
     @property
     def size(self) -> Argument | None:
@@ -193,13 +212,18 @@ class Arguments(NamedTuple):
             self.having("size"), key=lambda a: a.rank(habits.SIZE_ARGUMENTS) or 0, default=None
         )
 
+    @property
+    def asked_size(self) -> int | None:
+        return as_number(self.size.value) if self.size else None
+
 
 # Every call looks at the same few names and descriptions.
 @lru_cache(maxsize=4096)
 def _split_name(spelling: str) -> tuple[bool, str, str]:
     """Return whether it is a filter's member, as `created[after]` is; its name; its last part."""
     *holders, last = map(squash, re.split(r"[.\[]", spelling))
-    return any(name not in habits.PAGING_HOLDERS for name in holders), squash(spelling), last
+    is_elsewhere = any(name not in habits.PAGING_HOLDERS for name in holders)
+    return is_elsewhere and last not in habits.PLAINLY_PAGING, squash(spelling), last
 
 
 @lru_cache(maxsize=16_384)
@@ -219,16 +243,28 @@ def name_argument(hop: Hop, keys: Keys) -> str:
     return ".".join([hop.plan.definition.signature.parameters[keys[0]].name, *keys[1:]])
 
 
-def _spellings(places: Places, open_keys: list[str]) -> Iterator[tuple[str, str]]:
+def _spellings(
+    places: Places, open_keys: list[str], values: Mapping[str, Any]
+) -> Iterator[tuple[str, str]]:
     """Yield each argument's key with its name in the request, which an open object lacks."""
     yield from ((key, "") for key in open_keys)
     for field in places.fields:
         sole = field.value.only_placeholder
         if not sole or field.name.placeholders:
             continue
-        # In a path, `page` is likelier to name a wiki's page, unless the path says so itself.
-        if field.place != "path" or f"/page/{sole}" in str(places.url.path):
-            yield sole.key, field.name.literal
+        name, path = field.name.literal, str(places.url.path)
+        if field.place != "path" or _counts_in_path(path, str(sole), name, values.get(sole.key)):
+            yield sole.key, name
+
+
+def _counts_in_path(path: str, placeholder: str, name: str, value: Any) -> bool:
+    """Whether a part of the path counts pages, as in `/news/${page}`, and names no one page."""
+    before, _, after = path.partition(placeholder)
+    if before.endswith("/page/"):
+        return True
+    is_named = squash(name) in habits.PLAINLY_PAGING or squash(name) == habits.USUAL_PAGE_ARGUMENT
+    is_last = _PATH_END.fullmatch(after) is not None
+    return is_named and is_last and as_number(value) is not None and not before.endswith("/pages/")
 
 
 def _expand(spelling: str, keys: Keys, value: Any, schema: Any) -> Iterator[Argument]:
@@ -249,7 +285,6 @@ def _properties(schema: Schema) -> dict[str, Any]:
     return {name: inner for part in parts for name, inner in part.get("properties", {}).items()}
 
 
-def _is_free(schema: Schema) -> bool:
-    types = allowed_types(schema)
-    is_closed = schema.get("additionalProperties") is False or _properties(schema)
-    return "object" in types and not is_closed
+def _is_free(schema: Schema, value: Any = None) -> bool:
+    is_object = isinstance(value, dict) or "object" in allowed_types(schema)
+    return is_object and schema.get("additionalProperties") is not False and not _properties(schema)

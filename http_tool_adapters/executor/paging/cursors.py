@@ -28,12 +28,15 @@ def guess_cursor(page: Page, arguments: Arguments, has_more: bool) -> Guess | No
     ]
     if _is_compound(named):
         return None
+    # A namesake may be a mere echo, such as a session's ID, so a counter is the surer way.
+    is_sought = has_more and not arguments.having("page", "offset")
+    opaque_first = sorted(sure, key=lambda member: as_number(member.value) is not None)
     pairs = chain(
         _match(sure, takers),
         named,
         _match(vague, takers),
-        ((m, a) for m in others for a in takers if _is_tied(m, a, has_more)),
-        ((m, a) for m in sure + vague if (a := _name_free_argument(m, page, arguments))),
+        ((m, a) for m in others for a in takers if _is_tied(m, a, is_sought)),
+        ((m, a) for m in opaque_first + vague if (a := _name_free_argument(m, page, arguments))),
     )
     return next((Guess("cursor", a.keys, m.keys, m.header) for m, a in pairs), None)
 
@@ -57,9 +60,9 @@ def has_unknown_cursor(page: Page, arguments: Arguments, is_expected: bool) -> b
         is_named = not habits.ABOUT_PAGES.isdisjoint(words(member.spelling))
         if (is_expected or is_named) and _is_opaque(member):
             return True
-        if arguments.by_role and _says_next(member) and member.name not in habits.INCIDENTALS:
+        if arguments.roles and _says_next(member) and member.name not in habits.INCIDENTALS:
             return True
-    return any(isinstance(member.value, str) for member in sure + vague)
+    return any(isinstance(member.value, str | dict) for member in sure + vague)
 
 
 def _find_cursors(page: Page, arguments: Arguments) -> tuple[list[Member], ...]:
@@ -81,8 +84,9 @@ def _find_cursors(page: Page, arguments: Arguments) -> tuple[list[Member], ...]:
         else:
             others.append(member)
     vague.sort(key=lambda member: habits.VAGUE_CURSORS.rank(member.name) or 0)
-    # An object is the cursor only if nothing inside it is.
-    holders = {member.keys[:-1] for member in sure + vague}
+    # An object is the cursor only if nothing inside it is, not even a blank one.
+    blank = [m for m in page.signs.members if m.is_blank and m.name in habits.VAGUE_CURSORS]
+    holders = {member.keys[:-1] for member in sure + vague + blank}
     return *([m for m in ms if not m.keys or m.keys not in holders] for ms in (sure, vague)), others
 
 
@@ -101,7 +105,7 @@ def _says_next(member: Member) -> bool:
 
 def _names_a_place(name: str) -> bool:
     kinds = (habits.CURSOR_ARGUMENTS, habits.VAGUE_CURSOR_ARGUMENTS, habits.OFFSET_ARGUMENTS)
-    return any(name in habit for habit in (*kinds, habits.AFTER_ROW_ARGUMENTS))
+    return any(name in h for h in (*kinds, habits.AFTER_ROW_ARGUMENTS, habits.ECHOED_OFFSETS))
 
 
 def _is_echoed_offset(member: Member, page: Page) -> bool:
@@ -120,7 +124,7 @@ def _is_opaque(member: Member) -> bool:
 
 def _is_namesake(member: Member, argument: Argument) -> bool:
     """Whether they match as `nextPageToken` and `pageToken` do, or `NextName` and `StartName`."""
-    if member.in_next and argument.role is None:
+    if member.in_next and argument.role is None and not argument.is_in(habits.ECHOED_OFFSETS):
         return False
     names = {*argument.names, *(_START.sub("", name) for name in argument.names)} - {""}
     own = {member.name, member.name.replace("next", "", 1), squash(member.header)}
@@ -142,15 +146,17 @@ def _is_mentioned(member: Member, argument: Argument) -> bool:
     return re.search(pattern, argument.description, re.I) is not None
 
 
-def _is_tied(member: Member, argument: Argument, has_more: bool) -> bool:
+def _is_tied(member: Member, argument: Argument, is_sought: bool) -> bool:
     """Whether names that we do not know belong together, by a description or by being the same."""
+    if is_sought and argument.is_in(habits.ECHOED_OFFSETS) and member.name in argument.names:
+        return True
     is_count = argument.role in ("page", "offset") and not _is_opaque(member)
     if is_count or argument.is_in(habits.BACKWARD_ARGUMENTS) or not isinstance(member.value, str):
         return False
     if not _is_namesake(member, argument):
         return _is_mentioned(member, argument)
     is_likely = argument.role == "cursor" or _is_for_paging(argument)
-    is_hinted = has_more or words(member.spelling)[-1] in habits.CURSOR_WORDS
+    is_hinted = is_sought or words(member.spelling)[-1] in habits.CURSOR_WORDS
     return is_likely or (is_hinted and argument.value is None and _is_opaque(member))
 
 
@@ -186,8 +192,10 @@ def _name_free_argument(member: Member, page: Page, arguments: Arguments) -> Arg
     if arguments.free is None or words(member.spelling)[-1] in habits.ADDRESS_WORDS:
         return None
     own = next((key for key in reversed(member.keys) if key != "#text"), "")
-    if member.header:
-        own = member.header.removeprefix("x-").replace("-", "_")
+    if member.header:  # less its vendor's prefix
+        parts = member.header.split("-")
+        tails = ("_".join(parts[start:]) for start in range(len(parts)))
+        own = next((tail for tail in tails if squash(tail) == member.name), member.name)
     name = _NEXT.sub("", own)
     if name != own and own[0].islower():
         name = name[:1].lower() + name[1:]

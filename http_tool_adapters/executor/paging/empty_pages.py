@@ -20,7 +20,9 @@ def describe_envelope(body: Any) -> dict[str, str]:
     """Return digests of a page's names, and of the values that say whether the call worked."""
     members = islice(body.items(), _MAX_MEMBERS) if isinstance(body, dict) else ()
     return {
-        digest(key): digest(value) if value is not None and squash(key) in OUTCOMES else ""
+        digest(key): digest(value)
+        if isinstance(value, str | int) and squash(key) in OUTCOMES
+        else ""
         for key, value in members
     }
 

@@ -9,7 +9,7 @@ from http_tool_adapters.data import conventions as habits
 from http_tool_adapters.data.conventions import is_record, squash
 from http_tool_adapters.data.values import value_at
 from http_tool_adapters.definition.paging import Paging, Rest, Tally
-from http_tool_adapters.executor.paging.arguments import Arguments, name_argument
+from http_tool_adapters.executor.paging.arguments import TURNING, Arguments, name_argument
 from http_tool_adapters.executor.paging.cursors import has_unknown_cursor
 from http_tool_adapters.executor.paging.guessing import guess_paging
 from http_tool_adapters.executor.paging.page import Page, open_page
@@ -45,31 +45,46 @@ def examine(paging: Paging, hop: Hop, data: Answer) -> FirstPage:
     if paging.items is None and not _is_empty_page(page):
         return FirstPage(replace(paging, style=None), page, extent=Extent(_rest_without_list(page)))
     arguments = Arguments.of(hop)
-    is_listing = bool(arguments.having("page", "offset", "cursor", "row"))
-    is_listing |= any(_links_to_itself(member, hop) for member in page.signs.members)
+    is_listing = bool(arguments.having(*TURNING))
+    is_listing |= any(_leads_to_a_page(member, hop) for member in page.signs.members)
     if is_listing and any(member.in_record for member in page.signs.members):
         paging, page = open_page(paging, hop, data, is_listing=True)
+    arguments = _spot_size_named_offset(page, arguments)
     has_earlier, skipped = _find_start(page, arguments) if hop.is_safe else (False, 0)
     size = arguments.size
-    before = Tally(skipped=skipped, size=as_number(size.value) if size else None)
+    before = Tally(skipped=skipped, size=arguments.asked_size)
     after = before.counting(_count_rows(page))
     if not paging.style or (paging.auto and find_mark(paging, page) is None):
         may_guess = hop.is_safe and (page.rows is not None or paging.items is None)
         guess = may_guess and guess_paging(page, arguments, bool(has_more(page, after)))
         paging = paging.following(guess) if guess else replace(paging, style=None)
+    doubt = ""
     if paging.style:
         rest = find_step(paging, page, after).rest
     else:
         rest = _rest_without_way(page, arguments, after)
         has_earlier |= rest == "none" and missing_rows(page, after) > 0
+        if rest == "none" and _may_be_capped(page, arguments, after):
+            doubt = f"{after.rows} rows may be one full page, so there may be more"
     name = name_argument(hop, size.keys) if size and size.keys else ""
-    return FirstPage(
-        paging, page, before, Extent(rest, has_earlier=has_earlier, size_argument=name)
+    extent = Extent(rest, reason=doubt, has_earlier=has_earlier, size_argument=name)
+    return FirstPage(paging, page, before, extent)
+
+
+def _spot_size_named_offset(page: Page, arguments: Arguments) -> Arguments:
+    """Beside a page number, an offset that counts just the rows of the page is its size."""
+    if all(argument.value is None for argument in arguments.having("page")) or not page.rows:
+        return arguments
+    sizes = [a for a in arguments.having("offset") if as_number(a.value) == len(page.rows)]
+    return arguments._replace(
+        every=[a._replace(role="size") if a in sizes else a for a in arguments.every]
     )
 
 
-def _links_to_itself(member: Member, hop: Hop) -> bool:
+def _leads_to_a_page(member: Member, hop: Hop) -> bool:
     """A record's `next` is another record, but a page's is its own path with another query."""
+    if member.name == habits.USUAL_CURSOR:
+        return isinstance(member.value, str)
     is_address = member.name == "next" and member.is_address
     return is_address and (member.value.startswith("?") or f"{hop.url.path}?" in member.value)
 
@@ -103,21 +118,40 @@ def _rest_without_way(page: Page, arguments: Arguments, tally: Tally) -> Rest:
         return "some" if said else "none"
     if not page.hop.is_safe:
         return "none"
-    roles, looks_full = arguments.by_role.keys(), is_full(page, tally)
+    roles, looks_full = arguments.roles, is_full(page, tally)
     is_expected = "cursor" in roles or (looks_full and arguments.free is not None)
     if (
         has_unknown_cursor(page, arguments, is_expected)
+        or page.signs.hints_at_more()
         or page.answer.status == httpx.codes.PARTIAL_CONTENT
     ):
         return "unknown"
-    if not tally.rows or not roles or is_counted(page, tally):
+    if not tally.rows or is_counted(page, tally):
         return "none"
-    has_blank_cursor = any(m.is_blank and m.is_in(habits.VAGUE_CURSORS) for m in page.signs.members)
-    if "cursor" in roles or has_blank_cursor:
+    if not roles:
+        is_as_stated = page.signs.page_size() == tally.rows and not page.signs.totals()
+        return "unknown" if is_as_stated else "none"
+    if "cursor" in roles or _has_blank_cursor(page):
         # An absent cursor is the end, but a bare list has no place where it would be missed.
         return "unknown" if looks_full and page.rows is page.answer.body else "none"
     is_below_limit = roles == {"size"} and tally.size is not None and not looks_full
     return "none" if is_below_limit else "unknown"
+
+
+def _may_be_capped(page: Page, arguments: Arguments, tally: Tally) -> bool:
+    """Whether only its length suggests that a list is a page. That is too little to call it one."""
+    # A token always comes from the answer, but a `cursor` may take a field of the last row.
+    is_open = arguments.free is not None or any(
+        habits.USUAL_CURSOR in argument.names for argument in arguments.having("cursor")
+    )
+    has_ended = has_more(page, tally) is False or _has_blank_cursor(page)
+    is_told = has_ended or any(total.is_clear for total in page.signs.totals())
+    is_round = tally.rows in (*habits.USUAL_PAGE_SIZES, tally.size or None)
+    return is_round and is_open and page.hop.is_safe and not (is_told or page.answer.format)
+
+
+def _has_blank_cursor(page: Page) -> bool:
+    return any(m.is_blank and m.is_in(habits.VAGUE_CURSORS) for m in page.signs.members)
 
 
 def _find_start(page: Page, arguments: Arguments) -> tuple[bool, int | None]:

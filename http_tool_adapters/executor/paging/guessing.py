@@ -16,7 +16,7 @@ from http_tool_adapters.data.conventions import squash
 from http_tool_adapters.data.values import Keys
 from http_tool_adapters.definition.paging import Guess, path_to
 from http_tool_adapters.executor.paging.arguments import Argument, Arguments
-from http_tool_adapters.executor.paging.cursors import guess_cursor
+from http_tool_adapters.executor.paging.cursors import guess_cursor, has_unknown_cursor
 from http_tool_adapters.executor.paging.page import Page
 from http_tool_adapters.request.url import Origin
 from http_tool_adapters.response.joining import find_value
@@ -30,20 +30,27 @@ def guess_paging(page: Page, arguments: Arguments, has_more: bool) -> Guess | No
     """Return the first way that applies. `has_more` says that the page is known to be a part."""
     if next_link(page.answer.headers) is not None:
         return Guess("link")
-    if find_address(page) is not None:
+    # An address that is the request's own wants another body, which a cursor or a counter gives.
+    if find_address(page) not in (None, page.hop.url):
         return Guess("address")
     if cursor := guess_cursor(page, arguments, has_more):
         return cursor
     if page.rows is None:
         return None
     counter, row = _guess_counter(page, arguments), _guess_row(page, arguments, has_more)
+    by_keys = {argument.keys: argument for argument in arguments.every}
     if counter and row:
         # A call goes on as it began. Otherwise a name such as `since_id` may be a mere filter.
-        argument = next(a for a in arguments.every if a.keys == row.argument)
         is_counting = any((as_number(a.value) or 0) > 1 for a in arguments.having("page", "offset"))
-        is_clear = argument.is_in(habits.LIST_ORDER_ARGUMENTS)
-        return row if is_clear and not is_counting else counter
-    return row or counter or (_guess_undeclared(page, arguments) if has_more else None)
+        if is_counting or not by_keys[row.argument].is_in(habits.LIST_ORDER_ARGUMENTS):
+            row = None
+    if not (guess := row or counter):
+        return _guess_undeclared(page, arguments) if has_more else None
+    argument = by_keys.get(guess.argument)
+    is_short = len(page.rows) not in (*habits.USUAL_PAGE_SIZES, arguments.asked_size)
+    if argument and argument.may_be_opaque and is_short:
+        return guess._replace(may_be_opaque=not has_unknown_cursor(page, arguments, True))
+    return guess
 
 
 def find_address(page: Page) -> httpx.URL | None:
@@ -85,7 +92,11 @@ def _guess_row(page: Page, arguments: Arguments, has_more: bool) -> Guess | None
     if any(not m.is_blank and not m.is_address for m in page.signs.pointers()):
         return None  # the service has a cursor of its own, which we could not follow
     if not has_more:  # or else an absent cursor can only be the row's
-        takers = [argument for argument in takers if argument.role == "row"]
+        blank = {member.name for member in page.signs.members if member.is_blank}
+        takers = [a for a in takers if a.role == "row" and a.names[1] not in blank]
+        if arguments.having("cursor") and rows is not page.answer.body:
+            # The cursor's absence is the end, and a name such as `since_id` is only a filter.
+            takers = [a for a in takers if a.is_in(habits.LIST_ORDER_ARGUMENTS)]
     source = _find_identifier(takers[0], rows) if takers else None
     if source is None:
         return None
@@ -187,12 +198,17 @@ def _is_vague_offset(argument: Argument) -> bool:
 
 def _echoed_counters(page: Page, arguments: Arguments) -> Iterator[Argument]:
     """Yield members of a free object, named after the page number or offset beside the rows."""
-    for member in page.signs.members:
-        if as_number(member.value) is None or not member.keys or member.in_record:
-            continue
-        name = member.spelling.lstrip("@")
-        if member.name in habits.PAGE_NUMBERS and member.name not in habits.ECHOED_AS_SENT:
-            name = habits.USUAL_PAGE_ARGUMENT
+    signs = page.signs
+    names = [
+        habits.USUAL_PAGE_ARGUMENT
+        if member.name in habits.PAGE_NUMBERS and member.name not in habits.ECHOED_AS_SENT
+        else member.spelling.lstrip("@")
+        for member in signs.members
+        if as_number(member.value) is not None and member.keys and not member.in_record
+    ]
+    if signs.number(habits.VAGUE_PAGE_NUMBERS) is not None and signs.page_number() is not None:
+        names = [habits.USUAL_PAGE_ARGUMENT]  # any others describe the request, under other names
+    for name in names:
         argument = Argument(name, (*(arguments.free or ()), name)).with_role()
         if argument.role in ("page", "offset"):
             yield argument
@@ -204,9 +220,11 @@ def _guess_undeclared(page: Page, arguments: Arguments) -> Guess | None:
         return None
     last = page.rows[-1]
     is_counted = page.signs.totals() or page.signs.number(habits.PAGE_COUNTS) is not None
-    if not is_counted and isinstance(last, dict) and "id" in last:
+    identifier = last.get("id") if isinstance(last, dict) else None
+    if not is_counted and isinstance(identifier, str) and as_number(identifier) is None:
         return Guess("row", (*arguments.free, habits.USUAL_ROW_ARGUMENT), ("id",))
-    sizes = [*(a.names[0] for a in arguments.having("size")), *(m.name for m in page.signs.members)]
+    sizes = [argument.names[1] for argument in arguments.having("size")]
+    sizes += [m.name for m in page.signs.members if m.name not in habits.VAGUE_TOTALS]
     partners = filter(None, map(habits.ARGUMENT_BESIDE_SIZE.get, sizes))
     name = next(partners, habits.USUAL_PAGE_ARGUMENT)
     if name == habits.USUAL_PAGE_ARGUMENT or page.signs.number(habits.PAGE_COUNTS) is not None:

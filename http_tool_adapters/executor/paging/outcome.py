@@ -78,6 +78,8 @@ def note_extent(answer: Answer, hop: Hop, limit_reached: str, advice: str) -> An
         )
         size = f" (page size: {extent.size_argument})" if extent.size_argument else ""
         notes.append(reason + size + advice)
+    elif extent.reason:
+        notes.append(extent.reason)
     if extent.has_earlier and hop.plan.from_model:
         notes.append("earlier pages are not included")
     return answer.noting(*notes)

@@ -16,7 +16,7 @@ from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.joining import find_rows, find_value, keys_of
 from http_tool_adapters.response.main_list import find_lists, find_main_rows
 from http_tool_adapters.response.masking import Redactor
-from http_tool_adapters.response.signs import Signs
+from http_tool_adapters.response.signs import AFTER_HEAD, Signs, has_head
 
 
 class Page(NamedTuple):
@@ -33,7 +33,7 @@ def open_page(paging: Paging, hop: Hop, answer: Answer, is_listing: bool) -> tup
     body = answer.body if answer.is_json and answer.ok else None
     lists = [keys_of(paging.items)] if paging.items else []
     if paging.finds_items:
-        main = find_main_rows(body)
+        main = AFTER_HEAD if has_head(body) else find_main_rows(body)
         lists = (find_lists(body) if main is None else [main]) or lists
         # Of several lists, the rows are in the one that the address names, else in the longest.
         named = set(map(squash, hop.url.path.split("/")[-2:]))

@@ -31,7 +31,8 @@ from http_tool_adapters.response.signs import as_number
 # Kept free for the status and a note, when judging whether the budget is full.
 _FRAME = 200
 _MAX_EMPTY_NUMBERED = 2
-_REFUSALS = (400, 404, 422)
+_BAD_VALUE = (400, 422)
+_REFUSALS = (*_BAD_VALUE, 404)
 
 
 class Reader:
@@ -97,8 +98,7 @@ class Reader:
             return self._add(page, page.answer, len(page.rows or ()))
         paging, step, rows = self.paging, self.step, page.rows or []
         if not rows and not is_empty(page, paging, self.tally.envelope or {}):
-            is_refusal = step.is_check and page.answer.status in _REFUSALS
-            return END if is_refusal else self._fail(self._describe_failure(page))
+            return END if self._is_past_end(page) else self._fail(self._describe_failure(page))
         if step.is_probe and step.mark == 2 and page.signs.page_number() == 3:
             return step._replace(mark=1)  # its answers count from 1, but its argument from 0
         is_guessed = paging.guess is not None and paging.style != "link"
@@ -114,6 +114,15 @@ class Reader:
         return self._add(
             page, answer.noting(*self._find_doubts(page), *seen.notes), len(seen.fresh)
         )
+
+    def _is_past_end(self, page: Page) -> bool:
+        """Whether a page failed only because there is none."""
+        step, status, guess = self.step, page.answer.status, self.paging.guess
+        if step.is_check:
+            return status in _REFUSALS or (step.rest == "none" and page.answer.ok)
+        # Then the argument takes a cursor, which the only page did not give.
+        is_only_page = self.tally.pages == 1 and step.rest == "unknown"
+        return bool(guess and guess.may_be_opaque) and is_only_page and status in _BAD_VALUE
 
     def _add(self, page: Page, answer: Answer, fresh_rows: int) -> Step:
         self.pages.append(answer)

@@ -14,7 +14,7 @@ from http_tool_adapters.executor.paging.guessing import find_address
 from http_tool_adapters.executor.paging.page import Page, sent_mark
 from http_tool_adapters.response.joining import find_value
 from http_tool_adapters.response.links import link_to, next_link
-from http_tool_adapters.response.signs import Signs, as_flag, as_number
+from http_tool_adapters.response.signs import as_flag, as_number
 
 END = Step()
 _LEAST_FULL_PAGE = 10
@@ -22,7 +22,7 @@ _LEAST_FULL_PAGE = 10
 
 def find_step(paging: Paging, page: Page, tally: Tally) -> Step:
     """`tally` counts this page too."""
-    mark, flag = find_mark(paging, page), _read_flag(paging, page)
+    mark, flag = find_mark(paging, page), _read_flag(paging, page, tally)
     is_zero = paging.guess is not None and paging.style == "cursor" and mark in (0, "0")
     if flag is False:
         return END
@@ -33,6 +33,10 @@ def find_step(paging: Paging, page: Page, tally: Tally) -> Step:
         return Step("some" if missing_rows(page, tally) else "none", mark, is_check=True)
     elif paging.counts or paging.style == "row":
         step = _step_by_counts(paging, page, tally, mark)
+    elif mark is not None and paging.guess and tally.pages == 1 and is_counted(page, tally):
+        return Step("none", mark, is_check=True)  # some give a cursor on the last page too
+    elif mark is not None and paging.auto and not page.rows and _has_reached_total(page, tally):
+        return END
     elif mark is not None:
         is_sure = not paging.guess or paging.style != "cursor" or page.signs.points_on()
         step = Step("some" if is_sure or has_more(page, tally) else "unknown", mark)
@@ -78,14 +82,22 @@ def find_mark(paging: Paging, page: Page) -> Any:
     return None
 
 
-def _read_flag(paging: Paging, page: Page) -> bool | None:
+def _has_reached_total(page: Page, tally: Tally) -> bool:
+    is_met = any(total.rows == tally.rows and total.is_exact for total in page.signs.totals())
+    return is_met and tally.rows % 100 > 0  # a round total may be a cap
+
+
+def _read_flag(paging: Paging, page: Page, tally: Tally) -> bool | None:
     if paging.more:
         return as_flag(find_value(page.answer.body, paging.more, page.hop.plan.values))
     if paging.auto:
         if (flag := page.signs.flag()) is not None:
             return flag
         flag = page.signs.flag(vague=True)
-        return flag if flag or paging.counts or paging.style == "row" else None
+        # `done` may be about something else, so it overrules neither a cursor nor a total.
+        is_counting = paging.counts or paging.style == "row"
+        is_short = tally.skipped is not None and missing_rows(page, tally) > 0
+        return flag if flag or (is_counting and not is_short) else None
     # A tool that says how it pages is only spared the request after its last page.
     is_heeded = paging.is_kept or not paging.counts
     return False if is_heeded and page.signs.flag() is False else None
@@ -175,8 +187,7 @@ def has_more(page: Page, tally: Tally) -> bool | None:
 
 def is_counted(page: Page, tally: Tally) -> bool:
     """Whether a total counts just the rows of an only page, and is unlikely to be its size."""
-    sizes = (m for m in page.signs.members if m.name not in habits.VAGUE_TOTALS)
-    size = tally.size or Signs(list(sizes)).number(habits.SIZE_ARGUMENTS)
+    size = tally.size or page.signs.page_size()
     totals = [t for t in page.signs.totals() if t.rows == tally.rows and not t.may_count_page]
     if not totals or size == tally.rows or is_full(page, tally):
         return False

@@ -125,6 +125,17 @@ def test_no_pages_errors_are_lost(taking, server, failing):
         ({"data": TEN, "zq": "a1b2c3d4"}, ["cursor"], "More pages may exist"),
         ({"text": "One", "next_cursor": "a"}, ["cursor"], "More pages exist"),
         ({"id": 1, "tags": [], "lines": {"data": [1], "has_more": True}}, [], "More pages exist"),
+        ({"items": TEN, "next_page_params": {"block": 9, "index": 4}}, [], "may exist"),
+        ({"items": TEN, "marker": {"ledger": 5, "seq": 4}}, [], "may exist"),
+        ({"items": TEN, "remaining": 4}, [], "may exist"),
+        ({"items": TEN, "incompleteSearch": True}, [], "may exist"),
+        ({"items": TEN, "startPosition": 1, "maxResults": 10}, [], "may exist"),
+        ({"id": "r1", "items": TEN, "cursor": "a1"}, [], "may exist"),
+        ({"items": TEN, "remaining": 0, "incompleteSearch": False}, [], None),
+        ({"items": TEN[:3], "total_results": 3, "nextCursorMark": "a"}, ["cursorMark"], None),
+        ({"items": TEN[:3], "after": None}, ["after", "limit"], None),
+        ({"items": TEN[:3], "cursor": {"limit": 9, "after": None}}, ["after"], None),
+        ({"items": TEN[:3]}, ["pagination_token", "since_id"], None),
         ({"count": 10, "results": TEN}, [], None),
         ({"total_count": 3, "results": TEN[:3]}, ["page"], None),
         ({"data": TEN, "request_id": "a1b2c3d4", "nextSyncToken": "a1"}, ["pageToken"], None),
@@ -136,6 +147,55 @@ def test_a_part_never_passes_for_the_whole(taking, server, body, arguments, said
     server.answer(body)
     note = Model(taking(*arguments)).call().note
     assert said in note if said else "page" not in note.lower()
+
+
+@pytest.mark.parametrize(
+    ("body", "is_doubted"),
+    [
+        (rows(*range(30)), True),
+        ({"data": rows(*range(100))}, True),
+        (rows(*range(31)), False),
+        ({"data": rows(*range(30)), "next": None}, False),
+        ({"data": rows(*range(30)), "total_count": 30}, False),
+    ],
+)
+def test_a_list_of_a_usual_page_size_is_doubted_where_a_call_could_page(server, body, is_doubted):
+    server.answer(body)
+    tool, given = HttpToolkit.from_base_url(server.url)["get"], {"path": "/"}
+    model = Model(tool, code="read")
+    script = model.kit["run_code"].call({"code": f"len(rows('get', {given}))"}).for_model()
+    program = tool.replace(paginate=True).call(given).note or ""
+    for note in (model.call(given, "get").note, program, script):
+        assert ("there may be more" in note) is is_doubted
+
+
+def test_a_cursor_in_several_headers_is_a_sign_of_more(taking, server):
+    headers = {"x-ms-continuation-NextPartitionKey": "1!8", "x-ms-continuation-NextRowKey": "1!4"}
+    server.answer({"value": TEN}, headers=headers)
+    assert "more may remain" in taking(paginate=True).call().note
+
+
+@pytest.mark.parametrize(
+    ("count", "schema", "status", "is_whole"),
+    [
+        (3, {}, 422, True),
+        (3, {}, 500, False),
+        (3, {"type": "integer"}, 422, False),
+        (20, {}, 422, False),
+    ],
+)
+def test_an_offset_that_is_refused_after_a_short_page_takes_a_cursor(
+    taking, server, count, schema, status, is_whole
+):
+    pages(server, {"records": rows(*range(count))}, Response({"error": "No such offset"}, status))
+    result = taking("offset", parameters={"offset": schema}, paginate=True).call()
+    assert (result.note is None) is is_whole
+
+
+@pytest.mark.parametrize(("beside", "is_noted"), [(["same"], False), ([], False), (["new"], True)])
+def test_another_list_is_noted_only_if_rows_of_it_were_dropped(taking, server, beside, is_noted):
+    pages(server, {"data": [1], "kinds": ["same"], "next": "a"}, {"data": [2], "kinds": beside})
+    assert ("main list" in Model(taking("cursor")).call(pages=9).note) is is_noted
 
 
 @pytest.mark.parametrize("given", [{"page": 2}, {"offset": 5}, {"cursor": "c"}])

@@ -3,6 +3,7 @@
 # ruff: noqa: E501 (the tables have one habit to a line)
 
 import json
+import re
 from typing import NamedTuple
 
 import pytest
@@ -113,6 +114,17 @@ HABITS = {
     "Laravel": Habit("page", page(1), lambda at: {"data": at.rows, "meta": {"current_page": at.page, "last_page": 3}}),
     "Strapi": Habit("pagination[page]", page(1), lambda at: {"data": at.rows, "meta": {"pagination": {"page": at.page, "pageCount": 3}}}, is_inferable=False),
     "WordPress": Habit("page", page(1), lambda at: (at.rows, {"X-WP-TotalPages": 3})),
+    "Crossref": Habit("cursor", token, lambda at: {"status": "ok", "message": {"next-cursor": at.token, "total-results": 8, "items": at.rows}}),
+    "HubSpot's contacts": Habit("vidOffset", offset(0), lambda at: {"contacts": at.rows, "has-more": at.more, "vid-offset": at.end}, {"vidOffset": INTEGER}, False),
+    "MediaWiki's search": Habit("sroffset", offset(0), lambda at: {"continue": at.next({"sroffset": at.end}, ABSENT), "query": {"search": at.rows}}),
+    "Mixpanel": Habit("page", page(0), lambda at: {"results": at.rows, "page": at.page - 1, "session_id": "s-1", "total": 8}, {"session_id": {}}),
+    "Magento": Habit("searchCriteria[currentPage]", page(1), lambda at: {"items": at.rows, "total_count": 8}, is_inferable=False),
+    "Stack Exchange": Habit("page", page(1), lambda at: {"items": at.rows, "has_more": at.more}, is_inferable=False),
+    "Spring's whole envelope": Habit("page", page(0), lambda at: {"content": at.rows, "pageable": {"offset": at.start, "pageNumber": at.page - 1}, "number": at.page - 1, "totalPages": 3}),
+    "Oracle Cloud": Habit("page", token, lambda at: (at.rows, {"opc-next-page": at.next(last=ABSENT)})),
+    "Salesforce's bulk results": Habit("locator", token, lambda at: (at.rows, {"Sforce-Locator": at.next(last="null")})),
+    "a `done` that is about something else": Habit("offset", offset(0), lambda at: {"done": True, "offset": at.start, "total": 8, "data": at.rows}),
+    "TikTok": Habit("cursor", offset(0), lambda at: {"data": {"videos": at.rows, "cursor": at.end, "has_more": at.more}, "error": {"code": "ok", "message": ""}}),
     "ASP.NET": Habit("PageNumber", page(1), lambda at: (at.rows, {"X-Pagination": json.dumps({"HasNext": at.more})}), is_inferable=False),
 }  # fmt: skip
 WITHOUT_SIGNS = ("OpenStack", "a cursor that its description names")
@@ -216,6 +228,82 @@ def test_the_argument_may_be_in_a_body(make, server, name, is_whole_body):
     )
     result = tool.call(arguments)
     assert (rows_in(result.body), result.note, server.last.json["q"]) == (ROWS, None, "a")
+
+
+IN_AN_OBJECT = {
+    "options": (Habit("offset", int, lambda at: {"transactions": at.rows, "total_transactions": 8}), {"count": SIZE}),
+    "pagination": (Habit("starting_after", token, lambda at: {"data": at.rows, "pages": {"next": at.next({"page": at.page + 1, "starting_after": at.token})}}), {}),
+    "variables": (Habit("after", token, lambda at: {"data": {"issues": {"nodes": at.rows, "pageInfo": {"hasNextPage": at.more, "endCursor": at.token}}}}), {"owner": "a"}),
+    "params": (Habit("cursor", token, lambda at: {"id": 1, "result": {"tools": at.rows, "nextCursor": at.next()}}), {}),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", IN_AN_OBJECT)
+def test_the_argument_may_be_in_an_object_whose_members_are_not_declared(make, server, name):
+    habit, given = IN_AN_OBJECT[name]
+
+    def respond(request):
+        mark = request.json[name].get(habit.argument)
+        return Response(habit.answer(At(0 if mark is None else habit.read(mark), ROWS)))
+
+    server.respond = respond
+    options = {"body": {name: "${o}"}, "parameters": {"o": {"type": "object"}}}
+    result = make(**options, safe=True, paginate=True).call({"o": given})
+    assert (rows_in(result.body), result.note) == (ROWS, None)
+    assert server.last.json[name].items() > given.items()
+
+
+def test_a_next_address_that_is_the_requests_own_wants_another_body(make, server):
+    habit = Habit("skip", int, lambda at: {"value": at.rows, "@odata.nextLink": at.next("/list")})
+    serve(server, habit)
+    options = {"required": [], "safe": True, "paginate": True}
+    result = make("/list", body={"skip": "${skip}", "q": 1}, **options).call()
+    assert (result.body["value"], result.note) == (ROWS, None)
+    assert "more remains" in make("/list", body={"q": 1}, **options).call().note
+
+
+@pytest.mark.parametrize("is_free", [False, True])
+def test_the_rows_may_follow_a_head_in_a_pair(make, server, is_free):
+    habit = Habit("page", page(1), lambda at: [{"page": at.page, "pages": 3, "total": 8}, at.rows])
+    serve(server, habit)
+    tool = HttpToolkit.from_base_url(server.url)["get"] if is_free else declare(make, habit)
+    given, model = {"path": "/list"} if is_free else {}, Model(tool, code="read")
+    first = model.call(given, tool.name)
+    assert "More pages exist" in first.note
+    reply = model.read_on(first, 9, limit=1)
+    assert (reply.body[1], reply.total, len(server.received)) == (ROWS, 8, 3)
+    script = model.kit["run_code"].call({"code": f"rows({tool.name!r}, {given})"})
+    assert json.loads(script.for_model())["body"] == ROWS
+
+
+def test_an_offset_beside_a_page_number_may_be_its_size(make, server):
+    serve(server, Habit("page", page(1), lambda at: {"result": at.rows}))
+    tool = make(query={"page": "${page}", "offset": "${offset}"}, paginate=True)
+    result = tool.call({"page": "1", "offset": str(SIZE)})
+    assert (result.body, result.note) == ({"result": ROWS}, None)
+
+
+@pytest.mark.parametrize(
+    ("path", "counts"),
+    [("/news/${page}.json", True), ("/pages/${page}", False), ("/${page}/posts", False)],
+)
+def test_a_path_may_count_pages(make, server, path, counts):
+    server.respond = lambda r: Response(At(page(1)(re.search(r"\d+", r.path)[0]), ROWS).rows)
+    assert make(path, paginate=True).call({"page": "1"}).body == (ROWS if counts else ROWS[:SIZE])
+
+
+@pytest.mark.parametrize("count", [2, 8])
+def test_an_element_with_only_attributes_is_a_blank_cursor(make, server, count):
+    def respond(request):
+        at = At(token(dict(request.query).get("resumptionToken", "0")), ROWS[:count])
+        rows = "".join(f"<record><id>{row['id']}</id></record>" for row in at.rows)
+        cursor = f'<resumptionToken cursor="{at.start}">{at.next(last="")}</resumptionToken>'
+        return Response(f"<List>{rows}{cursor}</List>".encode())
+
+    server.respond = respond
+    query = {"resumptionToken": "${at}"}
+    result = make(query=query, required=[], response_format="xml", paginate=True).call()
+    assert (result.body["List"]["record"], result.note) == (ROWS[:count], None)
 
 
 @pytest.mark.parametrize(
