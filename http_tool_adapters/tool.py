@@ -9,7 +9,6 @@ import httpx
 from http_tool_adapters.agent.agent_tool import AgentTool, Arguments
 from http_tool_adapters.definition import options as declared
 from http_tool_adapters.definition.compiler import compile_definition
-from http_tool_adapters.definition.templates.credentials import mask_literals
 from http_tool_adapters.effects import Flow, adrive, drive
 from http_tool_adapters.errors import DefinitionError, locating, require_extra, warn
 from http_tool_adapters.executor.endpoint import Endpoint
@@ -114,9 +113,7 @@ class HttpTool(AgentTool):
     @property
     def url(self) -> str:
         """The URL template, with literal credentials masked."""
-        return str(
-            mask_literals(self._definition.redacted_options["url"], self._definition.literals)
-        )
+        return self._definition.shown_url
 
     @property
     def schema(self) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from http_tool_adapters.adapters.shortening import spread_arguments
 from http_tool_adapters.agent.agent_tool import AgentTool
 from http_tool_adapters.agent.shown_result import Media, ShownResult
-from http_tool_adapters.data.values import dump
+from http_tool_adapters.data.values import dump, mend_surrogates
 from http_tool_adapters.effects import Flow, adrive, drive
 from http_tool_adapters.errors import RECOVERABLE
 from http_tool_adapters.response.artifact import artifact, head_of
@@ -45,7 +45,7 @@ class Binding:
         try:
             result = yield from self.tool._run(spread_arguments(self.tool, arguments), self.context)
         except RECOVERABLE as error:
-            text = fit_text(str(error).encode(errors="replace").decode(), self.tool._max_error)
+            text = fit_text(mend_surrogates(str(error)), self.tool._max_error)
             return Message(dump({"error": text}))
         return Message(result.for_model(), result)
 

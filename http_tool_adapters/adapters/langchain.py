@@ -45,23 +45,23 @@ class HttpStructuredTool(StructuredTool):
     @_prepare_signature
     def _run(*call: Any, **_: Any) -> Any:
         name, binding, keeps_body, arguments, call_id = _check_call(call)
-        return _output(drive(binding.run(arguments)), name, call_id, keeps_body)
+        return _build_output(drive(binding.run(arguments)), name, call_id, keeps_body)
 
     @staticmethod
     @_prepare_signature
     async def _arun(*call: Any, **_: Any) -> Any:
         name, binding, keeps_body, arguments, call_id = _check_call(call)
-        return _output(await adrive(binding.run(arguments)), name, call_id, keeps_body)
+        return _build_output(await adrive(binding.run(arguments)), name, call_id, keeps_body)
 
 
-def _output(message: Message, name: str, call_id: str | None, keeps_body: bool) -> Any:
+def _build_output(message: Message, name: str, call_id: str | None, keeps_body: bool) -> Any:
     if call_id is None:
         return json.loads(message.content)
     artifact = message.artifact()
     if artifact and not keeps_body:
         artifact = {key: value for key, value in artifact.items() if key != "body"}
     return ToolMessage(
-        _content(message),
+        _build_content(message),
         artifact=artifact,
         tool_call_id=call_id,
         name=name,
@@ -78,7 +78,7 @@ def _check_call(call: tuple[Any, ...]) -> tuple[Any, ...]:
     return call
 
 
-def _content(message: Message) -> Any:
+def _build_content(message: Message) -> Any:
     if message.media is None:
         return message.content
     media_type, data = message.media

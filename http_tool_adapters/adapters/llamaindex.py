@@ -60,7 +60,7 @@ class _Metadata(ToolMetadata):
         return super().to_openai_tool(skip_length_check=True)
 
 
-def _arguments_model(tool: AgentTool) -> type[BaseModel]:
+def _build_arguments_model(tool: AgentTool) -> type[BaseModel]:
     schema = offer_schema(tool)
     fields: dict[str, Any] = {
         f"{name}_" if hasattr(BaseModel, name) or name == "Config" else name: (
@@ -83,7 +83,9 @@ class HttpFunctionTool(FunctionTool):
 
     def __init__(self, tool: AgentTool, context: Any) -> None:
         self._binding = binding = Binding(tool, context)
-        metadata = _Metadata(_Description(tool.description), tool.name, _arguments_model(tool))
+        metadata = _Metadata(
+            _Description(tool.description), tool.name, _build_arguments_model(tool)
+        )
         super().__init__(binding.read, metadata, binding.aread)
 
     # Made late, since only agents that write code look at them.
@@ -110,11 +112,11 @@ class HttpFunctionTool(FunctionTool):
 
     def call(self, /, *args: Any, **kwargs: Any) -> ToolOutput:
         arguments = self._name_arguments(args, kwargs)
-        return self._output(drive(self._binding.run(arguments)), arguments)
+        return self._build_output(drive(self._binding.run(arguments)), arguments)
 
     async def acall(self, /, *args: Any, **kwargs: Any) -> ToolOutput:
         arguments = self._name_arguments(args, kwargs)
-        return self._output(await adrive(self._binding.run(arguments)), arguments)
+        return self._build_output(await adrive(self._binding.run(arguments)), arguments)
 
     def _name_arguments(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any]:
         names = list(self._binding.tool.schema["properties"]) if args else []
@@ -122,17 +124,17 @@ class HttpFunctionTool(FunctionTool):
             raise TypeError(f"{self.metadata.name} takes at most {len(names)} arguments")
         return self.partial_params | dict(zip(names, args, strict=False)) | kwargs
 
-    def _output(self, message: Message, arguments: dict[str, Any]) -> ToolOutput:
+    def _build_output(self, message: Message, arguments: dict[str, Any]) -> ToolOutput:
         return ToolOutput(
             tool_name=self.metadata.get_name(),
-            blocks=[TextBlock(text=message.content), *_media_blocks(message)],
+            blocks=[TextBlock(text=message.content), *_build_media_blocks(message)],
             raw_input={"args": (), "kwargs": arguments},
             raw_output=message.artifact() or json.loads(message.content),
             is_error=message.is_error,
         )
 
 
-def _media_blocks(message: Message) -> list[ImageBlock | DocumentBlock]:
+def _build_media_blocks(message: Message) -> list[ImageBlock | DocumentBlock]:
     if message.media is None:
         return []
     # Encoded here, since LlamaIndex would only guess whether it already is.

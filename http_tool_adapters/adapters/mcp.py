@@ -43,15 +43,15 @@ def mcp_server(tools: Iterable[AgentTool], context: Any) -> Server[Any]:
                 own = await Invoke(partial(context, request), deadline=None).arun()
             failing = "tool"
             binding = Binding(by_name[call.name], own)
-            return _result(await adrive(binding.run(call.arguments or {})))
+            return _build_result(await adrive(binding.run(call.arguments or {})))
         except MCPError:  # the developer's own way to refuse a request
             raise
         except HttpToolError as error:
-            return _failure(str(error))
+            return _build_failure(str(error))
         except Exception as error:  # from a developer's function, so its text may hold a token
             fault = f"the server's {failing} raised {type(error).__name__}"
             _log.error("%s: %s", call.name, fault)
-            return _failure(f"{fault}; tell the user")
+            return _build_failure(f"{fault}; tell the user")
 
     return Server(
         "http-tools",
@@ -73,18 +73,18 @@ def _describe_tool(tool: AgentTool) -> types.Tool:
     )
 
 
-def _failure(text: str) -> types.CallToolResult:
-    return _result(Message(dump({"error": clip(text, MAX_ERROR)})))
+def _build_failure(text: str) -> types.CallToolResult:
+    return _build_result(Message(dump({"error": clip(text, MAX_ERROR)})))
 
 
-def _result(message: Message) -> types.CallToolResult:
+def _build_result(message: Message) -> types.CallToolResult:
     content: list[types.ContentBlock] = [types.TextContent(text=message.content)]
     if message.media:
-        content.append(_media_block(message.media))
+        content.append(_build_media_block(message.media))
     return types.CallToolResult(content=content, is_error=message.is_error)
 
 
-def _media_block(media: Media) -> types.ContentBlock:
+def _build_media_block(media: Media) -> types.ContentBlock:
     data = base64.b64encode(media.data).decode()
     if media.media_type.startswith("image/"):
         return types.ImageContent(data=data, mime_type=media.media_type)

@@ -22,19 +22,19 @@ _RETURNS = 'Returns {"status": ..., "body": ...}, or {"error": ...}.'
 def python_functions(binding: Binding) -> tuple[Callable[..., Any], Callable[..., Any]]:
     """Gives the tool as a sync function and as an async one."""
     tool, schema = binding.tool, offer_schema(binding.tool)
-    names = _python_names(list(schema["properties"]))
+    names = _choose_python_names(list(schema["properties"]))
 
     def function(*args: Any, **kwargs: Any) -> Any:
-        return binding.read(**_arguments(tool, names, args, kwargs))
+        return binding.read(**_name_arguments(tool, names, args, kwargs))
 
     async def coroutine(*args: Any, **kwargs: Any) -> Any:
-        return await binding.aread(**_arguments(tool, names, args, kwargs))
+        return await binding.aread(**_name_arguments(tool, names, args, kwargs))
 
     lines = [f"{name}: {annotate(schema['properties'][names[name]])}" for name in names]
     described = {
-        "__name__": _identifier(tool.name),
+        "__name__": _make_identifier(tool.name),
         "__doc__": "\n".join([tool.description, *lines, _RETURNS]),
-        "__signature__": _signature(schema, names),
+        "__signature__": _build_signature(schema, names),
     }
     for attribute, value in described.items():
         setattr(function, attribute, value)
@@ -42,7 +42,7 @@ def python_functions(binding: Binding) -> tuple[Callable[..., Any], Callable[...
     return function, coroutine
 
 
-def _arguments(
+def _name_arguments(
     tool: AgentTool, names: Mapping[str, str], args: Sequence[Any], kwargs: Mapping[str, Any]
 ) -> dict[str, Any]:
     if len(args) > len(names):
@@ -55,21 +55,21 @@ def _arguments(
     return arguments
 
 
-def _python_names(arguments: Sequence[str]) -> dict[str, str]:
+def _choose_python_names(arguments: Sequence[str]) -> dict[str, str]:
     """Maps a spelling that Python allows to each argument's name."""
     names: dict[str, str] = {}
     for name in arguments:
-        spelling = _identifier(name)
+        spelling = _make_identifier(name)
         names[name if spelling == name else unique_name(spelling, {*arguments, *names})] = name
     return names
 
 
-def _identifier(name: str) -> str:
+def _make_identifier(name: str) -> str:
     spelling = name.replace("-", "_")
     return f"{spelling}_" if keyword.iskeyword(spelling) else spelling
 
 
-def _signature(schema: Schema, names: Mapping[str, str]) -> Signature:
+def _build_signature(schema: Schema, names: Mapping[str, str]) -> Signature:
     parameters = []
     after_optional = by_keyword = False
     for spelling, name in names.items():

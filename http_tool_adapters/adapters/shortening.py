@@ -36,7 +36,7 @@ def offer_schema(tool: AgentTool) -> Schema:
 
 
 def spread_arguments(tool: AgentTool, arguments: Mapping[str, Any]) -> Mapping[str, Any]:
-    """The arguments as the tool takes them, from those of its shortened schema."""
+    """Gives the arguments as the tool takes them, from those of its shortened schema."""
     if tool._max_arguments is None or _MORE not in arguments or _MORE in tool.schema["properties"]:
         return arguments
     more = coerce(arguments[_MORE] or {}, {"type": "object"}, False)

@@ -17,7 +17,7 @@ from http_tool_adapters.effects import Deadline, Flow, compute
 from http_tool_adapters.reading import Reading, reply_text
 from http_tool_adapters.reading.subject import choose_subject
 from http_tool_adapters.response.answer import Answer
-from http_tool_adapters.response.numbers import with_plain_floats
+from http_tool_adapters.response.numbers import convert_exact_numbers
 from http_tool_adapters.response.shaping import reported_errors
 from http_tool_adapters.response.signs import is_total_header
 
@@ -80,7 +80,7 @@ def _text(kept: Kept, reading: Reading, max_chars: int, wanted_headers: tuple[st
         if handle and not why_no_file(answer):
             notes.append('To pass it on as a file, give {"answer":handle}')
     elif subject.has_odd_numbers:
-        notes += with_plain_floats(body)[1]
+        notes += convert_exact_numbers(body)[1]
     if reading != Reading():
         # Some services report a failure with status 200, and a reading must not hide it.
         notes += [clip(note, _MAX_ERROR) for _, note in reported_errors(body)]

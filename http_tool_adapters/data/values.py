@@ -50,7 +50,7 @@ def _as_json_type(value: Any) -> object:
 
 
 def dump(value: object) -> str:
-    """Compact JSON, with no escapes for letters outside ASCII."""
+    """Writes compact JSON, with no escapes for letters outside ASCII."""
     if type(value) is ExactNumber:
         return value.text
     try:
@@ -60,7 +60,7 @@ def dump(value: object) -> str:
 
 
 def as_text(value: object) -> str:
-    """A value inside longer text: a string bare, nothing for null, anything else as JSON."""
+    """Writes a value for longer text: a string bare, null as nothing, the rest as JSON."""
     if isinstance(value, str):
         return value
     return "" if value is None else dump(value)
@@ -73,7 +73,7 @@ def value_at(value: Any, keys: Keys) -> Any:
 
 
 def replace_at(value: Any, keys: Keys, new: Any) -> Any:
-    """Return a copy with `new` at the keys, which need not exist yet."""
+    """Gives a copy with `new` at the keys, which need not exist yet."""
     if not keys:
         return new
     holder = value if isinstance(value, dict) else {}
@@ -96,9 +96,13 @@ JSON_TYPES = {
 
 
 def clip(text: str, limit: int) -> str:
-    """The text as a message can quote it: within the limit, and without half a surrogate pair."""
-    short = text if len(text) <= limit else text[: max(limit - 1, 0)] + "…"
-    return short.encode(errors="replace").decode()
+    """Cuts a text to the limit, and mends it so that a message can quote it."""
+    return mend_surrogates(text if len(text) <= limit else text[: max(limit - 1, 0)] + "…")
+
+
+def mend_surrogates(text: str) -> str:
+    """Replaces each half of a surrogate pair, which JSON can hold and UTF-8 cannot."""
+    return text.encode(errors="replace").decode()
 
 
 def counted(number: int, unit: str) -> str:
@@ -106,7 +110,7 @@ def counted(number: int, unit: str) -> str:
 
 
 def listing(names: Sequence[str], room: int) -> str:
-    """As many names as fit, and the number of the others."""
+    """Lists as many names as fit, and counts the others."""
     kept = []
     for name in names:
         room -= len(name) + 2

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from http_tool_adapters.data.media import charset_of, is_charset, is_json, is_page, media_type
+from http_tool_adapters.data.values import mend_surrogates
 
 
 def decode_text(content: bytes, content_type: str) -> tuple[str, tuple[str, ...]]:
@@ -16,7 +17,7 @@ def decode_text(content: bytes, content_type: str) -> tuple[str, tuple[str, ...]
 
     if is_charset(label) and not resolve_encoding(label):
         # Browsers lack some charsets, such as UTF-32. UTF-7 can yield lone surrogates.
-        charset, text = label, content.decode(label, "replace").encode(errors="replace").decode()
+        charset, text = label, mend_surrogates(content.decode(label, "replace"))
     else:
         default = "; charset=utf-8" if is_json(media) else ""
         charset, text = html_to_unicode(content_type + default, content)

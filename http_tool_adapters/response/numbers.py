@@ -42,7 +42,7 @@ def _may_hold_float(value: Any) -> bool:
     return False
 
 
-def with_plain_floats(value: Any) -> tuple[Any, list[str]]:
+def convert_exact_numbers(value: Any) -> tuple[Any, list[str]]:
     """Gives the value with floats for its ExactNumbers, and notes on its other numbers."""
     not_finite: set[str] = set()
     is_changed = False

@@ -10,14 +10,14 @@ from http_tool_adapters.response.answer import Answer, Pick, Response
 from http_tool_adapters.response.decoding import decode_response
 from http_tool_adapters.response.extent import Extent
 from http_tool_adapters.response.formats.json_parser import parse_json
-from http_tool_adapters.response.numbers import with_plain_floats
+from http_tool_adapters.response.numbers import convert_exact_numbers
 
 
 def to_record(answer: Answer, extra: Any = None) -> bytes:
     """Writes an answer, less its cookies. `extra` is any JSON value to keep with it."""
     kind, content = _encode_body(answer)
     if kind == "json" and answer.has_odd_numbers:  # NaN is written as null
-        answer = answer.noting(*with_plain_floats(answer.body)[1])
+        answer = answer.noting(*convert_exact_numbers(answer.body)[1])
     head = {
         "status": answer.status,
         "headers": [

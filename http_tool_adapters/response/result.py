@@ -12,7 +12,7 @@ from http_tool_adapters.definition.shaping import Shaping
 from http_tool_adapters.errors import require_extra
 from http_tool_adapters.response.answer import Answer
 from http_tool_adapters.response.budget import ViewSettings, model_text
-from http_tool_adapters.response.numbers import dump_exactly, with_plain_floats
+from http_tool_adapters.response.numbers import convert_exact_numbers, dump_exactly
 
 
 @dataclass(frozen=True, repr=False)
@@ -80,7 +80,9 @@ def readable_body(result: HttpResult) -> Any:
 
 
 def as_result(answer: Answer, shaping: Shaping, safe: bool) -> HttpResult:
-    body, notes = with_plain_floats(answer.body) if answer.has_odd_numbers else (answer.body, [])
+    body, notes = (
+        convert_exact_numbers(answer.body) if answer.has_odd_numbers else (answer.body, [])
+    )
     note = "; ".join([*answer.notes, *notes]) or None
     view = ViewSettings(
         shaping.budget,

@@ -15,7 +15,7 @@ from http_tool_adapters.data.names import (
     name_from_address,
     valid_name,
 )
-from http_tool_adapters.data.values import clip
+from http_tool_adapters.data.values import clip, mend_surrogates
 from http_tool_adapters.definition.options import did_you_mean
 from http_tool_adapters.definition.schema.parameters import paging_arguments
 from http_tool_adapters.errors import DefinitionError, NoServerError, SetupError, strip_place, warn
@@ -172,13 +172,8 @@ def _identify(operation: Operation, name: str, api: str) -> dict[str, Any]:
     """Gives the options that say which tool it is, and have no part in its requests."""
     options = {
         "name": name,
-        "api": clip(_mend_surrogates(api), _MAX_TITLE),
-        "tags": [tag for tag in map(_mend_surrogates, operation.tags) if tag],
-        "operation_id": _mend_surrogates(operation.id) if operation.id != name else None,
+        "api": clip(mend_surrogates(api), _MAX_TITLE),
+        "tags": [tag for tag in map(mend_surrogates, operation.tags) if tag],
+        "operation_id": mend_surrogates(operation.id) if operation.id != name else None,
     }
     return {key: value for key, value in options.items() if value}
-
-
-def _mend_surrogates(text: str) -> str:
-    """JSON can hold half a surrogate pair, which an option cannot."""
-    return text.encode(errors="replace").decode()

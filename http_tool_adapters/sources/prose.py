@@ -6,7 +6,7 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
-from http_tool_adapters.data.values import clip
+from http_tool_adapters.data.values import clip, mend_surrogates
 
 _TAG = re.compile(r"</?(?:p|br|a|b|i|em|strong|code|ul|ol|li|span|div|pre|h\d)\b[^<>]*>")
 _LINK = re.compile(r"\[([^\[\]]*)]\([^()\s]*\)")
@@ -23,7 +23,7 @@ def prose(text: Any) -> str:
 
 @lru_cache(maxsize=1024)  # specs repeat themselves
 def _strip_markup(text: str) -> str:
-    text = _LINK.sub(itemgetter(1), _TAG.sub("", text.encode(errors="replace").decode()))
+    text = _LINK.sub(itemgetter(1), _TAG.sub("", mend_surrogates(text)))
     return " ".join(html.unescape(text).split())
 
 
@@ -31,4 +31,4 @@ def describe_operation(text: str, address: str) -> str:
     """Writes a tool's description, with its method and path on the last line."""
     address = clip(address, _MAX_DESCRIPTION // 4)
     description = f"{clip(text, _MAX_DESCRIPTION - len(address) - 1)}\n{address}".lstrip()
-    return description.encode(errors="replace").decode()
+    return mend_surrogates(description)

@@ -48,23 +48,23 @@ class _Stub(NamedTuple):
 
 
 def build_to_fit(attempt: Callable[..., tuple[Tool, int]]) -> Tool:
-    """The fullest tool that providers take. `attempt(room, **options)` gives one, and its size."""
+    """Builds the fullest tool that providers take. `attempt` gives one, and the room it used."""
     for room in ROOMS:
         tool, used = attempt(room)
-        if used < _SURELY_FITS or _size(tool) < MAX_TOOL_SIZE:
+        if used < _SURELY_FITS or _measure(tool) < MAX_TOOL_SIZE:
             return tool
     # If even the bare names and types do not fit, they all stay, as any may be needed.
     return attempt(0, max_arguments=_FEW_ARGUMENTS)[0]
 
 
-def _size(tool: Tool) -> int:
+def _measure(tool: Tool) -> int:
     return len(json.dumps(tool._definition.signature.schema()) + tool._definition.description)
 
 
 def expand(
     graph: SchemaGraph, wanted: dict[str, Wanted], room: int
 ) -> tuple[dict[str, Schema], int]:
-    """The schema of each argument, and about how many characters they take."""
+    """Writes the schema of each argument, and tells about how many characters they take."""
     return _Expansion(graph, room, len(wanted)).run(wanted)
 
 
@@ -78,14 +78,14 @@ class _Expansion:
 
     def run(self, wanted: dict[str, Wanted]) -> tuple[dict[str, Schema], int]:
         roots = {
-            key: self._stub(node, in_json, (), description)
+            key: self._make_stub(node, in_json, (), description)
             for key, (node, description, in_json) in wanted.items()
         }
         schemas = {key: stub.schema for key, stub in roots.items()}
         used, pending, stubs = len(dump(schemas)), deque(roots.values()), [*roots.values()]
         while pending:
             stub = pending.popleft()
-            detail, children = self._detail(stub)
+            detail, children = self._write_detail(stub)
             if detail and used + (size := len(dump(detail))) <= self.room:
                 used += size
                 stub.schema.update(detail)
@@ -106,14 +106,14 @@ class _Expansion:
                 stub.schema.update(nullable(stub.schema))
         return schemas, used
 
-    def _stub(
+    def _make_stub(
         self, node: SchemaNode, in_json: bool, enclosing: tuple[int, ...], description: str = ""
     ) -> _Stub:
         schema: Schema = {
             key: node.keywords[key] for key in ("type", "format") if key in node.keywords
         }
         if node.branches and not node.types:
-            schema |= schema_of_type(self._common_types(node))
+            schema |= schema_of_type(self._list_branch_types(node))
         if "array" in types_of(schema):
             schema["items"] = {}
         # A model cannot guess an argument's choices, so they come before any prose or depth.
@@ -126,12 +126,12 @@ class _Expansion:
             schema["description"] = text
         return _Stub(schema, node, in_json, enclosing)
 
-    def _common_types(self, node: SchemaNode) -> list[str]:
+    def _list_branch_types(self, node: SchemaNode) -> list[str]:
         of_branches = [self.graph.of(branch).types for branch in node.branches]
         names = dict.fromkeys(name for types in of_branches for name in types)
         return list(names) if all(of_branches) else []
 
-    def _detail(self, stub: _Stub) -> tuple[Schema, list[_Stub]]:
+    def _write_detail(self, stub: _Stub) -> tuple[Schema, list[_Stub]]:
         node = stub.node
         detail = {key: value for key, value in node.keywords.items() if key not in stub.schema}
         children: list[_Stub] = []
@@ -139,7 +139,7 @@ class _Expansion:
             return detail, children
 
         def child(inner: SchemaNode) -> Schema:
-            children.append(self._stub(inner, stub.in_json, (*stub.enclosing, node.identity)))
+            children.append(self._make_stub(inner, stub.in_json, (*stub.enclosing, node.identity)))
             return children[-1].schema
 
         if members := self.graph.members(node):

@@ -59,7 +59,7 @@ class _ToolMaker:
         if operation.fault:
             raise DefinitionError(operation.fault)
         importer = self.importer
-        base_url = importer.base_url or self._server(operation)
+        base_url = importer.base_url or self._choose_server(operation)
         placed = self.security.place(operation, base_url)
         supplied = importer.supplied | placed.places
         conversion = Conversion(operation, self.graph, supplied, importer.reserved)
@@ -74,7 +74,7 @@ class _ToolMaker:
             self.unauthorized.append(tool.name)
         return tool
 
-    def _server(self, operation: SpecOperation) -> str:
+    def _choose_server(self, operation: SpecOperation) -> str:
         server = operation.server()
         if not re.fullmatch(r"https?://[^{}?#]+", server, re.I):
             raise NoServerError("names no complete server address; pass base_url=")

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from http_tool_adapters.data.conventions import may_be_fractional
 from http_tool_adapters.data.placeholders import MASK
 from http_tool_adapters.data.schema.json_schema import Schema, add_sentence, schema_of_type
-from http_tool_adapters.data.values import as_text, clip, dump, json_type
+from http_tool_adapters.data.values import as_text, clip, dump, json_type, mend_surrogates
 from http_tool_adapters.definition.templates.credentials import credentials_in, names_a_credential
 
 ANY: Schema = {"type": ["string", "number", "boolean", "object", "array", "null"]}
@@ -134,4 +134,4 @@ def _mask_text(text: str) -> str:
     # A URL's first parameter follows a "?", where a form's would follow nothing.
     for credential in filter(None, credentials_in(text.replace("?", "&"))):
         text = text.replace(credential, MASK)
-    return text.encode(errors="replace").decode()
+    return mend_surrogates(text)
