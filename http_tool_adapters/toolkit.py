@@ -4,9 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Unpack, cast
-
-from typing_extensions import TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, Unpack, cast
 
 from http_tool_adapters.agent.agent_tool import AgentTool
 from http_tool_adapters.agent.searchable import Searchable

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from http_tool_adapters.data import conventions as habits
+from http_tool_adapters.data import paging_conventions as habits
+from http_tool_adapters.data.conventions import words
 from http_tool_adapters.data.paths.json_path import JsonPath, NothingFoundError
 from http_tool_adapters.data.values import Keys, replace_at, value_at
 from http_tool_adapters.definition.graphql.operation import BACKWARD, FORWARD
@@ -42,7 +43,7 @@ def _drops_rows(pages: Sequence[Answer], body: Any, rows: Keys) -> bool:
         for page in pages[1:]
         for keys in find_lists(page.body)
         if keys and keys[: len(rows)] != rows and keys[-1:] != ("edges",)
-        if habits.ABOUT_PAGES.isdisjoint(word for key in keys for word in habits.words(key))
+        if habits.ABOUT_PAGES.isdisjoint(word for key in keys for word in words(key))
     )
 
 

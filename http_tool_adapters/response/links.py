@@ -4,7 +4,7 @@ import re
 
 import httpx
 
-from http_tool_adapters.data.conventions import EMPTY_LINK
+from http_tool_adapters.data.paging_conventions import EMPTY_LINK
 
 # A quoted value is one token, so nothing inside it is taken for a link or a parameter.
 _TOKEN = re.compile(

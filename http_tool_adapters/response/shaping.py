@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from http_tool_adapters.data.conventions import SUCCESS_CODE
+from http_tool_adapters.data.paging_conventions import SUCCESS_CODE
 from http_tool_adapters.data.paths.json_path import JsonPath, NothingFoundError, parse_path
 from http_tool_adapters.data.placeholders import Values
 from http_tool_adapters.definition.shaping import FieldTree, Shaping

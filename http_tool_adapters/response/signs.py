@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 import httpx
 from pydantic_core import from_json
 
-from http_tool_adapters.data import conventions as habits
-from http_tool_adapters.data.conventions import Habit, is_record, squash, words
+from http_tool_adapters.data import paging_conventions as habits
+from http_tool_adapters.data.conventions import is_record, words
+from http_tool_adapters.data.paging_conventions import Habit, squash
 from http_tool_adapters.data.values import Keys
 
 AFTER_HEAD: Keys = ("1",)  # where the rows are in a body that `has_head`

@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
-from http_tool_adapters.data import conventions as habits
-from http_tool_adapters.data.conventions import Habit, squash
+from http_tool_adapters.data import paging_conventions as habits
+from http_tool_adapters.data.paging_conventions import Habit, squash
 from http_tool_adapters.data.schema.json_schema import Schema, allowed_types, branches_of
 from http_tool_adapters.data.values import Keys
 from http_tool_adapters.definition.argument_places import Places

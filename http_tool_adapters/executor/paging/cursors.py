@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from http_tool_adapters.data import conventions as habits
-from http_tool_adapters.data.conventions import squash, words
+from http_tool_adapters.data import paging_conventions as habits
+from http_tool_adapters.data.conventions import words
+from http_tool_adapters.data.paging_conventions import squash
 from http_tool_adapters.data.values import as_text
 from http_tool_adapters.definition.paging import Guess
 from http_tool_adapters.executor.paging.arguments import Argument, Arguments

@@ -5,7 +5,7 @@ from http import HTTPStatus
 from itertools import islice
 from typing import Any
 
-from http_tool_adapters.data.conventions import OUTCOMES, squash
+from http_tool_adapters.data.paging_conventions import OUTCOMES, squash
 from http_tool_adapters.definition.paging import Paging
 from http_tool_adapters.executor.paging.page import Page
 from http_tool_adapters.executor.paging.repeats import digest

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import httpx
 
-from http_tool_adapters.data import conventions as habits
-from http_tool_adapters.data.conventions import is_record, squash
+from http_tool_adapters.data import paging_conventions as habits
+from http_tool_adapters.data.conventions import is_record
+from http_tool_adapters.data.paging_conventions import squash
 from http_tool_adapters.data.values import value_at
 from http_tool_adapters.definition.paging import Paging, Rest, Tally
 from http_tool_adapters.executor.paging.arguments import TURNING, Arguments, name_argument

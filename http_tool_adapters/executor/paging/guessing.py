@@ -11,8 +11,9 @@ from urllib.parse import unquote
 
 import httpx
 
-from http_tool_adapters.data import conventions as habits
-from http_tool_adapters.data.conventions import squash
+from http_tool_adapters.data import paging_conventions as habits
+from http_tool_adapters.data.conventions import IDENTIFIERS, preference
+from http_tool_adapters.data.paging_conventions import squash
 from http_tool_adapters.data.values import Keys
 from http_tool_adapters.definition.paging import Guess, path_to
 from http_tool_adapters.executor.paging.arguments import Argument, Arguments
@@ -132,7 +133,7 @@ def _find_identifier(argument: Argument, rows: list[Any]) -> Keys | None:
     ranked = [
         (not argument.names[1].endswith(squash(keys[0])), len(keys), rank, keys)
         for keys in places
-        if (rank := habits.preference(keys[-1], (*habits.IDENTIFIERS, "name"))) is not None
+        if (rank := preference(keys[-1], (*IDENTIFIERS, "name"))) is not None
     ]
     for _, depth, rank, keys in sorted(ranked):
         values = [find_value(row, path_to(keys)) for row in rows]

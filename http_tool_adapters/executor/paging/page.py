@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import httpx
 
-from http_tool_adapters.data.conventions import squash
+from http_tool_adapters.data.paging_conventions import squash
 from http_tool_adapters.data.values import Keys, as_text, replace_at
 from http_tool_adapters.definition.paging import Paging, path_to
 from http_tool_adapters.errors import BlockedError

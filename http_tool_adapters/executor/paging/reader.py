@@ -7,7 +7,7 @@ from typing import Any
 
 import httpx
 
-from http_tool_adapters.data.conventions import OFFSET_ARGUMENTS, PAGE_ARGUMENTS, squash
+from http_tool_adapters.data.paging_conventions import OFFSET_ARGUMENTS, PAGE_ARGUMENTS, squash
 from http_tool_adapters.definition.paging import Paging, Rest, Step, Tally
 from http_tool_adapters.effects import Flow, compute
 from http_tool_adapters.errors import RECOVERABLE

@@ -4,7 +4,7 @@ from hashlib import blake2b
 from itertools import islice
 from typing import Any, NamedTuple
 
-from http_tool_adapters.data.conventions import ROW_IDENTIFIERS, squash
+from http_tool_adapters.data.paging_conventions import ROW_IDENTIFIERS, squash
 from http_tool_adapters.data.values import dump
 from http_tool_adapters.definition.paging import Tally
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import httpx
 
-from http_tool_adapters.data import conventions as habits
+from http_tool_adapters.data import paging_conventions as habits
 from http_tool_adapters.definition.paging import Paging, Step, Tally, path_to
 from http_tool_adapters.executor.paging.guessing import find_address
 from http_tool_adapters.executor.paging.page import Page, sent_mark

@@ -4,17 +4,19 @@ from typing import Any
 
 from http_tool_adapters.data.conventions import (
     FEED_DETAILS,
-    LAST_FLAGS,
-    MORE_FLAGS,
-    OUTCOMES,
-    POINTERS,
-    TOTALS,
     XML_ERROR_NAMES,
     XML_PROTOCOL_NAMES,
     XML_ROW_NAMES,
     XML_ROW_PLACES,
     is_identifier,
     is_summary,
+)
+from http_tool_adapters.data.paging_conventions import (
+    LAST_FLAGS,
+    MORE_FLAGS,
+    OUTCOMES,
+    POINTERS,
+    TOTALS,
     squash,
 )
 from http_tool_adapters.data.values import replace_at

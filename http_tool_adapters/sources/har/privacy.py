@@ -15,9 +15,9 @@ from http_tool_adapters.data.conventions import (
     is_identifier,
     names_a_person,
     preference,
-    squash,
 )
 from http_tool_adapters.data.names import words
+from http_tool_adapters.data.paging_conventions import squash
 from http_tool_adapters.definition.templates.credentials import (
     MIN_MASKED_LENGTH,
     names_a_credential,
