@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from argparse import Namespace
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 from http_tool_adapters import ArgumentError, HttpResult, HttpTool, HttpToolkit
 from http_tool_adapters.cli.arguments import parse_arguments
 from http_tool_adapters.cli.dry_run import build_mask, print_request
-from http_tool_adapters.cli.messages import UsageError, say
+from http_tool_adapters.cli.messages import UsageError, say, say_note
 from http_tool_adapters.cli.progress import progress
 from http_tool_adapters.cli.source import find_tool
 from http_tool_adapters.cli.terminal import print_json
@@ -22,6 +23,7 @@ def call_tool(kit: HttpToolkit, options: Namespace) -> int:
     tool = find_tool(kit, options.tool).replace(
         max_response_chars=None, strict=False, portable=False
     )
+    tool = _set_pages(tool, options.pages)
     arguments = parse_arguments(options.values, tool.schema)
     try:
         if not options.dry_run:
@@ -33,13 +35,24 @@ def call_tool(kit: HttpToolkit, options: Namespace) -> int:
     return 0
 
 
+def _set_pages(tool: HttpTool, pages: int | None) -> HttpTool:
+    """Sets how many pages are read. Reading one is what gives the note that there are more."""
+    options = tool._definition.options
+    own = options.get("paginate")
+    if pages is None:
+        is_open = tool.safe and options.keys().isdisjoint(("paginate", "stream", "graphql"))
+        return tool.replace(paginate={"auto": True, "max_pages": 1}) if is_open else tool
+    paginate: Any = {**(own if isinstance(own, Mapping) else {"auto": True}), "max_pages": pages}
+    return tool.replace(paginate=paginate, response_format=options.get("response_format", "auto"))
+
+
 def _send(tool: HttpTool, arguments: dict[str, Any], options: Namespace) -> int:
     if options.output is not None:
         _check_writable(options.output)
     with progress("waiting for the answer"):
         result = tool.call(arguments)
     if result.note:
-        say(f"note: {result.note}")
+        say_note(result.note)
     if options.output is None:
         print_json(_as_json(result))
         if isinstance(result.body, bytes):

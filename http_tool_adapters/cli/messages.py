@@ -14,13 +14,19 @@ _MAX_LENGTH = 1000
 _FLAGS = {
     r'\bkind="(\w+)"': r"--kind \1",
     r"(?<!--kind )\bbase_url\b=?": "--base-url",
-    r"\b(?:variables= or )?(origin|environment)=": r"--\1",
+    r"\b(origin|environment)=": r"--\1",
+    r"\bvariables=": "--variable",
     r"load it with HttpToolkit\.\w+": "leave out --kind",
     r"\bcredentials=(\{[^}]*\})?": "--credential SCHEME=VALUE",
-    r"\bauth=( or headers=)?|an auth that needs no context": "--bearer or --header",
+    r"\bauth=( or headers=)?|an auth that needs no context": "--bearer, --basic or --header",
     r"include, exclude and read_only": "--include, --exclude and --read-only",
     r"with tool\.replace\(name=\)": "in the file that http-tools save writes",
     r"as a file or a dict": "as a file",
+}
+# A note is written for a model or a program. It may quote a service, so only whole phrases change.
+_NOTE_FLAGS = {
+    "no argument can supply them, so tell the user": "pass --bearer, --basic or --credential",
+    "give response_format to read its pages": "add --pages N to read them",
 }
 
 
@@ -32,6 +38,12 @@ def say(text: str) -> None:
     start = ERASE_LINE if is_terminal(sys.stderr) else ""  # progress may be on this line
     line = shorten(one_line(text), _MAX_LENGTH)
     print(f"{start}http-tools: {line}", file=sys.stderr, flush=True)
+
+
+def say_note(note: str) -> None:
+    for phrase, flags in _NOTE_FLAGS.items():
+        note = note.replace(phrase, flags)
+    say(f"note: {note}")
 
 
 def say_error(error: Exception) -> None:

@@ -67,6 +67,7 @@ def _build_parser(command: str) -> ArgumentParser:
         add("--json", action="store_true", help="print name, description and schema as JSON")
     elif command == "call":
         add("values", metavar="name=value", nargs="*", default=[], help="see below")
+        add("--pages", type=_parse_count, metavar="N", help="join up to N pages of a list")
         add("--dry-run", action="store_true", help="print the request, and send nothing")
         add("-o", "--output", metavar="FILE", help="write a 2xx answer's body here; - is stdout")
     elif command == "save":
@@ -86,9 +87,11 @@ def _add_shared(parser: ArgumentParser) -> None:
     add("--origin", metavar="URL", help="keep a collection's or recording's requests to it")
     add("--environment", metavar="FILE", help="a Postman environment")
     add("--bearer", type=_parse_token, metavar="TOKEN", help="send Authorization: Bearer TOKEN")
+    add("--basic", metavar="USER:PASSWORD", help="send HTTP basic authentication")
     for flag, kind, value, text in (
         ("--header", _parse_header, "'NAME: VALUE'", "send this header"),
         ("--credential", _parse_pair, "SCHEME=VALUE", "for a spec's security scheme"),
+        ("--variable", _parse_pair, "NAME=VALUE", "a Postman variable"),
         ("--fixed", _parse_pair, "NAME=VALUE", "set this argument of every tool"),
         ("--include", str, "GLOB", "keep only these names, tags or 'GET /paths'"),
         ("--exclude", str, "GLOB", "leave these out"),
@@ -127,6 +130,12 @@ def _one_of(*words: str) -> Callable[[str], str]:
         return text.lower()
 
     return check
+
+
+def _parse_count(text: str) -> int:
+    if not re.fullmatch("[1-9][0-9]{0,8}", text):
+        raise ArgumentTypeError("must be a whole number, from 1")
+    return int(text)
 
 
 def _parse_seconds(text: str) -> float:

@@ -8,6 +8,7 @@ from typing import Any
 
 from http_tool_adapters import Bearer, HttpTool, HttpToolkit
 from http_tool_adapters.cli.messages import UsageError, say
+from http_tool_adapters.definition.auth import parse_basic
 from http_tool_adapters.definition.options import did_you_mean
 from http_tool_adapters.errors import NoServerError
 from http_tool_adapters.sources.any_source import is_address
@@ -19,13 +20,17 @@ _MAX_SKIPPED = 5
 
 
 def load(options: Namespace) -> HttpToolkit:
+    if options.bearer and options.basic:
+        raise UsageError("give --bearer or --basic, not both")
     source, kind = _identify(options.source, options.kind)
+    basic = options.basic and parse_basic(options.basic)
     given: dict[str, Any] = {
         "base_url": options.base_url,
         "origin": options.origin,
         "environment": options.environment,
+        "variables": dict(options.variable),
         "credentials": dict(options.credential),
-        "auth": options.bearer and Bearer(options.bearer),
+        "auth": Bearer(options.bearer) if options.bearer else basic or None,
         "headers": dict(options.header),
         "fixed": dict(options.fixed),
         "timeout": options.timeout,

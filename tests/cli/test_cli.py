@@ -128,6 +128,30 @@ def test_tools_are_chosen_alike_from_either_kind_of_source(cli, line, expected):
     assert names(cli(line)) == expected
 
 
+@pytest.mark.parametrize("page", [lambda n: [{"n": n}], lambda n: f"n\n{n}\n".encode()])
+def test_further_pages_are_noted_or_read(cli, server, page):
+    kind = {"Content-Type": "text/csv"} if isinstance(page(1), bytes) else {}
+    first = Response(page(1), headers=kind | {"Link": '<?page=2>; rel="next"'})
+    server.answer_in_turn(first, first, Response(page(2), headers=kind))
+    assert "more remains after page 1" in cli("call spec get_pet id=1").err
+    assert len(server.received) == 1
+    run = cli("call spec get_pet id=1 --pages 5")
+    assert ([int(row["n"]) for row in json.loads(run.out)["body"]], run.err) == ([1, 2], "")
+    assert cli("call spec get_pet id=1 --pages 0").code == 2
+
+
+def test_basic_auth_and_a_collection_s_variables(cli, server, tmp_path, monkeypatch):
+    monkeypatch.setenv("PASSWORD", "a:b-" + TOKEN)
+    item = {"name": "stock", "request": {"method": "GET", "url": "{{base}}/stock"}}
+    (tmp_path / "shop").write_text(json.dumps({"info": {"name": "Shop"}, "item": [item]}))
+    assert "--variable" in cli("call shop stock").err
+    line = f"call shop stock --variable base={server.url} --basic ann:${{env:PASSWORD}}"
+    assert cli(line).code == 0
+    login = base64.b64decode(server.last.headers["authorization"].removeprefix("Basic "))
+    assert login.decode() == "ann:a:b-" + TOKEN
+    assert "not both" in cli(line, "--bearer", "t").err
+
+
 def test_a_spec_is_read_from_a_url(cli, server):
     server.answer({"openapi": "3.0.3", "paths": PATHS})
     assert names(cli(f"list {server.url}/spec --read-only")) == ["get_pet"]
