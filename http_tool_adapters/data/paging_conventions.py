@@ -32,7 +32,7 @@ def squash(name: str) -> str:
 
 
 _COUNTED = "(count|results?|items?|records?|entries|rows?|size|elements|hits|matches|objects|docs)"
-_PAGE_TOKEN = "(page|paging|pagination|continuation|resum(e|ption))(token|key|handle)"
+_PAGE_TOKEN = "(page|paging|pagination|continuation|resum(e|ption))(token|key|handle|mark)"
 
 # Arguments.
 SIZE_ARGUMENTS = Habit(
@@ -185,8 +185,8 @@ VAGUE_CURSORS = Habit(
 )
 # The cursor inside an object that is named for it: Cryptowatch's `cursor.last`, IBM's `next.token`.
 INNER_CURSORS = Habit("last|end|forward|token|key|value")
-# Last words of a cursor that has its argument's name: Amazon API Gateway, Cosmos SDK.
-CURSOR_WORDS = frozenset({"position", "key", "token", "cursor"})
+# Last words of a cursor that has its argument's name: Amazon API Gateway, Cosmos SDK, Solr.
+CURSOR_WORDS = frozenset({"position", "key", "token", "cursor", "mark"})
 # A row's own cursor, and the arguments that take it.
 ROW_CURSORS = {
     "cursor": Habit("(page|start)?cursor|after"),  # Relay's edges

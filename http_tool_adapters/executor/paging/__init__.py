@@ -65,6 +65,8 @@ def _leave_alone(paging: Paging, hop: Hop, answer: Answer, data: Answer) -> Answ
     is_no_list = is_one_thing or find_main_list(data.body) is None
     if paging.items is None or (paging.optional and is_no_list):
         return answer
+    if not paging.is_kept and data.body is not answer.body:
+        return answer.noting("the answer is kept as text; give response_format to read its pages")
     return answer.noting(f"no list at {paging.items.source}, so no further pages were read")
 
 

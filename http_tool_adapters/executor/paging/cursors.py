@@ -66,6 +66,14 @@ def has_unknown_cursor(page: Page, arguments: Arguments, is_expected: bool) -> b
     return any(isinstance(member.value, str | dict) for member in sure + vague)
 
 
+def find_namesake(page: Page, arguments: Arguments) -> Pair | None:
+    """Find an opaque member named as an argument that was left out: a cursor, or its default."""
+    unset = [a for a in arguments.every if a.keys and a.value is None and not a.is_time]
+    unset = [a for a in unset if a.schema.keys().isdisjoint(("default", "enum"))]
+    opaque = filter(_is_opaque, _find_cursors(page, arguments)[-1])
+    return next(((m, a) for m in opaque for a in unset if _is_namesake(m, a)), None)
+
+
 def _find_cursors(page: Page, arguments: Arguments) -> tuple[list[Member], ...]:
     """Return the members that are sure to be cursors, those named like one, and all others."""
     sent = {as_text(argument.value) for argument in arguments.every}

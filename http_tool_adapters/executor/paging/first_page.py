@@ -11,7 +11,7 @@ from http_tool_adapters.data.paging_conventions import squash
 from http_tool_adapters.data.values import value_at
 from http_tool_adapters.definition.paging import Paging, Rest, Tally
 from http_tool_adapters.executor.paging.arguments import TURNING, Arguments, name_argument
-from http_tool_adapters.executor.paging.cursors import has_unknown_cursor
+from http_tool_adapters.executor.paging.cursors import find_namesake, has_unknown_cursor
 from http_tool_adapters.executor.paging.guessing import guess_paging
 from http_tool_adapters.executor.paging.page import Page, open_page
 from http_tool_adapters.executor.paging.steps import (
@@ -65,8 +65,7 @@ def examine(paging: Paging, hop: Hop, data: Answer) -> FirstPage:
     else:
         rest = _rest_without_way(page, arguments, after)
         has_earlier |= rest == "none" and missing_rows(page, after) > 0
-        if rest == "none" and _may_be_capped(page, arguments, after):
-            doubt = f"{after.rows} rows may be one full page, so there may be more"
+        doubt = _doubt_end(page, arguments, after) if rest == "none" else ""
     name = name_argument(hop, size.keys) if size and size.keys else ""
     extent = Extent(rest, reason=doubt, has_earlier=has_earlier, size_argument=name)
     return FirstPage(paging, page, before, extent)
@@ -139,16 +138,22 @@ def _rest_without_way(page: Page, arguments: Arguments, tally: Tally) -> Rest:
     return "none" if is_below_limit else "unknown"
 
 
-def _may_be_capped(page: Page, arguments: Arguments, tally: Tally) -> bool:
-    """Whether only its length suggests that a list is a page. That is too little to call it one."""
+def _doubt_end(page: Page, arguments: Arguments, tally: Tally) -> str:
+    """Give a note on what suggests that a list is a page, but is too little to call it one."""
+    has_ended = has_more(page, tally) is False or _has_blank_cursor(page)
+    if has_ended or not page.hop.is_safe or any(total.is_clear for total in page.signs.totals()):
+        return ""
+    if not is_counted(page, tally) and (pair := find_namesake(page, arguments)):
+        name = name_argument(page.hop, pair[1].keys)
+        return f"if {name} is a cursor there are more rows: call again with the answer's {name}"
     # A token always comes from the answer, but a `cursor` may take a field of the last row.
     is_open = arguments.free is not None or any(
         habits.USUAL_CURSOR in argument.names for argument in arguments.having("cursor")
     )
-    has_ended = has_more(page, tally) is False or _has_blank_cursor(page)
-    is_told = has_ended or any(total.is_clear for total in page.signs.totals())
     is_round = tally.rows in (*habits.USUAL_PAGE_SIZES, tally.size or None)
-    return is_round and is_open and page.hop.is_safe and not (is_told or page.answer.format)
+    if is_round and is_open and not page.answer.format:
+        return f"{tally.rows} rows may be one full page, so there may be more"
+    return ""
 
 
 def _has_blank_cursor(page: Page) -> bool:

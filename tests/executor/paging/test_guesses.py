@@ -43,6 +43,21 @@ def test_an_empty_page_with_a_new_cursor_is_not_the_end(call, taking, server, pa
     assert (result.body, result.note) == ({"data": [1, 2], "next": None}, None)
 
 
+@pytest.mark.parametrize(
+    ("beside", "is_doubted"),
+    [({"spot": "m10"}, True), ({"spot": "north"}, False), ({"spot": "m1", "more": False}, False)],
+)
+def test_a_namesake_of_an_unused_argument_may_be_a_cursor(taking, server, beside, is_doubted):
+    server.answer({"events": TEN} | beside)
+    note = taking("spot", paginate=True).call().note
+    assert ("if spot is a cursor" in (note or ""), len(server.received)) == (is_doubted, 1)
+
+
+def test_text_that_has_pages_names_the_option_that_reads_them(taking, server):
+    server.answer(b"a,b\n1,2\n", headers={"Content-Type": "text/csv"})
+    assert "give response_format" in taking("page", paginate={"page": "page"}).call().note
+
+
 def test_a_first_page_may_have_a_cursor_and_no_list(taking, server):
     pages(server, {"kind": "list", "nextPageToken": "a"}, {"kind": "list", "files": [1]})
     assert taking("pageToken", paginate=True).call().body == {"kind": "list", "files": [1]}
