@@ -178,7 +178,8 @@ class Invoke(NamedTuple):
         if inspect.isawaitable(outcome):
             if inspect.iscoroutine(outcome):
                 outcome.close()
-            raise DefinitionError("an async function works only in async calls")
+            name = getattr(outcome, "__name__", type(outcome).__name__)
+            raise DefinitionError(f"{name}: an async function works only in async calls")
         return outcome
 
     async def arun(self) -> Any:

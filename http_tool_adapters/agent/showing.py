@@ -21,11 +21,11 @@ from http_tool_adapters.response.numbers import convert_exact_numbers
 from http_tool_adapters.response.shaping import reported_errors
 from http_tool_adapters.response.signs import is_total_header
 
-_TELLING_HEADERS = ("location", "retry-after", "content-range", "allow")
+_TELLING_HEADERS = ("location", "retry-after", "content-range")
 # What a HEAD or an OPTIONS request asks for.
 _DESCRIBING_HEADERS = (
     "content-length", "content-type", "last-modified", "date", "etag", "content-disposition",
-    "accept-ranges", "accept-patch", "access-control-allow-methods",
+    "accept-ranges", "accept-patch", "allow", "access-control-allow-methods",
 )  # fmt: skip
 _VIEWABLE = ("image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf")
 _SIGNATURES = {
@@ -114,6 +114,7 @@ def _headers(answer: Answer, wanted: tuple[str, ...]) -> dict[str, Any]:
     known = {name.lower() for name in asked_for}
     asks_for_headers = answer.method in ("HEAD", "OPTIONS")
     telling = _TELLING_HEADERS + (_DESCRIBING_HEADERS if asks_for_headers else ())
+    telling += ("allow",) if answer.status == HTTPStatus.METHOD_NOT_ALLOWED else ()
     return asked_for | {
         name.title(): value
         for name, value in answer.headers.items()

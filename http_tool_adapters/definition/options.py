@@ -191,7 +191,12 @@ def check_options(
     """Gives a private copy of the options that are sound, and the faults of the others."""
     options: dict[str, Any] = {}
     faults: list[str] = [Fault(k, "is missing or empty") for k in required if not given.get(k)]
-    faults += unknown_keys(given, OPTION_NAMES)
+    faults += unknown_keys((key for key in given if key not in _OF_AN_EXECUTOR), OPTION_NAMES)
+    faults += [
+        f"{key}: is not a known key; pass executor=HttpExecutor({key}=...)"
+        for key in given
+        if key in _OF_AN_EXECUTOR
+    ]
     for key, value in given.items():
         if key not in OPTION_NAMES or (key in required and not value):
             continue
@@ -290,6 +295,7 @@ _OWN_CHECKS: dict[str, Callable[[Any], Any]] = {
         for key, shape in _SWITCHES.items()
     },
 }
+_OF_AN_EXECUTOR = ("approve", "on_call", "vaults", "allow_hosts", "rate_limit", "max_in_flight")
 _AS_IN_HTTPX = {"params": "query", "json": "body", "data": "body", "verify": "tls"}
 
 

@@ -198,7 +198,8 @@ def parse_document(data: bytes, suffix: str, unique_keys: bool = False) -> Any:
         raise DefinitionError("is empty")
     if _MARKUP.match(text) or re.match(r"\s*```", text):
         what = "is HTML or XML" if _MARKUP.match(text) else "starts with a Markdown fence"
-        raise DefinitionError(f"{what}, not JSON or YAML")
+        hint = "; for a page of API docs, give the file that it shows, such as /openapi.json"
+        raise DefinitionError(f"{what}, not JSON or YAML{hint if '<html' in text[:500] else ''}")
     suffix = suffix.lower()
     if _SDL.match(text) or suffix in (".graphql", ".graphqls", ".gql"):
         return Sdl(text)

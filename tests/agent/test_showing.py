@@ -32,9 +32,14 @@ def test_an_image_has_the_type_that_it_is(make, server, content, label, sent):
 def test_head_and_options_show_the_headers_that_answer_them(make, server, method):
     headers = {"Content-Type": "text/csv", "ETag": '"7"', "Last-Modified": "today", "Allow": "GET"}
     server.answer(b"a,b", headers=headers | {"Server": "x"})
-    shown = {name.lower() for name in Agent(make(method=method)).call()["headers"]}
+    shown = {name.lower() for name in Agent(make(method=method)).call().get("headers", ())}
     every = {"content-length", *map(str.lower, headers)}
-    assert shown == ({"allow"} if method == "GET" else every)
+    assert shown == (set() if method == "GET" else every)
+
+
+def test_a_wrong_method_shows_the_allowed_ones(make, server):
+    server.answer({}, 405, {"Allow": "POST"})
+    assert Agent(make()).call()["headers"] == {"Allow": "POST"}
 
 
 @pytest.mark.parametrize(
