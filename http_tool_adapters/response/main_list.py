@@ -53,7 +53,8 @@ def find_main_rows(body: Any) -> Keys | None:
     if len(usual) == 1 and len(usual[0]) <= len(heaviest):
         return usual[0]
     others = sum(weights[keys] for keys in lists) - weights[heaviest]
-    if len(heaviest) > 1 and is_record(value_at(body, heaviest[:-1])):
+    holder = value_at(body, heaviest[:-1])
+    if len(heaviest) > 1 and len(holder) > 1 and is_record(holder):
         others = sum(weights.values()) - weights[heaviest]
     return heaviest if weights[heaviest] > 2 * others else None
 

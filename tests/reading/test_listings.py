@@ -54,6 +54,12 @@ def test_an_xml_listing_has_as_many_rows_as_were_sent(make, server, service, cou
     assert agent.run('[row["Size"] for row in rows("t")]')["body"] == ["5"] * count
 
 
+def test_a_list_of_identifiers_is_not_taken_for_a_record(make, server):
+    document = "<Result><Count>2</Count><IdList><Id>7</Id><Id>8</Id></IdList></Result>"
+    agent = answering(server, make(), document, "text/xml", code="read")
+    assert agent.run('rows("t")')["body"] == ["7", "8"]
+
+
 @pytest.mark.parametrize(
     ("document", "told"),
     [
