@@ -31,7 +31,8 @@ def unwrap_answer(answer: Answer, query: Query, may_quote: bool, was_paged: bool
         lists = (found for found in _values_at(answer.body, path) if isinstance(found, list))
         if reported := [error for found in lists for error in found]:
             quoted = f" ({summarize_errors(reported)})" if may_quote else ""
-            note = f"the mutation reported {path[-1]}{quoted}; part of it may have taken effect"
+            where = ".".join(path)
+            note = f"the mutation reported {where}{quoted}; part of it may have taken effect"
             answer = _fail(answer, note)
     return _note_connections(answer, query, was_paged)
 
@@ -55,7 +56,10 @@ def _note_connections(answer: Answer, query: Query, was_paged: bool) -> Answer:
     ]
     if outer_connections(tuple(unread)):
         extent = extent._replace(rest="some")
-    return answer._replace(extent=extent).noting(*(_say_more(answer.body, c) for c in unread))
+    notes = [_say_more(answer.body, connection) for connection in unread]
+    if len(outer) > 1 and outer_connections(tuple(unread)):
+        notes.append("only a connection that is selected alone is paged")
+    return answer._replace(extent=extent).noting(*notes)
 
 
 def _say_more(body: Any, connection: Connection) -> str:
@@ -72,7 +76,7 @@ def summarize_errors(errors: Any) -> str:
     places: dict[str, str] = {}
     for error in errors if isinstance(errors, list) else [errors]:
         members = error if isinstance(error, dict) else {}
-        path = members.get("path")
+        path = members.get("path") or members.get("field")  # the latter in Shopify's userErrors
         place = ".".join(map(as_text, path)) if isinstance(path, list) else ""
         places.setdefault(as_text(members.get("message") or error), place)
     listed = [

@@ -47,11 +47,9 @@ def describe(schema: GraphQLSchema, name: str) -> str | None:
     if not field_name:
         return _type_text(schema, named)
     field = fields_of(named)[field_name]
-    arguments = getattr(field, "args", {}).values()
-    inputs = dict.fromkeys(map(named_type, [*arguments, field]))
-    spelled = [_type_text(schema, t) for t in inputs if fields_of(t) or graphql.is_enum_type(t)]
-    if graphql.is_composite_type(named_type(field)):
-        spelled = spelled[: -bool(fields_of(named_type(field))) or None]
+    used = dict.fromkeys(map(named_type, [*getattr(field, "args", {}).values(), field]))
+    inputs = graphql.GraphQLInputObjectType | graphql.GraphQLEnumType
+    spelled = [_type_text(schema, each) for each in used if isinstance(each, inputs)]
     return "\n".join([f"{_field_text(field_name, field)} # {_prose(field)}".rstrip("# "), *spelled])
 
 

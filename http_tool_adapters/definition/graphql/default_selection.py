@@ -1,10 +1,11 @@
-"""What is selected when a call names nothing: plain fields, names of objects, and rows."""
+"""What we select unasked: the default selection, error lists, and the marks of a next page."""
 
 from collections.abc import Callable, Iterator, Mapping
 
 from graphql import GraphQLField, GraphQLNamedType, GraphQLSchema, is_abstract_type, is_leaf_type
 
 from http_tool_adapters.data import conventions
+from http_tool_adapters.data.names import words
 from http_tool_adapters.definition.graphql.schema import (
     enclose,
     fields_of,
@@ -24,6 +25,10 @@ _MAX_NAMELESS = 8
 _MAX_CHANGED = 16
 # Of a union or an interface with more members, each is given only by its name, or not at all.
 _MAX_WHOLE_MEMBERS, _MAX_NAMED_MEMBERS = 4, 20
+_PAGE_MARKS = (
+    conventions.POINTERS, conventions.ENVELOPE_POINTERS, conventions.VAGUE_CURSORS,
+    conventions.MORE_FLAGS, conventions.LAST_FLAGS,
+)  # fmt: skip
 
 # A field's name, and what is selected in it.
 Fields = dict[str, str]
@@ -31,20 +36,46 @@ Fields = dict[str, str]
 
 def default_selection(schema: GraphQLSchema, field: GraphQLField, is_query: bool) -> str:
     named = named_type(field)
-    if not is_query and not field.args and _groups_mutations(named):
+    if not is_query and groups_mutations(named, bool(field.args)):
         return "__typename"  # each of its fields would be a write
     chooser = _Chooser(schema, is_query)
     return chooser.whole(named, chooser.result)
 
 
-def is_error_list(name: str, field: GraphQLField) -> bool:
-    """Whether a field of a mutation's payload says what went wrong."""
+def groups_mutations(named: GraphQLNamedType, has_arguments: bool = False) -> bool:
+    """Whether it is a namespace, as in `mutation { cache(id: 1) { clear } }`, and not a result."""
+    takes_input = any(map(required_arguments, fields_of(named).values()))
+    if named.name.endswith("Mutation"):  # Graphene names its payloads so too
+        return takes_input or not has_arguments
+    return named.name.endswith("Mutations") or (takes_input and not naming_fields(named))
+
+
+def error_lists(schema: GraphQLSchema, payload: GraphQLNamedType) -> Iterator[tuple[str, str]]:
+    """The key and the selection of each error list of the payload, or of its members."""
+    types: dict[str, str] = {}
+    for holder in (payload, *possible_types(schema, payload)):
+        for name, field in fields_of(holder).items():
+            is_new = holder is payload or name not in fields_of(payload)
+            if is_new and _is_error_list(name, field):
+                clashes = types.setdefault(name, str(field.type)) != str(field.type)
+                key, chooser = f"{name}_{holder.name}" if clashes else name, _Chooser(schema, False)
+                inner = "" if is_leaf(field) else chooser.whole(named_type(field), _plain_fields)
+                text = f"{key}: " * clashes + _braced(name, inner)
+                yield key, text if holder is payload else _braced(f"... on {holder.name}", text)
+
+
+def _is_error_list(name: str, field: GraphQLField) -> bool:
     says_so = conventions.names_errors(name) or named_type(field).name.endswith("Error")
     return says_so and is_list(field) and not required_arguments(field)
 
 
-def error_selection(schema: GraphQLSchema, field: GraphQLField) -> str:
-    return "" if is_leaf(field) else _Chooser(schema, False).whole(named_type(field), plain_fields)
+def page_marks(named: GraphQLNamedType, may_descend: bool = True) -> Iterator[str]:
+    """The cursors and flags of a page that is no connection, such as AppSync's `nextToken`."""
+    for name, field in () if naming_fields(named) else _free_fields(named).items():
+        if is_leaf(field) and any(conventions.squash(name) in habit for habit in _PAGE_MARKS):
+            yield name
+        elif may_descend and not is_list(field) and conventions.ABOUT_PAGES & {*words(name)}:
+            yield from (_braced(name, mark) for mark in page_marks(named_type(field), False))
 
 
 def naming_fields(named: GraphQLNamedType) -> list[str]:
@@ -72,12 +103,12 @@ def _free_fields(named: GraphQLNamedType) -> Mapping[str, GraphQLField]:
     }
 
 
-def _groups_mutations(named: GraphQLNamedType) -> bool:
-    """Whether it is a namespace, as in `mutation { cache { clear } }`, and not a result."""
-    takes_input = any(map(required_arguments, fields_of(named).values()))
-    return named.name.endswith(("Mutation", "Mutations")) or (
-        takes_input and not naming_fields(named)
-    )
+def _is_paged(field: GraphQLField) -> bool:
+    """Whether it is a connection, or gives rows up to a limit, as Hasura's relations do."""
+    named = named_type(field)
+    has_size = any(conventions.squash(name) in conventions.SIZE_ARGUMENTS for name in field.args)
+    has_rows = has_size and any(map(is_list, [field, *fields_of(named).values()]))
+    return has_rows or is_connection(named)
 
 
 def _braced(name: str, inner: str) -> str:
@@ -95,9 +126,9 @@ class _Chooser:
         way, row = row_type(named)
         if way:
             inner = way[-1] if is_leaf_type(row) else _braced(way[-1], self.whole(row, self.record))
-            return " ".join([*plain_fields(named), enclose(way[:-1], inner)])
+            return " ".join([*_plain_fields(named), enclose(way[:-1], inner)])
         own, members = choose(named), possible_types(self._schema, named)
-        words = ["__typename"] * is_abstract_type(named) + self._written(own)
+        parts = ["__typename"] * is_abstract_type(named) + self._written(own)
         # Fields of one name must have one type, whichever member they belong to.
         types = {name: str(fields_of(named)[name].type) for name in own}
         for member in members if len(members) <= _MAX_NAMED_MEMBERS or not own else ():
@@ -110,20 +141,20 @@ class _Chooser:
                 clashes = types.setdefault(name, kind) != kind
                 kept[f"{name}_{member.name}: {name}" if clashes else name] = chosen[name]
             if written := self._written(kept):
-                words.append(_braced(f"... on {member.name}", " ".join(written)))
-        return " ".join(words) or "__typename"
+                parts.append(_braced(f"... on {member.name}", " ".join(written)))
+        return " ".join(parts) or "__typename"
 
     def record(self, named: GraphQLNamedType) -> Fields:
         """Its plain fields, and what names each object in it."""
         objects = _name_objects(named, 1)
         self._room -= sum(len(text.split()) for text in objects.values())
-        return plain_fields(named) | objects
+        return _plain_fields(named) | objects
 
     def result(self, named: GraphQLNamedType) -> Fields:
         """A payload or a page has no name of its own; the objects in it are what was asked for."""
         chosen, fields = self.record(named), _free_fields(named)
         wanted = [] if naming_fields(named) else [n for n in fields if not is_leaf(fields[n])]
-        paged = [name for name in wanted if is_connection(named_type(fields[name]))]
+        paged = [name for name in wanted if _is_paged(fields[name])]
         for name in wanted:
             inner = named_type(fields[name])
             is_root = inner in (self._schema.query_type, self._schema.mutation_type)
@@ -131,10 +162,10 @@ class _Chooser:
                 continue
             if self._is_query or name in paged:
                 chosen[name] = self.whole(inner, self.record)
-            elif naming_fields(inner) and len(plain_fields(inner)) <= _MAX_CHANGED:
-                chosen[name] = self.whole(inner, plain_fields)
+            elif naming_fields(inner) and len(_plain_fields(inner)) <= _MAX_CHANGED:
+                chosen[name] = self.whole(inner, _plain_fields)
         # A mutation's error lists are added to every selection, and so to this one.
-        errors = [] if self._is_query else [n for n in fields if is_error_list(n, fields[n])]
+        errors = [] if self._is_query else [n for n in fields if _is_error_list(n, fields[n])]
         return {name: text for name, text in chosen.items() if name not in errors}
 
     def _written(self, chosen: Fields) -> list[str]:
@@ -144,7 +175,7 @@ class _Chooser:
         return [_braced(name, inner) for name, inner in chosen.items()][:count]
 
 
-def plain_fields(named: GraphQLNamedType) -> Fields:
+def _plain_fields(named: GraphQLNamedType) -> Fields:
     return {name: "" for name, field in _free_fields(named).items() if is_leaf(field)}
 
 
@@ -152,16 +183,16 @@ def name_object(named: GraphQLNamedType, depth: int) -> Fields:
     """What names an object. A small one with no name, such as a price, is given whole."""
     if names := naming_fields(named):
         return dict.fromkeys(names, "")
-    if len(_free_fields(named)) > _MAX_NAMELESS or _groups_mutations(named):
+    if len(_free_fields(named)) > _MAX_NAMELESS or groups_mutations(named):
         return {}
-    return plain_fields(named) | (_name_objects(named, depth - 1) if depth else {})
+    return _plain_fields(named) | (_name_objects(named, depth - 1) if depth else {})
 
 
 def _name_objects(named: GraphQLNamedType, depth: int) -> Fields:
     chosen = {}
     for name, field in _free_fields(named).items():
         inner = named_type(field)
-        if not is_leaf(field) and not is_connection(inner):
-            words = [_braced(*member) for member in name_object(inner, depth).items()]
-            chosen[name] = " ".join(["__typename"] * is_abstract_type(inner) + words)
+        if not is_leaf(field) and not _is_paged(field):
+            parts = [_braced(*member) for member in name_object(inner, depth).items()]
+            chosen[name] = " ".join(["__typename"] * is_abstract_type(inner) + parts)
     return {name: text for name, text in chosen.items() if text}

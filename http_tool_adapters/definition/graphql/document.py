@@ -53,12 +53,8 @@ def outline_document(text: str, name: str | None) -> Outline:
         root = next(iter(roots)) if len(roots) == 1 else None
         paths = {key: () if root else (key,) for key in roots}
         paged = [each for key in roots for each in walk.connections(roots[key], paths[key], False)]
-        errors = [
-            (*paths[key], inner)
-            for key in ([] if is_query else roots)
-            for inner, fields in walk.below(roots[key]).items()
-            if names_errors(fields[0].name.value)
-        ]
+        writes = () if is_query else roots
+        errors = [each for key in writes for each in walk.error_lists(roots[key], paths[key])]
     except RecursionError:
         raise DefinitionError("is nested too deeply, or has a fragment inside itself") from None
     return Outline(is_query, root, tuple(paged), tuple(errors))
@@ -103,6 +99,14 @@ class _Walk:
                 yield from self._fields(node.selection_set)
             elif isinstance(node, FragmentSpreadNode) and node.name.value in self._fragments:
                 yield from self._fields(self._fragments[node.name.value].selection_set)
+
+    def error_lists(self, fields: list[FieldNode], path: Keys) -> Iterator[Keys]:
+        """Those of a mutation's payload, or of each mutation in a group such as `cache { … }`."""
+        for key, inner in self.below(fields).items():
+            if names_errors(inner[0].name.value):
+                yield *path, key
+            elif inner[0].arguments:
+                yield from self.error_lists(inner, (*path, key))
 
     def connections(self, fields: list[FieldNode], path: Keys, in_list: bool) -> Iterator[Paged]:
         """Each connection at or below a field, once for each direction that it selects."""

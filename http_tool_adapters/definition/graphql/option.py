@@ -18,7 +18,13 @@ def parse_graphql(options: Mapping[str, Any], encoding: str, fixed: Fixed | None
     """`options` are all of the tool's, and `encoding` is that of its body."""
     given = options["graphql"]
     kinds = [kind for kind in _KINDS if kind in given]
-    if faults := _faults(options, kinds, encoding):
+    rules = {
+        "takes exactly one of query, mutation and document": len(kinds) != 1,
+        "a query or a mutation needs its schema": kinds in (["query"], ["mutation"])
+        and "schema" not in given,
+        "body must be JSON, since it holds the variables": "body" in options and encoding != "json",
+    }
+    if faults := [*filter(rules.get, rules), *list_conflicts(options)]:
         raise DefinitionError(*faults)
     values = fixed.values.values() if fixed else ()
     variables = {name for value in values for name in value.target.wire_names}
@@ -54,22 +60,19 @@ def offer_selection(parameters: list[Parameter], operation: Operation) -> list[P
     ]
 
 
-def _faults(options: Mapping[str, Any], kinds: list[str], encoding: str) -> list[str]:
+def list_conflicts(options: Mapping[str, Any]) -> list[str]:
+    """A fault for each option that no GraphQL tool can have."""
     rules = {
-        "takes exactly one of query, mutation and document": len(kinds) != 1,
-        "a query or a mutation needs its schema": "schema" not in options["graphql"]
-        and kinds in (["query"], ["mutation"]),
         "is always sent by POST; leave method out": options.get("method", "post").lower() != "post",
-        "body must be JSON, since it holds the variables": "body" in options and encoding != "json",
         "overrides of the method or the body could replace the operation; leave them out": bool(
             {"method", "body"}.intersection(options.get("overrides", ()))
         ),
     }
-    return [fault for fault, is_broken in rules.items() if is_broken]
+    return list(filter(rules.get, rules))
 
 
 def _fixed_document(text: str, name: str | None, fixed: Collection[str]) -> FixedDocument:
-    """One that we cannot read is still sent, since the service may; but it is not safe."""
+    """A document that we cannot read is still sent, since the service may; but it is not safe."""
     if find_spec("graphql") is None:
         warn(
             "without the graphql extra, a query cannot be told from a mutation, so none is safe: "

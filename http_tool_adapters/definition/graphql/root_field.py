@@ -120,9 +120,9 @@ class RootField:
         return default_selection(self.schema.types, self._field, self.is_query)
 
     def _print(self, text: str | None, given: tuple[str, ...], turn: Turn | None) -> Selection:
-        printer = Printer(self.schema.types, self._max_depth if text else None, turn)
+        printer = Printer(self.schema.types, self.is_query, self._max_depth if text else None, turn)
         tree, arguments = parse_selection(text or self._default), {n: f"${n}" for n in given}
-        return printer.print_root(self._field, arguments, tree, self.is_query)
+        return printer.print_root(self._field, arguments, tree)
 
     def _check_text(self, text: str) -> None:
         try:

@@ -1,13 +1,18 @@
 """A GraphQL schema, built once however many tools share it."""
 
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 import graphql
 from graphql import GraphQLError, GraphQLField, GraphQLNamedType, GraphQLSchema
-from graphql.language import DocumentNode, ExecutableDefinitionNode
+from graphql.language import (
+    DocumentNode,
+    ExecutableDefinitionNode,
+    ObjectTypeDefinitionNode,
+    ObjectTypeExtensionNode,
+)
 
 from http_tool_adapters.data.values import clip
 from http_tool_adapters.errors import DefinitionError
@@ -16,7 +21,7 @@ _MAX_FAULT = 300
 
 
 class Schema:
-    """It is saved and pickled as SDL."""
+    """The types of a schema. They are saved and pickled as SDL."""
 
     def __init__(self, types: GraphQLSchema, sdl: str | None = None) -> None:
         self.types, self._sdl = types, sdl
@@ -64,7 +69,20 @@ def _from_sdl(text: str) -> GraphQLSchema:
     document = parse_document(text)
     if all(isinstance(node, ExecutableDefinitionNode) for node in document.definitions):
         raise DefinitionError("holds operations, not a schema; give it as operations=")
-    return graphql.build_ast_schema(document, assume_valid=True, assume_valid_sdl=True)
+    merged = DocumentNode(definitions=tuple(_merge_types(document)))
+    return graphql.build_ast_schema(merged, assume_valid=True, assume_valid_sdl=True)
+
+
+def _merge_types(document: DocumentNode) -> Iterator[Any]:
+    """Joined modules each define `Query`, and a subgraph only extends it. No field is lost."""
+    seen = set()
+    for node in document.definitions:
+        if isinstance(node, ObjectTypeDefinitionNode | ObjectTypeExtensionNode):
+            kind = ObjectTypeExtensionNode if node.name.value in seen else ObjectTypeDefinitionNode
+            seen.add(node.name.value)
+            if not isinstance(node, kind):
+                node = kind(name=node.name, interfaces=node.interfaces, fields=node.fields)
+        yield node
 
 
 def _from_introspection(result: Any) -> GraphQLSchema:
@@ -89,7 +107,7 @@ def explain_error(error: GraphQLError) -> str:
 
 
 def fields_of(named: GraphQLNamedType | None) -> Mapping[str, Any]:
-    """None for a union, an enum or a scalar."""
+    """A type's fields by name. A union, an enum and a scalar have none."""
     return getattr(named, "fields", {})
 
 
@@ -111,7 +129,7 @@ def is_leaf(field: GraphQLField) -> bool:
 
 
 def required_arguments(field: GraphQLField) -> list[str]:
-    """Those that a caller must give. A connection's page size is not, since we add one."""
+    """The arguments that a caller must give, less a connection's page size, which we add."""
     given = ("first",) if is_connection(named_type(field)) else ()
     arguments = field.args.items()
     return [n for n, each in arguments if graphql.is_required_argument(each) and n not in given]

@@ -14,7 +14,11 @@ from graphql.language import FieldNode, InlineFragmentNode, SelectionSetNode, Vi
 
 from http_tool_adapters.data.names import words
 from http_tool_adapters.data.values import Keys, clip
-from http_tool_adapters.definition.graphql.default_selection import error_selection, is_error_list
+from http_tool_adapters.definition.graphql.default_selection import (
+    error_lists,
+    groups_mutations,
+    page_marks,
+)
 from http_tool_adapters.definition.graphql.operation import (
     BACKWARD,
     FORWARD,
@@ -100,60 +104,53 @@ def validate_selection(schema: GraphQLSchema, field: GraphQLField, text: str) ->
         raise ArgumentError(" ".join(dict.fromkeys(messages)).removesuffix("."))
 
 
-def error_lists(schema: GraphQLSchema, payload: GraphQLNamedType) -> Iterator[tuple[str, str]]:
-    """The key and the selection of each error list of the payload, or of its members."""
-    types: dict[str, str] = {}
-    for holder in (payload, *possible_types(schema, payload)):
-        for name, field in fields_of(holder).items():
-            is_new = holder is payload or name not in fields_of(payload)
-            if is_new and is_error_list(name, field):
-                clashes = types.setdefault(name, str(field.type)) != str(field.type)
-                key = f"{name}_{holder.name}" if clashes else name
-                inner = error_selection(schema, field)
-                text = f"{key}: " * clashes + (f"{name} {{ {inner} }}" if inner else name)
-                yield key, text if holder is payload else f"... on {holder.name} {{ {text} }}"
-
-
 class _Place(NamedTuple):
     """Where a selection set is."""
 
     path: Keys
     is_in_list: bool
+    is_write: bool  # whether it is a mutation's payload, or a group of mutations
 
 
 class Printer:
     """Prints one selection. Without `max_depth` it is our own, and has no limits."""
 
-    def __init__(self, schema: GraphQLSchema, max_depth: int | None, turn: Turn | None) -> None:
-        self._schema, self._max_depth, self._turn = schema, max_depth, turn
+    def __init__(
+        self, schema: GraphQLSchema, is_query: bool, max_depth: int | None, turn: Turn | None
+    ) -> None:
+        self._schema, self._is_query = schema, is_query
+        self._max_depth, self._turn = max_depth, turn
         self._connections: dict[Keys, Connection] = {}
+        self._error_lists: list[Keys] = []
         self._faults: list[str] = []
         self._count, self._cursor_type = 0, ""
 
     def print_root(
-        self, field: GraphQLField, arguments: dict[str, str], tree: SelectionSetNode, is_query: bool
+        self, field: GraphQLField, arguments: dict[str, str], tree: SelectionSetNode
     ) -> Selection:
-        written = self._members(field, arguments, tree, _Place((), is_list(field)))
+        text = self._members(field, arguments, tree, _Place((), is_list(field), not self._is_query))
         if self._faults:
             raise ArgumentError("; ".join(list(dict.fromkeys(self._faults))[:_MAX_FAULTS]))
-        errors = [] if is_query else list(error_lists(self._schema, named_type(field)))
-        return Selection(
-            " ".join(dict.fromkeys([*written, *(text for _, text in errors)])),
-            arguments,
-            tuple(self._connections.values()),
-            tuple(dict.fromkeys((name,) for name, _ in errors)),
-            self._cursor_type,
-        )
+        connections, errors = self._connections.values(), dict.fromkeys(self._error_lists)
+        return Selection(text, arguments, tuple(connections), tuple(errors), self._cursor_type)
 
     def _members(
         self, field: GraphQLField, arguments: dict[str, str], tree: SelectionSetNode, place: _Place
-    ) -> list[str]:
+    ) -> str:
         """What goes between a field's braces. A connection's `arguments` are completed."""
         named = named_type(field)
-        written = self._set(named, tree, place)
+        holds_writes = place.is_write and groups_mutations(named, bool(field.args))
+        written = self._set(named, tree, place._replace(is_write=holds_writes))
+        selected = filter(None, (fields_of(named).get(node.name.value) for node in _flat(tree)))
+        may_be_page = self._is_query and field.args and not is_list(field)
         if is_connection(named):
             written += self._paging(field, arguments, tree, place)
-        return written
+        elif may_be_page and any(map(is_list, selected)):
+            written += page_marks(named)  # without them, one page would pass for the whole
+        for key, text in error_lists(self._schema, named) if place.is_write else ():
+            self._error_lists.append((*place.path, key))
+            written.append(text)
+        return " ".join(dict.fromkeys(written))
 
     def _set(self, parent: GraphQLNamedType, tree: SelectionSetNode, place: _Place) -> list[str]:
         written: list[str] = []
@@ -185,16 +182,15 @@ class Printer:
         field = (
             graphql.TypeNameMetaFieldDef if name == "__typename" else fields_of(parent).get(name)
         )
+        if field is None:
+            self._faults.append(self._no_such_field(parent, name))
         if field is None or self._is_faulty(parent, node, field):
-            self._faults += [self._no_such_field(parent, name)] if field is None else []
             return ""
         arguments = {each.name.value: print_ast(each.value) for each in node.arguments or ()}
         inner = ""
         if node.selection_set:
-            below = _Place(path, place.is_in_list or is_list(field))
-            inner = " ".join(
-                dict.fromkeys(self._members(field, arguments, node.selection_set, below))
-            )
+            below = _Place(path, place.is_in_list or is_list(field), place.is_write)
+            inner = self._members(field, arguments, node.selection_set, below)
         alias = f"{node.alias.value}: " if node.alias else ""
         head = f"{alias}{name}{print_arguments(arguments)}{_directives(node)}"
         return f"{head} {{ {inner} }}" if inner else head
@@ -247,7 +243,7 @@ class Printer:
             arguments[direction.start] = f"${self._turn.variable}"
             self._cursor_type = str(start.type)
         known = self._connections.get(place.path)
-        lists = tuple(dict.fromkeys([*(known.lists if known else ()), *page_lists(tree)]))
+        lists = tuple(dict.fromkeys([*(known.lists if known else ()), *_page_lists(tree)]))
         info = fields_of(named_type(fields_of(named_type(field))["pageInfo"]))
         if not lists or direction.flag not in info:
             return []
@@ -267,7 +263,7 @@ def _direction(given: Collection[str], field: GraphQLField) -> Direction:
     return BACKWARD if "last" in given or only_before else FORWARD
 
 
-def page_lists(tree: SelectionSetNode) -> list[str]:
+def _page_lists(tree: SelectionSetNode) -> list[str]:
     """The keys of a connection's `nodes`, then those of its `edges`."""
     found = [node for node in _flat(tree) if node.name.value in ("nodes", "edges")]
     found.sort(key=lambda node: node.name.value == "edges")

@@ -7,7 +7,7 @@ from typing import Any
 
 import graphql
 
-from http_tool_adapters.definition.graphql.option import DEFAULT_MAX_DEPTH
+from http_tool_adapters.definition.graphql.option import DEFAULT_MAX_DEPTH, list_conflicts
 from http_tool_adapters.definition.graphql.schema import Schema, load_schema
 from http_tool_adapters.definition.options import check_options
 from http_tool_adapters.errors import ArgumentError, DefinitionError, SecretError, strip_place
@@ -41,6 +41,8 @@ def import_graphql(
     limits = {} if max_depth == DEFAULT_MAX_DEPTH else {"max_depth": max_depth}
     if faults := check_options({**common, "graphql": limits}, required=["url"])[1]:
         raise DefinitionError(*strip_place("graphql", faults))
+    if faults := list_conflicts(importer.options):
+        raise DefinitionError(*(f"graphql: {fault}" for fault in faults))
     given = None if schema is None else _read_schema(importer, schema)
     if operations is None:
         fields = RootFields(given or _introspect(importer), common, limits, importer.reserved)

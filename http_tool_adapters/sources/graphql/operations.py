@@ -19,6 +19,7 @@ from graphql.language import (
     Visitor,
 )
 
+from http_tool_adapters.definition.graphql.default_selection import error_lists
 from http_tool_adapters.definition.graphql.document import find_operation, selected_fields
 from http_tool_adapters.definition.graphql.schema import (
     explain_error,
@@ -26,7 +27,7 @@ from http_tool_adapters.definition.graphql.schema import (
     named_type,
     parse_document,
 )
-from http_tool_adapters.definition.graphql.selection import error_lists, parse_selection
+from http_tool_adapters.definition.graphql.selection import parse_selection
 from http_tool_adapters.errors import DefinitionError
 from http_tool_adapters.sources.documents import decode_text, naming_source, read_bytes
 from http_tool_adapters.sources.graphql.root_fields import SUBSCRIPTION
@@ -37,6 +38,7 @@ from http_tool_adapters.sources.openapi.expansion import ROOMS, build_to_fit
 
 SUFFIXES = (".graphql", ".graphqls", ".gql")
 _BLANK = re.compile(r"(?:[\s,\ufeff]|#[^\r\n]*+)*+")
+_RULES_WITHOUT_SCHEMA = (graphql.NoFragmentCyclesRule, graphql.NoUndefinedVariablesRule)
 
 
 class _File(NamedTuple):
@@ -92,7 +94,9 @@ class NamedOperations:
         sent = self._with_error_lists(node) if kind == "mutation" else node
         document = DocumentNode(definitions=(sent, *self._fragments_of(file, node)))
         document = graphql.visit(document, _WithoutDescriptions())
-        if self._schema and (errors := graphql.validate(self._schema, document, max_errors=3)):
+        schema = self._schema or GraphQLSchema(assume_valid=True)
+        rules = None if self._schema else _RULES_WITHOUT_SCHEMA
+        if errors := graphql.validate(schema, document, rules, max_errors=3):
             raise DefinitionError(*(f"{file.path.name}: {explain_error(e)}" for e in errors))
         own = {
             "description": _comment(node) or f"The {kind} {name}.",
@@ -186,11 +190,18 @@ def _variables(operation: OperationDefinitionNode) -> list[Variable]:
         Variable(
             node.variable.name.value,
             node.type,
-            _comment(node),
+            _comment(node) or _comment_after(node),
             print_ast(node.default_value) if node.default_value else None,
         )
         for node in operation.variable_definitions or ()
     ]
+
+
+def _comment_after(node: Any) -> str:
+    """The comment that ends a variable's line."""
+    token = node.loc and node.loc.end_token.next
+    is_beside = token and token.kind is TokenKind.COMMENT and token.line == token.prev.line
+    return token.value.strip("# \t") if is_beside else ""
 
 
 def _comment(node: Any) -> str:

@@ -8,6 +8,7 @@ import graphql
 from graphql import GraphQLField
 
 from http_tool_adapters.data.values import clip
+from http_tool_adapters.definition.graphql.default_selection import groups_mutations
 from http_tool_adapters.definition.graphql.operation import SELECTION
 from http_tool_adapters.definition.graphql.schema import (
     Schema,
@@ -27,6 +28,7 @@ from http_tool_adapters.sources.openapi.expansion import build_to_fit
 from http_tool_adapters.sources.prose import prose
 
 SUBSCRIPTION = "is a subscription, which needs a connection that stays open"
+_BY_DEFAULT = "By default, the plain ones"
 _MAX_DESCRIPTION, _MAX_LISTED = 1000, 600
 
 
@@ -53,10 +55,10 @@ class RootFields:
     def _make(self, kind: str, name: str, field: GraphQLField, build: Build) -> Tool:
         holder, variables = _variables(field, kind == "query")
         own = {
-            "description": _description(kind, name, field),
+            "description": _description(kind, name, field, holder),
             "graphql": {kind: name, "schema": self._schema, **self._limits},
         }
-        selection = {} if is_leaf(field) else {SELECTION: self._selection(field)}
+        selection = {} if is_leaf(field) else {SELECTION: self._selection(kind, field)}
 
         def attempt(room: int) -> tuple[Tool, int]:
             options, used = self._inputs.options(variables, self._reserved, room)
@@ -69,7 +71,7 @@ class RootFields:
 
         return build_to_fit(attempt)
 
-    def _selection(self, field: GraphQLField) -> dict[str, Any]:
+    def _selection(self, kind: str, field: GraphQLField) -> dict[str, Any]:
         """The argument. It names fields, since a model may have no other way to learn them."""
         between, row = row_type(named_type(field))
         fields = fields_of(row)
@@ -80,11 +82,12 @@ class RootFields:
         ]
         if members := possible_types(self._schema.types, row):
             names.append(f"... on {'|'.join(member.name for member in members)} {{}}")
-        listed = clip(" ".join(names), _MAX_LISTED)
-        wrapped = enclose(between, listed)
+        listed = enclose(between, clip(" ".join(names), _MAX_LISTED))
+        is_group = kind == "mutation" and groups_mutations(named_type(field), bool(field.args))
+        default = "Each is a mutation, and by default none runs" if is_group else _BY_DEFAULT
         description = (
             "The GraphQL fields to get, as in: id items(first: 5) { nodes { id } }. "
-            f"By default, the plain ones. {named_type(field).name} has: {wrapped}"
+            f"{default}. {named_type(field).name} has: {listed}"
         )
         return {"type": "string", "description": description, "unused": True}
 
@@ -105,8 +108,11 @@ def _variables(field: GraphQLField, is_query: bool) -> tuple[str | None, list[Va
     return None, variables
 
 
-def _description(kind: str, name: str, field: GraphQLField) -> str:
+def _description(kind: str, name: str, field: GraphQLField, holder: str | None) -> str:
     text = prose(field.description) or f"The {kind} {name}, which gives {named_type(field).name}."
     if field.deprecation_reason is not None:
         text = f"Deprecated: {text} {prose(field.deprecation_reason)}"
+    if holder and holder != "input":  # flattened, a `where` would look like values to write
+        about = prose(field.args[holder].description)
+        text += f"\n\nIts arguments make up `{holder}`" + (f": {about}" if about else ".")
     return clip(text.strip(), _MAX_DESCRIPTION)

@@ -10,7 +10,13 @@ from tests.support.servers import Response
 
 ORDER = """
 type Query { order: Order }
-type Mutation { pay(id: ID!): Paid  cache: CacheMutations  refund: Outcome }
+type Mutation {
+  pay(id: ID!): Paid  cache: CacheMutations  refund: Outcome
+  shop(id: ID!): ShopMutation  till(id: ID!): Till  close(id: ID!): CloseMutation
+}
+type ShopMutation { id: ID  delete: Boolean  pay(id: ID!): Paid }
+type Till { empty: Boolean  open(code: Int!): Boolean }
+type CloseMutation { ok: Boolean }
 type Order { id: ID!  note: String }
 type Paid { order: Order  errors: [String!]!  problems: [PaymentError!] }
 type PaymentError { code: Int }
@@ -102,9 +108,49 @@ def test_the_default_selection_of_unions_and_interfaces(kit):
     assert kit["contacts"].call().body[1] == {"__typename": "Company", "name": "Acme", "staff": 5}
 
 
-def test_the_default_selection_runs_none_of_a_group_of_mutations(scripted):
-    sent = json.loads(scripted(ORDER, {})["cache"].preview().content)
-    assert sent["query"] == "mutation { cache { __typename } }"
+@pytest.mark.parametrize(
+    ("name", "selected"),
+    [("cache", "__typename"), ("shop", "__typename"), ("till", "__typename"), ("close", "ok")],
+)
+def test_the_default_selection_runs_none_of_a_group_of_mutations(scripted, name, selected):
+    tool = scripted(ORDER, {})[name]
+    sent = json.loads(tool.preview({} if name == "cache" else {"id": 1}).content)
+    assert sent["query"].endswith(f" {{ {selected} }} }}")
+    about = tool.schema["properties"]["selection"]["description"]
+    assert ("none runs" in about) is (selected == "__typename")
+
+
+def test_a_mutation_in_a_group_selects_its_error_lists_too(scripted, server):
+    paid = {"errors": [{"field": ["card"], "message": "expired"}]}
+    kit = scripted(ORDER, {"data": {"shop": {"p": paid}}})
+    result = kit["shop"].call({"id": 1, "selection": "p: pay(id: 2) { order { id } }"})
+    assert "{ order { id } errors problems { code } }" in server.last.json["query"]
+    assert not result.ok
+    assert "reported p.errors (expired (at card))" in result.note
+
+
+TABLES = """
+type Query { users(limit: Int): [User] }
+type Mutation { delete_users("Which rows." where: Where!): Int }
+input Where { id: Int }
+type User {
+  id: Int  roles: [Post]  avatar(size: Int): Image
+  posts(limit: Int): [Post]  posts_aggregate(limit: Int): Posts
+}
+type Image { url: String }
+type Post { id: Int }
+type Posts { count: Int  nodes: [Post] }
+"""
+
+
+def test_the_default_selection_leaves_out_rows_that_take_a_limit(scripted):
+    sent = json.loads(scripted(TABLES, {})["users"].preview().content)
+    assert sent["query"] == "query { users { id roles { id } avatar { url } } }"
+
+
+def test_a_flattened_filter_is_named_in_the_description(scripted):
+    description = scripted(TABLES, {})["delete_users"].description
+    assert description.endswith("Its arguments make up `where`: Which rows.")
 
 
 def test_errors_beside_a_value_go_into_the_note(call, kit):

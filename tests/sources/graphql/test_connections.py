@@ -82,6 +82,7 @@ def test_of_several_connections_none_is_followed_and_each_is_noted(agent, crm):
     arguments = of_customer(f"{ORDERS % ''} {INVOICES % ''}")
     note = agent.call("customer", arguments, pages=5)["note"]
     assert ("orders has more" in note, "invoices has more" in note) == (True, True)
+    assert "selected alone" in note
     assert len(crm.requests) == 1
     assert "error" in agent.run(f"rows('customer', {arguments})")
 
@@ -116,6 +117,32 @@ def test_a_list_with_an_offset_is_paged_like_any_other(agent, kit):
     assert len(kit["invoices"].replace(paginate={"offset": "offset"}).call().body) == 25
     reply = agent.read_answer(answer=agent.call("invoices")["answer"], pages=2)
     assert len(agent.kit.answer(reply["answer"]).body) == 20
+
+
+@pytest.mark.parametrize(
+    ("members", "selected", "first", "last"),
+    [
+        ("nextToken: String", "nextToken", {"nextToken": "t1"}, {"nextToken": None}),
+        (
+            "meta: Meta",
+            "meta { nextToken }",
+            {"meta": {"nextToken": "t1"}},
+            {"meta": {"nextToken": None}},
+        ),
+    ],
+)
+def test_a_cursor_that_the_selection_leaves_out_is_added(
+    scripted, server, members, selected, first, last
+):
+    sdl = f"""
+    type Query {{ todos(nextToken: String): Page }}
+    type Page {{ items: [Int]  {members} }}
+    type Meta {{ nextToken: String  took: Int }}
+    """
+    pages = ({"data": {"todos": {"items": [n], **marks}}} for n, marks in enumerate([first, last]))
+    agent = Agent(*scripted(sdl, *pages), code="read")
+    assert agent.run("rows('todos', {'selection': 'items'})")["body"] == [0, 1]
+    assert server.last.json["query"].endswith(f"{{ items {selected} }} }}")
 
 
 def test_fixed_holds_on_every_page(load, crm):

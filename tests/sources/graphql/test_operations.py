@@ -2,6 +2,7 @@ import pytest
 
 from http_tool_adapters import DefinitionError, HttpToolkit
 from tests.support.agents import Agent
+from tests.support.servers import Response
 
 FILE = '''
 # Not about any operation.
@@ -11,7 +12,7 @@ FILE = '''
 query Orders(
   # Whose.
   $number: Int!
-  $status: Status
+  $status: Status # Which.
   $size: Int = 30
   $after: String
 ) {
@@ -57,6 +58,8 @@ def test_each_named_operation_is_a_tool_and_no_schema_is_fetched(crm, folder):
         ["number", "status", "size", "after"],
     )
     assert schema["properties"]["number"] == {"type": "integer", "description": "Whose."}
+    assert schema["properties"]["status"]["description"].endswith("Which.")
+    assert schema["properties"]["size"]["description"] == "Default: 30."
     assert kit["Add"].call({"input": {"name": "Eve"}}).body == {"customer": {"name": "Eve"}}
     assert kit["Both"].call().body == {"a": {"name": "customer 1"}, "b": {"name": "customer 2"}}
 
@@ -83,6 +86,19 @@ def test_a_file_as_windows_saves_it(crm, tmp_path, encoding):
     saved.write_text(FILE + FRAGMENTS, encoding, newline="\r\n")
     one, other = (HttpToolkit.from_graphql(crm.url, operations=path) for path in (clean, saved))
     assert [tool.to_dict() for tool in one] == [tool.to_dict() for tool in other]
+
+
+def test_without_a_schema_a_document_is_still_checked(server, tmp_path):
+    (tmp_path / "a.graphql").write_text("""
+    query Loop { a { ...F } }  fragment F on A { a { ...F } }
+    query Loose { a(id: $id) }
+    mutation Grouped { shop { pay(id: 1) { errors } } }
+    """)
+    server.answer_in_turn(Response({"data": {"shop": {"pay": {"errors": ["late"]}}}}))
+    kit = HttpToolkit.from_graphql(server.url, operations=tmp_path)
+    assert "fragment 'F' within itself" in kit.skipped["Loop"]
+    assert "line 3: Variable '$id' is not defined" in kit.skipped["Loose"]
+    assert not kit["Grouped"].call().ok
 
 
 def test_faulty_operations_name_their_cause(crm, folder):

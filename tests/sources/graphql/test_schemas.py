@@ -66,6 +66,13 @@ def test_a_schema_that_breaks_the_rules_still_works():
     assert HttpToolkit.from_graphql(URL, schema=sdl)["t"].preview({"selection": "b"})
 
 
+@pytest.mark.parametrize("first", ["type", "extend type"])
+@pytest.mark.parametrize("second", ["type", "extend type"])
+def test_a_type_that_is_defined_in_parts_keeps_every_field(first, second):
+    sdl = f"{first} Query {{ a: Int }}\n{second} Query {{ b: Int }}"
+    assert [tool.name for tool in HttpToolkit.from_graphql(URL, schema=sdl)] == ["a", "b"]
+
+
 def test_introspection_uses_the_credentials_and_a_reference_in_the_url(server, monkeypatch):
     monkeypatch.setenv("API", server.url)
     server.answer({"data": INTROSPECTION})

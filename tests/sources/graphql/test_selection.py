@@ -173,6 +173,8 @@ def test_the_developer_can_fix_the_selection_or_give_its_default(kit):
 @pytest.mark.parametrize(
     "options", [{"overrides": ["body"]}, {"overrides": ["method"]}, {"method": "GET"}]
 )
-def test_no_option_lets_a_model_replace_the_operation(kit, options):
+def test_no_option_lets_a_model_replace_the_operation(kit, load, options):
     with pytest.raises(DefinitionError, match="graphql: "):
         kit["deleteCustomer"].replace(**options)
+    with pytest.raises(DefinitionError, match="graphql: "):
+        load(**options)
