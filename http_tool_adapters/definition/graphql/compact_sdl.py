@@ -13,11 +13,13 @@ from http_tool_adapters.data.values import clip
 from http_tool_adapters.definition.graphql.default_selection import name_object, naming_fields
 from http_tool_adapters.definition.graphql.schema import (
     default_of,
+    drop_deprecated,
     enclose,
     fields_of,
     is_connection,
     is_leaf,
     named_type,
+    parenthesize,
     possible_types,
     required_arguments,
     row_type,
@@ -56,13 +58,13 @@ def describe(schema: GraphQLSchema, name: str) -> str | None:
 def _type_text(schema: GraphQLSchema, named: Any) -> str:
     members = [member.name for member in possible_types(schema, named)]
     if graphql.is_enum_type(named):
-        return f"enum {named.name} {{ {' '.join(_current(named.values))} }}"
+        return f"enum {named.name} {{ {' '.join(drop_deprecated(named.values))} }}"
     if graphql.is_union_type(named):
         return f"union {named.name} = {' | '.join(members)}"
     if graphql.is_scalar_type(named):
         return f"scalar {named.name} # {_prose(named)}".rstrip("# ")
     fields = fields_of(named)
-    listed = ", ".join(_field_text(name, fields[name]) for name in _current(fields))
+    listed = ", ".join(_field_text(name, fields[name]) for name in drop_deprecated(fields))
     is_input, is_interface = graphql.is_input_object_type(named), graphql.is_interface_type(named)
     word = "input" if is_input else "interface" if is_interface else "type"
     text = f"{word} {named.name} {{ {listed} }}"
@@ -79,36 +81,30 @@ def _field_text(name: str, field: Any) -> str:
     # Whether an answer's field may be null does not change how it is selected.
     kind = str(field.type).replace("!", "") if isinstance(field, GraphQLField) else field.type
     ending = f" = {default}" if default and default != "null" and len(default) < 20 else ""
-    return f"{name}{_enclosed(arguments)}: {kind}{ending}"
+    return f"{name}{parenthesize(arguments)}: {kind}{ending}"
 
 
 def own_arguments(field: Any) -> list[str]:
     skipped = _PAGING if is_connection(named_type(field)) else ()
-    return [name for name in _current(getattr(field, "args", {})) if name not in skipped]
-
-
-def _current(members: Any) -> list[str]:
-    return [name for name, member in members.items() if member.deprecation_reason is None]
+    return [name for name in drop_deprecated(getattr(field, "args", {})) if name not in skipped]
 
 
 def _prose(described: Any) -> str:
     return clip(" ".join(re.split(r"\n\n", described.description or "")[0].split()), _MAX_PROSE)
 
 
-def _enclosed(arguments: Sequence[str]) -> str:
-    return f"({', '.join(arguments)})" if arguments else ""
-
-
 def write_usage(schema: GraphQLSchema, steps: Sequence[Step], in_detail: bool) -> str:
     """The selection that leads to the last field; in detail, with its arguments and some fields."""
     *above, (between, name, field) = steps
     if in_detail:
-        inner = "" if is_leaf(field) else f" {{ {_sample(schema, named_type(field))} }}"
-        text = name + _enclosed(_detailed_arguments(field)) + inner
+        head, inner = (
+            name + parenthesize(_detailed_arguments(field)),
+            _sample(schema, named_type(field)),
+        )
     else:
         way, row = row_type(named_type(field))
-        text = _head(name, field) + ("" if is_leaf(field) else f" {{ {enclose(way, row.name)} }}")
-    text = enclose(between, text)
+        head, inner = _head(name, field), enclose(way, row.name)
+    text = enclose(between, head if is_leaf(field) else enclose([head], inner))
     for between, name, field in reversed(above):
         text = enclose((*between, _head(name, field)), text)
     return text
@@ -122,9 +118,8 @@ def write_root_usage(schema: GraphQLSchema, field: GraphQLField, in_detail: bool
 def _head(name: str, field: GraphQLField) -> str:
     """A field with the arguments that pick what it gives."""
     few = own_arguments(field) if len(field.args) <= 2 else []
-    return name + _enclosed(
-        [f"{n}: {field.args[n].type}" for n in required_arguments(field) or few]
-    )
+    shown = required_arguments(field) or few
+    return name + parenthesize(f"{each}: {field.args[each].type}" for each in shown)
 
 
 def _detailed_arguments(field: GraphQLField) -> list[str]:
@@ -142,12 +137,17 @@ def _detailed_arguments(field: GraphQLField) -> list[str]:
 
 
 def _input_text(argument: Any, depth: int) -> str:
-    """Its type, with an enum's values and an input object's members in place of their names."""
+    """An argument's type, with an enum's values and an input object's members written out."""
     named: Any = named_type(argument)
-    if graphql.is_enum_type(named) and len(choices := _current(named.values)) <= _MAX_CHOICES:
+    if (
+        graphql.is_enum_type(named)
+        and len(choices := drop_deprecated(named.values)) <= _MAX_CHOICES
+    ):
         return str(argument.type).replace("!", "").replace(named.name, "|".join(choices))
     if depth and (fields := fields_of(named)):
-        members = ", ".join(f"{n}: {_input_text(fields[n], depth - 1)}" for n in _current(fields))
+        members = ", ".join(
+            f"{n}: {_input_text(fields[n], depth - 1)}" for n in drop_deprecated(fields)
+        )
         return str(argument.type).replace("!", "").replace(named.name, f"{{{members}}}")
     return str(argument.type).replace("!]", "]")
 
@@ -164,7 +164,8 @@ def outline_result(schema: GraphQLSchema, field: GraphQLField) -> str:
     if not is_leaf(field) and not naming_fields(named) and len(fields_of(named)) <= _MAX_CHOICES:
         fields = fields_of(named)
         shown = (
-            n if is_leaf(fields[n]) else f"{n}: {named_type(fields[n])}" for n in _current(fields)
+            n if is_leaf(fields[n]) else f"{n}: {named_type(fields[n])}"
+            for n in drop_deprecated(fields)
         )
         return f"{{ {', '.join(shown)} }}" if fields else named.name
     return str(field.type).replace("!", "")
@@ -179,7 +180,7 @@ def _sample(schema: GraphQLSchema, named: GraphQLNamedType) -> str:
         return enclose(between, f"... on {clip(members, _MAX_FIELDS)}" if members else row.name)
     free = [
         name
-        for name in _current(fields)
+        for name in drop_deprecated(fields)
         if not is_connection(named_type(fields[name])) and not required_arguments(fields[name])
     ]
     # A short name is a plain fact; a long one, a special case.

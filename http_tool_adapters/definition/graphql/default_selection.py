@@ -5,8 +5,11 @@ from collections.abc import Callable, Iterator, Mapping
 from graphql import GraphQLField, GraphQLNamedType, GraphQLSchema, is_abstract_type, is_leaf_type
 
 from http_tool_adapters.data import conventions
+from http_tool_adapters.data import paging_conventions as habits
 from http_tool_adapters.data.names import words
 from http_tool_adapters.definition.graphql.schema import (
+    brace,
+    drop_deprecated,
     enclose,
     fields_of,
     is_connection,
@@ -26,8 +29,8 @@ _MAX_CHANGED = 16
 # Of a union or an interface with more members, each is given only by its name, or not at all.
 _MAX_WHOLE_MEMBERS, _MAX_NAMED_MEMBERS = 4, 20
 _PAGE_MARKS = (
-    conventions.POINTERS, conventions.ENVELOPE_POINTERS, conventions.VAGUE_CURSORS,
-    conventions.MORE_FLAGS, conventions.LAST_FLAGS,
+    habits.POINTERS, habits.ENVELOPE_POINTERS, habits.VAGUE_CURSORS,
+    habits.MORE_FLAGS, habits.LAST_FLAGS,
 )  # fmt: skip
 
 # A field's name, and what is selected in it.
@@ -60,8 +63,8 @@ def error_lists(schema: GraphQLSchema, payload: GraphQLNamedType) -> Iterator[tu
                 clashes = types.setdefault(name, str(field.type)) != str(field.type)
                 key, chooser = f"{name}_{holder.name}" if clashes else name, _Chooser(schema, False)
                 inner = "" if is_leaf(field) else chooser.whole(named_type(field), _plain_fields)
-                text = f"{key}: " * clashes + _braced(name, inner)
-                yield key, text if holder is payload else _braced(f"... on {holder.name}", text)
+                text = f"{key}: " * clashes + brace(name, inner)
+                yield key, text if holder is payload else brace(f"... on {holder.name}", text)
 
 
 def _is_error_list(name: str, field: GraphQLField) -> bool:
@@ -72,10 +75,10 @@ def _is_error_list(name: str, field: GraphQLField) -> bool:
 def page_marks(named: GraphQLNamedType, may_descend: bool = True) -> Iterator[str]:
     """The cursors and flags of a page that is no connection, such as AppSync's `nextToken`."""
     for name, field in () if naming_fields(named) else _free_fields(named).items():
-        if is_leaf(field) and any(conventions.squash(name) in habit for habit in _PAGE_MARKS):
+        if is_leaf(field) and any(habits.squash(name) in habit for habit in _PAGE_MARKS):
             yield name
-        elif may_descend and not is_list(field) and conventions.ABOUT_PAGES & {*words(name)}:
-            yield from (_braced(name, mark) for mark in page_marks(named_type(field), False))
+        elif may_descend and not is_list(field) and habits.ABOUT_PAGES & {*words(name)}:
+            yield from (brace(name, mark) for mark in page_marks(named_type(field), False))
 
 
 def naming_fields(named: GraphQLNamedType) -> list[str]:
@@ -95,24 +98,17 @@ def _ranked(names: list[str], usual: tuple[str, ...]) -> Iterator[tuple[float, s
 
 
 def _free_fields(named: GraphQLNamedType) -> Mapping[str, GraphQLField]:
-    """Those that are current, and need no argument."""
-    return {
-        name: field
-        for name, field in fields_of(named).items()
-        if field.deprecation_reason is None and not (field.args and required_arguments(field))
-    }
+    """The fields that are not deprecated and need no argument."""
+    fields = drop_deprecated(fields_of(named)).items()
+    return {name: each for name, each in fields if not (each.args and required_arguments(each))}
 
 
 def _is_paged(field: GraphQLField) -> bool:
     """Whether it is a connection, or gives rows up to a limit, as Hasura's relations do."""
     named = named_type(field)
-    has_size = any(conventions.squash(name) in conventions.SIZE_ARGUMENTS for name in field.args)
+    has_size = any(habits.squash(name) in habits.SIZE_ARGUMENTS for name in field.args)
     has_rows = has_size and any(map(is_list, [field, *fields_of(named).values()]))
     return has_rows or is_connection(named)
-
-
-def _braced(name: str, inner: str) -> str:
-    return f"{name} {{ {inner} }}" if inner else name
 
 
 class _Chooser:
@@ -125,7 +121,7 @@ class _Chooser:
         """What `choose` takes of a type, of a connection's rows, or of each possible type."""
         way, row = row_type(named)
         if way:
-            inner = way[-1] if is_leaf_type(row) else _braced(way[-1], self.whole(row, self.record))
+            inner = way[-1] if is_leaf_type(row) else brace(way[-1], self.whole(row, self.record))
             return " ".join([*_plain_fields(named), enclose(way[:-1], inner)])
         own, members = choose(named), possible_types(self._schema, named)
         parts = ["__typename"] * is_abstract_type(named) + self._written(own)
@@ -141,11 +137,11 @@ class _Chooser:
                 clashes = types.setdefault(name, kind) != kind
                 kept[f"{name}_{member.name}: {name}" if clashes else name] = chosen[name]
             if written := self._written(kept):
-                parts.append(_braced(f"... on {member.name}", " ".join(written)))
+                parts.append(brace(f"... on {member.name}", " ".join(written)))
         return " ".join(parts) or "__typename"
 
     def record(self, named: GraphQLNamedType) -> Fields:
-        """Its plain fields, and what names each object in it."""
+        """A type's plain fields, and what names each object in it."""
         objects = _name_objects(named, 1)
         self._room -= sum(len(text.split()) for text in objects.values())
         return _plain_fields(named) | objects
@@ -172,7 +168,7 @@ class _Chooser:
         self._room -= len(chosen)
         # Once the room is used up, a few fields still keep each object valid and known.
         count = len(chosen) if self._room > 0 else 3 if self._room > -_MAX_FIELDS // 3 else 0
-        return [_braced(name, inner) for name, inner in chosen.items()][:count]
+        return [brace(name, inner) for name, inner in chosen.items()][:count]
 
 
 def _plain_fields(named: GraphQLNamedType) -> Fields:
@@ -193,6 +189,6 @@ def _name_objects(named: GraphQLNamedType, depth: int) -> Fields:
     for name, field in _free_fields(named).items():
         inner = named_type(field)
         if not is_leaf(field) and not _is_paged(field):
-            parts = [_braced(*member) for member in name_object(inner, depth).items()]
+            parts = [brace(*member) for member in name_object(inner, depth).items()]
             chosen[name] = " ".join(["__typename"] * is_abstract_type(inner) + parts)
     return {name: text for name, text in chosen.items() if text}

@@ -31,7 +31,7 @@ Members = dict[str, list[FieldNode]]
 
 
 def find_operation(document: DocumentNode, name: str | None) -> OperationDefinitionNode:
-    """The one that a service would run."""
+    """The operation that a service would run."""
     operations = [
         node for node in document.definitions if isinstance(node, OperationDefinitionNode)
     ]
@@ -43,7 +43,7 @@ def find_operation(document: DocumentNode, name: str | None) -> OperationDefinit
 
 
 def outline_document(text: str, name: str | None) -> Outline:
-    """Raises DefinitionError if it does not parse, or has no such operation."""
+    """Raises DefinitionError if the text does not parse, or has no such operation."""
     document = parse_document(text)
     operation = find_operation(document, name)
     is_query = operation.operation is OperationType.QUERY
@@ -101,7 +101,7 @@ class _Walk:
                 yield from self._fields(self._fragments[node.name.value].selection_set)
 
     def error_lists(self, fields: list[FieldNode], path: Keys) -> Iterator[Keys]:
-        """Those of a mutation's payload, or of each mutation in a group such as `cache { … }`."""
+        """The paths of a payload's error lists, and of those of each mutation in a group."""
         for key, inner in self.below(fields).items():
             if names_errors(inner[0].name.value):
                 yield *path, key

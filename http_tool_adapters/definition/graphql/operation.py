@@ -71,5 +71,5 @@ class Operation(Protocol):
 
 
 def outer_connections(connections: tuple[Connection, ...]) -> list[Connection]:
-    """Those that are not inside a list. Paging follows one only if it is alone."""
+    """The connections that are not inside a list. Paging follows one only if it is alone."""
     return [connection for connection in connections if not connection.is_in_list]

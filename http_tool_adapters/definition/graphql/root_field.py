@@ -32,7 +32,7 @@ _REMEMBERED = 16
 
 
 class RootField:
-    """Whatever it is given, it sends one operation of its own kind, with this one field."""
+    """Builds a request of one operation of its own kind with this one field, from any input."""
 
     def __init__(
         self,
@@ -100,7 +100,7 @@ class RootField:
         return str(values.get(SELECTION) or "").strip() if self.takes_selection else ""
 
     def _sent(self, variables: Mapping[str, Any]) -> dict[str, Any]:
-        """Those that the field takes, less a flattened input that is optional and was not given."""
+        """The variables that the field takes, less an optional input with no member given."""
         arguments = self._field.args
         sent = {name: variables[name] for name in arguments if name in variables}
         is_optional = len(arguments) == 1 and not any(map(is_required_argument, arguments.values()))

@@ -1,7 +1,7 @@
 """A GraphQL schema, built once however many tools share it."""
 
 import weakref
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -111,6 +111,10 @@ def fields_of(named: GraphQLNamedType | None) -> Mapping[str, Any]:
     return getattr(named, "fields", {})
 
 
+def drop_deprecated(members: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: each for name, each in members.items() if each.deprecation_reason is None}
+
+
 def named_type(field: Any) -> GraphQLNamedType:
     """The type of a field or an argument, less its list and non-null marks."""
     kind = field.type
@@ -163,6 +167,15 @@ def default_of(argument: Any) -> str | None:
     """The default of an argument or an input field, as GraphQL writes it."""
     literal = getattr(getattr(argument, "default", None), "literal", None)
     return None if literal is None else graphql.print_ast(literal)
+
+
+def brace(head: str, inner: str) -> str:
+    return f"{head} {{ {inner} }}" if inner else head
+
+
+def parenthesize(arguments: Iterable[str]) -> str:
+    listed = ", ".join(arguments)
+    return f"({listed})" if listed else ""
 
 
 def enclose(way: Sequence[str], text: str) -> str:

@@ -12,6 +12,7 @@ from graphql import GraphQLField, GraphQLNamedType, GraphQLSchema, is_leaf_type,
 from http_tool_adapters.definition.graphql import compact_sdl
 from http_tool_adapters.definition.graphql.schema import (
     Schema,
+    drop_deprecated,
     fields_of,
     is_list,
     named_type,
@@ -137,4 +138,4 @@ def _likeliest(fields: Mapping[str, GraphQLField]) -> list[str]:
         is_namesake = name.lower().removesuffix("s") == row.name.lower() and is_object_type(row)
         return not is_namesake, bool(between) or is_list(field), not required_arguments(field)
 
-    return sorted((name for name in fields if fields[name].deprecation_reason is None), key=rank)
+    return sorted(drop_deprecated(fields), key=rank)

@@ -26,6 +26,7 @@ from http_tool_adapters.definition.graphql.operation import (
     Direction,
 )
 from http_tool_adapters.definition.graphql.schema import (
+    brace,
     default_of,
     enclose,
     fields_of,
@@ -33,6 +34,7 @@ from http_tool_adapters.definition.graphql.schema import (
     is_leaf,
     is_list,
     named_type,
+    parenthesize,
     possible_types,
     row_type,
 )
@@ -66,7 +68,7 @@ class Selection(NamedTuple):
 
 
 def parse_selection(text: str) -> SelectionSetNode:
-    """Takes it with or without the braces around it."""
+    """Parses a selection, with or without the braces around it."""
     if len(text) > _MAX_LENGTH:
         raise ArgumentError(f"must be at most {_MAX_LENGTH} characters")
     source = text if text.lstrip("\ufeff \t\r\n").startswith("{") else f"{{{text}\n}}"
@@ -165,7 +167,7 @@ class Printer:
 
     def _fragment(self, parent: GraphQLNamedType, node: InlineFragmentNode, place: _Place) -> str:
         name = node.type_condition.name.value if node.type_condition else parent.name
-        if (named := self._schema.get_type(name)) is None:
+        if (named := self._schema.get_type(name)) is None or graphql.is_leaf_type(named):
             members = [each.name for each in possible_types(self._schema, parent)] or [parent.name]
             self._faults.append(f"there is no type {clip(name, 80)}{_nearest(name, members)}")
             return ""
@@ -192,8 +194,7 @@ class Printer:
             below = _Place(path, place.is_in_list or is_list(field), place.is_write)
             inner = self._members(field, arguments, node.selection_set, below)
         alias = f"{node.alias.value}: " if node.alias else ""
-        head = f"{alias}{name}{print_arguments(arguments)}{_directives(node)}"
-        return f"{head} {{ {inner} }}" if inner else head
+        return brace(f"{alias}{name}{print_arguments(arguments)}{_directives(node)}", inner)
 
     def _is_faulty(self, parent: GraphQLNamedType, node: FieldNode, field: GraphQLField) -> bool:
         name, named, before = node.name.value, named_type(field), len(self._faults)
@@ -279,8 +280,7 @@ def _flat(tree: SelectionSetNode) -> Iterator[FieldNode]:
 
 
 def print_arguments(arguments: Mapping[str, str]) -> str:
-    listed = ", ".join(f"{name}: {text}" for name, text in arguments.items())
-    return f"({listed})" if listed else ""
+    return parenthesize(f"{name}: {text}" for name, text in arguments.items())
 
 
 def _directives(node: FieldNode | InlineFragmentNode) -> str:

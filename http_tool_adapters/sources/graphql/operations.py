@@ -111,7 +111,7 @@ class NamedOperations:
         return build_to_fit(attempt)
 
     def _with_error_lists(self, node: OperationDefinitionNode) -> OperationDefinitionNode:
-        """Adds those that a payload has and the operation leaves out, lest a failure go unseen."""
+        """Adds the error lists that the operation leaves out, so that a failure is seen."""
         known = fields_of(self._schema.mutation_type) if self._schema else {}
         roots = []
         for root in node.selection_set.selections:
@@ -157,7 +157,7 @@ class _Spreads(Visitor):
 
 
 class _WithoutDescriptions(Visitor):
-    """Few services can parse a description in an operation."""
+    """Removes descriptions from an operation, since few services can parse them there."""
 
     def leave(self, node: Any, *_: object) -> Any:
         return replace(node, description=None) if getattr(node, "description", None) else None

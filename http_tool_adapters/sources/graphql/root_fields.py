@@ -12,6 +12,7 @@ from http_tool_adapters.definition.graphql.default_selection import groups_mutat
 from http_tool_adapters.definition.graphql.operation import SELECTION
 from http_tool_adapters.definition.graphql.schema import (
     Schema,
+    drop_deprecated,
     enclose,
     fields_of,
     is_connection,
@@ -72,14 +73,10 @@ class RootFields:
         return build_to_fit(attempt)
 
     def _selection(self, kind: str, field: GraphQLField) -> dict[str, Any]:
-        """The argument. It names fields, since a model may have no other way to learn them."""
+        """The `selection` argument. It names fields, which a model may not learn otherwise."""
         between, row = row_type(named_type(field))
-        fields = fields_of(row)
-        names = [
-            name if is_leaf(each) else f"{name}{{}}"
-            for name, each in fields.items()
-            if each.deprecation_reason is None
-        ]
+        fields = drop_deprecated(fields_of(row))
+        names = [name if is_leaf(each) else f"{name}{{}}" for name, each in fields.items()]
         if members := possible_types(self._schema.types, row):
             names.append(f"... on {'|'.join(member.name for member in members)} {{}}")
         listed = enclose(between, clip(" ".join(names), _MAX_LISTED))

@@ -25,6 +25,7 @@ type Node { id: ID  next: Node  writes: Mutation }
         ("orders(frist: 1) { edges { cursor } }", "no argument frist; nearest: first"),
         ("orders(status: PAYD) { edges { cursor } }", "PAID"),
         ("... on Custmer { id }", "no type Custmer; nearest: Customer"),
+        ("... on Int { id }", "no type Int; there are: Customer"),
         ("... on Order { id }", "can never be"),
         ("name: number name", "conflict"),
         ("name @lower", "Unknown directive"),
