@@ -41,7 +41,7 @@ def render_toolkit(
         markup.heading(
             markup.title(markup.count(len(tools), "tool")), markup.aside("; ".join(hints))
         ),
-        markup.table(("Name", "Method", "Description"), rows, ("33%", "9em")) if rows else "",
+        markup.table(("Name", "Method", "Description"), rows, ("31%", "8.6em")) if rows else "",
         _render_skipped(skipped) if skipped else "",
     )
 
