@@ -190,7 +190,9 @@ REFUSALS = [
 ]
 
 
-@pytest.mark.parametrize("answer", REFUSALS, ids=ascii)
+@pytest.mark.parametrize(
+    "answer", REFUSALS, ids=lambda answer: ascii(answer).partition(" at 0x")[0]
+)
 def test_a_refusal_in_any_common_wording_or_shape(answered, server, answer):
     for wrapped in wrappings(answer):
         with pytest.raises(BlockedError, match="not approved"):
