@@ -15,7 +15,7 @@ from http_tool_adapters.definition.graphql.operation import (
     Query,
     outer_connections,
 )
-from http_tool_adapters.definition.graphql.schema import Schema, is_leaf
+from http_tool_adapters.definition.graphql.schema import Schema, fields_of, is_leaf, named_type
 from http_tool_adapters.definition.graphql.schema_guide import FieldGuide
 from http_tool_adapters.definition.graphql.selection import (
     Printer,
@@ -106,6 +106,11 @@ class RootField:
         is_optional = len(arguments) == 1 and not any(map(is_required_argument, arguments.values()))
         if is_optional and list(sent.values()) == [{}]:
             return {}
+        if not self.is_query and len(arguments) == 1 and list(sent.values()) == [{}]:
+            named = named_type(*arguments.values())
+            # An input that holds itself is a filter, with members such as `and` and `not`.
+            if named in map(named_type, fields_of(named).values()):
+                raise ArgumentError("give at least one condition; an empty filter matches all")
         return {n: v for n, v in sent.items() if v is not None or n not in ("first", "last")}
 
     def _payload(

@@ -84,4 +84,5 @@ def _introspect(importer: Importer) -> Schema:
     if isinstance(data, dict) and data.get("__schema"):
         return load_schema(data)
     cause = "; ".join([f"status {response.status}", *response.notes])
-    raise DefinitionError(f"introspection gave no schema ({cause}); {_ASK}")
+    advice = f"check the credentials in auth=, or {_ASK}" if response.status in (401, 403) else _ASK
+    raise DefinitionError(f"introspection gave no schema ({cause}); {advice}")

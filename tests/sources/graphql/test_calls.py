@@ -132,7 +132,7 @@ def test_a_mutation_in_a_group_selects_its_error_lists_too(scripted, server):
 TABLES = """
 type Query { users(limit: Int): [User] }
 type Mutation { delete_users("Which rows." where: Where!): Int }
-input Where { id: Int }
+input Where { id: Int  _and: [Where!] }
 type User {
   id: Int  roles: [Post]  avatar(size: Int): Image
   posts(limit: Int): [Post]  posts_aggregate(limit: Int): Posts
@@ -151,6 +151,13 @@ def test_the_default_selection_leaves_out_rows_that_take_a_limit(scripted):
 def test_a_flattened_filter_is_named_in_the_description(scripted):
     description = scripted(TABLES, {})["delete_users"].description
     assert description.endswith("Its arguments make up `where`: Which rows.")
+
+
+def test_a_mutation_is_not_sent_with_an_empty_filter(scripted):
+    tool = scripted(TABLES, {})["delete_users"]
+    with pytest.raises(ArgumentError, match="at least one condition"):
+        tool.call()
+    assert json.loads(tool.preview({"id": 1}).content)["variables"] == {"where": {"id": 1}}
 
 
 def test_errors_beside_a_value_go_into_the_note(call, kit):
