@@ -33,10 +33,10 @@ def test_a_secret_is_sent_everywhere_and_shown_nowhere(make, server, monkeypatch
 
 def test_a_saved_secret_is_a_reference_and_still_masked(make, server, tmp_path, monkeypatch):
     path = tmp_path / "tools.yaml"
-    with pytest.warns(UserWarning, match="T_TENANT"):
+    with pytest.warns(UserWarning, match="HTTP_TOOLS_TENANT"):
         HttpToolkit([make("/${+secret:tenant}", secrets={"tenant": f"a/{TENANT}"})]).save(path)
     assert TENANT not in path.read_text()
-    monkeypatch.setenv("T_TENANT", f"a/{TENANT}")
+    monkeypatch.setenv("HTTP_TOOLS_TENANT", f"a/{TENANT}")
     server.answer({"echo": f"a/{TENANT}"})
     assert HttpToolkit.from_file(path)["t"].call().body == {"echo": "***"}
     assert server.last.path == f"/a/{TENANT}"
