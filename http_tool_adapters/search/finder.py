@@ -14,12 +14,11 @@ from http_tool_adapters.search.identifiers import Identifiers
 from http_tool_adapters.search.index import WordIndex, WordMatches
 from http_tool_adapters.search.query import MAX_LENGTH, Query
 
-# In standard deviations of similarity, the worth of the best match by words: if it has none, or
-# all, of the query's words. Then that of a prior.
+# What the best match by words adds to its similarity, in standard deviations: if it has none of
+# the query's words, and if it has them all.
 _WORDS_IF_UNSURE, _WORDS_IF_SURE = 1.0, 4.0
-_PRIOR_WEIGHT = 1.6
-# Turns those into scores whose ratios mean about what BM25's do.
-_SCALE = 0.25
+_SCALE = 0.25  # makes the ratio of two fused scores mean about what that of two BM25 scores does
+_PRIOR_POWER = 0.4
 # A match is weak below this share of the best score: if the best has none, or all, of the words.
 _WEAK_IF_UNSURE, _WEAK_IF_SURE = 0.4, 0.8
 _MIN_COVERAGE = 0.15
@@ -116,7 +115,7 @@ class Finder:
         related = {p for p in similar if similar[p] >= 0}
         scores = {
             p: math.exp(_SCALE * (similar.get(p, 0) + worth * found.scores.get(p, 0)))
-            * index.prior(p, query) ** (_SCALE * _PRIOR_WEIGHT)
+            * index.prior(p, query) ** _PRIOR_POWER
             for p in related | found.scores.keys()
         }
         coverage = {p: max(found.coverage.get(p, 0), _MIN_COVERAGE) for p in related}
