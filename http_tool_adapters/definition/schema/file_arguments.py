@@ -23,7 +23,8 @@ _SAYS_NO_FILE = re.compile(
 # Base64 as one choice of several: 'text' or 'base64', "base64" and "utf-8", Encoding: hex or base64
 _OFFERS_BASE64 = re.compile(
     r"""['"`](?:,|,? or|,? and) [`'"]+base64['"`]|['"`]base64[`'"]+(?:,|,? or|,? and) ['"`]"""
-    r"|^(?:\w+ ){0,2}(?:encoding|format)\b[^.]{0,80}(?:\bor base64\b|\bbase64 or\b)",
+    r"|^(?:\w+ ){0,2}(?:encoding|format)\b[^.]{0,80}(?:\bor base64\b|\bbase64 or\b)"
+    r"|^one of:? (?:[\w-]+,? ){1,8}or base64\.?$",
     re.I,
 )
 _SENTENCE_END = re.compile(r"\.\s|\n\n")

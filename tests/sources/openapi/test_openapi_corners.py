@@ -93,6 +93,7 @@ def test_defaults_of_required_lists_and_of_swagger_forms_are_sent(server):
         ("format", {"description": "'json', 'text' or 'base64'"}),
         ("encoding", {"description": 'Currently, `"utf-8"` and `"base64"` are supported.'}),
         ("encoding", {"description": "File encoding: text or base64"}),
+        ("encoding", {"description": "One of text, hex or base64."}),
         ("encoding", {"enum": ["text", "base64"]}),
     ],
 )
