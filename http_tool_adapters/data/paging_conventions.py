@@ -155,12 +155,16 @@ MORE_FLAGS = Habit(
 LAST_FLAGS = Habit("islast(page)?|lastpage|endofstream")  # Jira, Bitbucket, Zendesk
 # Flags that may be about something else, and so do not overrule a cursor.
 VAGUE_MORE_FLAGS = Habit("truncated")  # GitHub's trees
-VAGUE_LAST_FLAGS = Habit("last|done|listcomplete")  # Spring, Salesforce, Workers KV
+VAGUE_LAST_FLAGS = Habit(
+    "last|done|listcomplete",  # Spring, Salesforce, Workers KV
+    "found(newest|oldest)",  # Zulip
+)
 # Members that we cannot follow, but that put the end in doubt unless they are blank.
 HINTS_OF_MORE = Habit(
     ".*(continuation|next(page|row|record)).*",  # Azure Tables, Blockscout
     f"remaining({_COUNTED}(count)?)?",  # Kubernetes
     "(is)?incomplete(results|search)?",  # GitHub, Google Drive
+    "ispartial",  # Elasticsearch's async search
 )
 EARLIER_FLAGS = Habit("hasprev(ious)?(page)?")  # Relay
 # Addresses and cursors.

@@ -143,6 +143,8 @@ def test_no_pages_errors_are_lost(taking, server, failing):
         ({"items": TEN, "next_page_params": {"block": 9, "index": 4}}, [], "may exist"),
         ({"items": TEN, "marker": {"ledger": 5, "seq": 4}}, [], "may exist"),
         ({"items": TEN, "remaining": 4}, [], "may exist"),
+        ({"items": TEN, "is_partial": True}, [], "may exist"),
+        ({"items": TEN, "found_newest": False, "found_oldest": True}, [], "More pages exist"),
         ({"items": TEN, "incompleteSearch": True}, [], "may exist"),
         ({"items": TEN, "startPosition": 1, "maxResults": 10}, [], "may exist"),
         ({"id": "r1", "items": TEN, "cursor": "a1"}, [], "may exist"),
