@@ -13,6 +13,7 @@ from pydantic_core import PydanticSerializationError, from_json, to_json
 MAX_DEPTH = 200
 # A number written as text. A hash such as 12e45 is not one.
 NUMBER = re.compile(r"[-+]?[0-9]{1,40}(\.[0-9]{0,40}([eE][-+]?[0-9]{1,3})?|[eE][-+][0-9]{1,3})?")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 Keys = tuple[str, ...]  # the way from a value to one inside it
 
@@ -102,7 +103,7 @@ def clip(text: str, limit: int) -> str:
 
 def mend_surrogates(text: str) -> str:
     """Replaces each half of a surrogate pair, which JSON can hold and UTF-8 cannot."""
-    return text.encode(errors="replace").decode()
+    return _SURROGATE.sub("?", text)  # the same object if there is none, which callers go by
 
 
 def counted(number: int, unit: str) -> str:

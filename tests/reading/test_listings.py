@@ -110,3 +110,8 @@ def test_each_of_several_tables_has_its_own_columns_and_is_named(read):
     body = {name: {"columns": [name], "rows": [[1]]} for name in "ab"}
     assert "select one of a.rows, b.rows" in read(body, group="*")["note"]
     assert read(body, select="b.rows")["body"] == [{"b": 1}]
+
+
+def test_values_that_are_whole_are_not_said_to_be_shortened(make, server):
+    server.answer([{"who": f"customer {n % 3}", "cents": n} for n in range(9)])
+    assert Agent(make()).call(group="who", fields=["cents"]).get("note") is None
