@@ -57,6 +57,18 @@ def test_what_is_too_large_is_an_error_that_lists_the_writes(agent, server, code
     assert len(server.received) == 1
 
 
+@pytest.mark.parametrize(
+    ("code", "value"),
+    [
+        ("collections.Counter('aab')['a'], math.floor(2.5)", [2, 2]),
+        ("from datetime import datetime\ndatetime.fromisoformat('2020-01-02').day", 2),
+        ("time = 'noon'\ntime.upper()", "NOON"),
+    ],
+)
+def test_a_module_needs_no_import(agent, code, value):
+    assert agent.run_code(code=code)["body"] == value
+
+
 def test_shared_values_within_the_limit_leave_whole(agent):
     assert agent.run("a = [1]\n[[a, a]] * 2")["body"] == [[[1], [1]]] * 2
 

@@ -23,7 +23,7 @@ from pydantic_monty import (
 )
 
 from http_tool_adapters.agent.scripts.limits import MAX_PRINTED, Limits
-from http_tool_adapters.agent.scripts.source import PRELUDE, split_last_statement
+from http_tool_adapters.agent.scripts.source import PRELUDE, split_last_statement, write_imports
 from http_tool_adapters.agent.scripts.value_checks import TooLargeError, check_size
 from http_tool_adapters.agent.scripts.workers import workers
 from http_tool_adapters.effects import shared_future
@@ -93,7 +93,7 @@ class Sandbox:
 
     def _run(self, session: MontySession) -> Any:
         pid = session.worker_pid
-        session.feed_run(PRELUDE)
+        session.feed_run(PRELUDE + write_imports(self._code))
         code = self._wrap_last_expression(session)
         state = self._let_run(pid, session.feed_start, code, print_callback=self.printed)
         while state is not None and not isinstance(state, MontyComplete):

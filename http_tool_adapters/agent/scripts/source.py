@@ -3,6 +3,8 @@
 import re
 import textwrap
 
+from http_tool_adapters.agent.scripts.limits import MODULES
+
 # Answers come as JSON text, which crosses faster than objects; one that holds bytes, in a list.
 # Builtins are bound as defaults, since a script may well name a variable `list` or `type`.
 PRELUDE = """
@@ -61,6 +63,12 @@ def remove_fence(code: str) -> str:
     rest, fence = code[opening.end() :], opening[1]
     inside = rest.rpartition(fence)[0].rstrip(fence[0]) if fence in rest else rest
     return textwrap.dedent(inside.replace("\r\n", "\n"))
+
+
+def write_imports(code: str) -> str:
+    """Imports the modules that the code seems to use, since models often leave that out."""
+    used = set(re.findall(r"\b([a-z]\w{1,11})\.\w", code))
+    return "".join(f"import {name}\n" for name in MODULES.split(", ") if name in used)
 
 
 def split_last_statement(code: str) -> tuple[str, str]:
