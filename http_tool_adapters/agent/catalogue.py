@@ -22,7 +22,8 @@ MAX_REPLY = 3000
 _MAX_QUERIES = 12
 _MAX_MATCHES = 8
 _MAX_OF_A_PATH = 5
-_SEPARATOR = re.compile(r"[;\n]|(?<!\d),|,(?!\d)")  # but not the comma of 1,000
+# But not the comma of 1,000, or one between brackets.
+_SEPARATOR = re.compile(r"[;\n]|(?:(?<!\d),|,(?!\d))(?![^()]{0,80}\))")
 _NAME_OR_ADDRESS = re.compile(r"(?:[A-Z]+ +(?=/))?\S+")
 # The characters in which a signature gives details, and those in which it gives optional names.
 _EXACT_ROOM, _BEST_ROOM, _SECOND_ROOM, _OTHER_ROOM = (600, 900), (320, 600), (0, 170), (0, 90)

@@ -89,6 +89,8 @@ class Finder:
         ranked = best({p: scores[p] for p in coverage if coverage[p]}, limit)
         if not ranked or max(coverage.values()) < _MIN_COVERAGE:
             return []
+        if any(index.names_api(p, query) for p in ranked):
+            ranked = [p for p in ranked if index.names_api(p, query) or coverage[p] >= _SURE]
         top = ranked[0]
         is_as_ordered = not query.methods or index.has_method(top, query) or top in found.fields
         sureness = coverage[top] * (1 if is_as_ordered else _OTHER_METHOD)

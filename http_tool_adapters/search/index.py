@@ -54,6 +54,7 @@ class WordIndex:
         if len({entry.api for entry in entries}) > 1:  # or else its name would match every tool
             for entry, text in zip(entries, texts, strict=True):
                 text["tags"] += terms(entry.api)
+        self._apis = [frozenset(terms(entry.api)) for entry in entries]
         self._scores = _score_stems(texts)
         self._priors: list[float] = [
             max(len(text["path"]), 1) ** -_DEPTH_PENALTY * _DEPRECATED**entry.is_deprecated
@@ -77,6 +78,10 @@ class WordIndex:
 
     def has_method(self, position: int, query: Query) -> bool:
         return not query.methods.isdisjoint(self._methods[position])
+
+    def names_api(self, position: int, query: Query) -> bool:
+        """Whether the query has every word of the name of the tool's API."""
+        return bool(self._apis[position]) and self._apis[position].issubset(query.said)
 
     def is_on_topic(self, position: int, query: Query) -> bool:
         """Whether the query has the last word of the tool's path."""

@@ -102,6 +102,20 @@ def test_the_comma_of_a_number_starts_no_query(billing):
     assert find(billing, "list charges over 1,000") == find(billing, "list charges over 1000")
 
 
+def test_a_comma_between_brackets_splits_nothing(billing):
+    assert "no match" not in find(billing, "list charges (newest, largest)").text
+
+
+def test_naming_an_api_leaves_out_the_weaker_matches_of_others():
+    crm = HttpToolkit.from_graphql(
+        "http://crm.test", schema='type Query { "All customers." customers: [String] }'
+    )
+    about = "List the orders of the customers"
+    shop = HttpToolkit([HttpTool(name="orders", url="http://shop.test/orders", description=about)])
+    kit = crm.prefixed("crm") + shop.prefixed("shop")
+    assert names(find(kit, "crm list customers", searchable=True)) == ["crm_customers"]
+
+
 def test_a_long_query_keeps_a_match_that_has_one_rare_word(billing):
     query = "reversal wanted because our angry customer returned yesterday's parcel"
     assert "PostTaxCreateReversal" in names(find(billing, query))
