@@ -64,7 +64,7 @@ def _render_arguments(arguments: list[Member]) -> markup.Html:
     rows = list(markup.take_within(chain(pending, [markup.Html()]), _ROOM))
     is_cut = rows[-1:] != [""]
     return markup.join(
-        markup.table(("Argument", "Type", "Description"), rows, ("30%", "25%")),
+        markup.table(("Name", "Type", "Use", "About"), rows, ("27%", "21%", "5.2em")),
         markup.aside("Cut here; .schema has the rest.") if is_cut else "",
     )
 
@@ -72,7 +72,7 @@ def _render_arguments(arguments: list[Member]) -> markup.Html:
 def _rows(member: Member, name: str) -> Iterator[markup.Html]:
     about = " ".join([member.description, *member.choices_in_words, *member.limits]).strip()
     use = "required" if member.required else "optional"
-    yield markup.row((markup.strong(name), f"{member.type_name}, {use}", about))
+    yield markup.row((markup.strong(name), member.type_name, use, about))
     yield from _inner_rows(member, name)
 
 

@@ -83,7 +83,7 @@ def test_a_dark_and_narrow_pane(notebook, server, screenshot):
             screenshot(f"dark-narrow-{name}")
             assert output.evaluate(OVERFLOWING) == 0, name
             if name in ("tool", "toolkit"):
-                assert output.locator("th").last.bounding_box()["width"] > 100
+                assert output.locator("th").last.bounding_box()["width"] > 90
 
 
 def test_a_transparent_image_shows_both_black_and_white(notebook, server, screenshot):

@@ -68,8 +68,8 @@ def test_a_tool_shows_its_arguments_and_template(make):
     )
     page = card(tool)
     assert rows(page) == [
-        ["id", "string, required", ""],
-        ["n", "integer, optional", "Default: 5."],
+        ["id", "string", "required", ""],
+        ["n", "integer", "optional", "Default: 5."],
     ]
     assert page.pre.text == f"GET {tool.url}\n  ?n=${{n}}\nauth: type bearer, token ${{env:T}}"
     assert "write" not in page.text
@@ -82,10 +82,10 @@ def test_a_tool_shows_nested_members_and_that_it_writes(make):
     page = card(make(body=body, headers=MULTIPART, parameters=parameters))
     assert "POST · write" in page.text
     assert rows(page) == [
-        ["lines", "array of object, required", "Items: at most 3."],
-        ["lines[].n", "any, required", "At least 1."],
-        ["lines[].size", "string, optional", "One of S, L."],
-        ["scan", "file, required", ""],
+        ["lines", "array of object", "required", "Items: at most 3."],
+        ["lines[].n", "any", "required", "At least 1."],
+        ["lines[].size", "string", "optional", "One of S, L."],
+        ["scan", "file", "required", ""],
     ]
 
 
@@ -100,7 +100,7 @@ def test_the_tools_of_an_agent_have_cards(make):
     kit = HttpToolkit([make(method="DELETE")]).for_agent(searchable=True)
     marks = {name: mark for name, mark, _ in rows(card(kit))}
     assert (marks["call_operation"], marks["find_operations"]) == ("write", "")
-    assert rows(card(kit["find_operations"]))[0][:2] == ["query", "string, required"]
+    assert rows(card(kit["find_operations"]))[0][:3] == ["query", "string", "required"]
     assert "Options" not in card(kit["call_operation"].call({"name": "t"})).text
 
 
