@@ -103,7 +103,8 @@ def clip(text: str, limit: int) -> str:
 
 def mend_surrogates(text: str) -> str:
     """Replaces each half of a surrogate pair, which JSON can hold and UTF-8 cannot."""
-    return _SURROGATE.sub("?", text)  # the same object if there is none, which callers go by
+    # Callers go by identity, and `sub` would copy a subclass of str even with nothing to replace.
+    return _SURROGATE.sub("?", text) if _SURROGATE.search(text) else text
 
 
 def counted(number: int, unit: str) -> str:

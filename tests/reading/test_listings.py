@@ -115,3 +115,10 @@ def test_each_of_several_tables_has_its_own_columns_and_is_named(read):
 def test_values_that_are_whole_are_not_said_to_be_shortened(make, server):
     server.answer([{"who": f"customer {n % 3}", "cents": n} for n in range(9)])
     assert Agent(make()).call(group="who", fields=["cents"]).get("note") is None
+
+
+def test_decoded_values_that_are_whole_are_not_said_to_be_shortened(make, server):
+    server.answer([{"id": n, "encoding": "base64", "content": "aGkgdGhlcmU="} for n in range(9)])
+    reply = Agent(make()).call(fields=["content"])
+    assert reply["body"][0] == {"content": "hi there"}
+    assert "short" not in reply.get("note", "")
