@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import takewhile
 from traceback import walk_stack
-from typing import Self
+from typing import Any, Self
 
 
 class HttpToolError(Exception):
@@ -21,6 +21,14 @@ class HttpToolError(Exception):
 
 class DefinitionError(HttpToolError):
     """For the developer: a tool cannot be built. Each of its `args` is one fault."""
+
+    def __init__(self, *faults: object) -> None:
+        self._set_faults(faults)
+
+    def _set_faults(self, faults: tuple[Any, ...]) -> None:
+        # Programs get plain strings, since serializers such as YAML's refuse a subclass.
+        self._faults: tuple[str, ...] = faults
+        self.args = tuple(str(fault) if isinstance(fault, Fault) else fault for fault in faults)
 
     def __str__(self) -> str:
         if len(self.args) == 1:
@@ -97,8 +105,8 @@ def locating(place: str | None, kind: type[DefinitionError] | None = None) -> It
     try:
         yield
     except DefinitionError as error:
-        error.args = _place_faults(place, error)
-        raise (kind(*error.args) if kind else error) from None
+        error._set_faults(_place_faults(place, error))
+        raise (kind(*error._faults) if kind else error) from None
 
 
 @contextmanager
@@ -111,7 +119,7 @@ def collecting(faults: list[str], place: str | None = None) -> Iterator[None]:
 
 
 def _place_faults(place: str | None, error: DefinitionError) -> tuple[str, ...]:
-    return tuple(Fault(place, fault) for fault in error.args) if place else error.args
+    return tuple(Fault(place, fault) for fault in error._faults) if place else error._faults
 
 
 def httpx2_hint(value: object) -> str:

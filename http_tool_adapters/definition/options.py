@@ -205,7 +205,7 @@ def check_options(
         try:
             options[key] = _check_option(key, value)
         except DefinitionError as error:
-            faults += error.args
+            faults += error._faults
         except ValueError as error:
             faults.append(Fault(key, str(error)))
     return options, faults

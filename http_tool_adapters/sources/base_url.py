@@ -42,7 +42,7 @@ def import_base_url(importer: Importer, description: str | None = None) -> Loade
         try:
             tool = build({**options, "url": url}, last)
         except DefinitionError as error:  # only the developer's options can be at fault
-            raise SetupError(*error.args) from None
+            raise SetupError(*error._faults) from None
         summary = f"{verb} the API at {tool._definition.shown_url.removesuffix(_FREE_PART)}"
         return tool.replace(description=f"{summary}\n{description or ''}".strip())
 

@@ -76,7 +76,7 @@ def unite(first: Mapping[str, V], second: Mapping[str, V]) -> dict[str, V]:
 def change_tools(tools: Sequence[AnyTool], options: Mapping[str, Any]) -> list[AnyTool]:
     """Lays the options over each tool's own, as a loader lays them."""
     result = [change_tool(tool, options) for tool in tools]
-    check_fixed(options.get("fixed"), result, {}, {})
+    check_fixed(options.get("fixed"), result, {})
     declared = {key for tool in result for key in tool._definition.parameters}
     if unused := [key for key in options.get("parameters") or () if key not in declared]:
         warn(f"parameters: no tool has {', '.join(map(str, unused))}")

@@ -111,7 +111,7 @@ class Importer:
             except SetupError:
                 raise
             except DefinitionError as error:
-                faults[name] = strip_place(name, error.args)
+                faults[name] = strip_place(name, error._faults)
                 if own := list(filter(self._given.is_to_blame, faults[name])):
                     raise DefinitionError(*own) from None
                 skipped[name] = str(DefinitionError(*faults[name]))
@@ -122,7 +122,7 @@ class Importer:
             raise no_server
         for doubt in self._list_doubts(named, tools, skipped) if named else [if_empty]:
             warn(doubt)
-        check_fixed(self.options.get("fixed"), list(tools.values()), skipped, faults)
+        check_fixed(self.options.get("fixed"), list(tools.values()), faults)
         return Loaded(list(tools.values()), skipped)
 
     def _build(

@@ -98,20 +98,18 @@ def fixed_names(tool: Tool) -> set[str]:
     return {name.lower() for name in tool._definition.options.get("fixed", ())}
 
 
-def check_fixed(
-    fixed: Any, tools: Sequence[Tool], skipped: Mapping[str, str], faults: Mapping[str, list[str]]
-) -> None:
+def check_fixed(fixed: Any, tools: Sequence[Tool], faults: Mapping[str, list[str]]) -> None:
     """Refuses a fixed name that no tool has: the slip would leave the model free to choose."""
     if not fixed:
         return
     used = set().union(*map(fixed_names, tools))
     arguments = {key for tool in tools for key in tool._definition.parameters}
 
-    def explain(name: str) -> Fault:
+    def explain(name: str) -> list[Fault]:
         for label, own in faults.items():
             if any(is_at(f"fixed.{name}", fault) for fault in own):
-                return Fault(label, skipped[label])
-        return Fault(f"fixed.{name}", f"no tool has this argument{did_you_mean(name, arguments)}")
+                return [Fault(label, fault) for fault in own]
+        return [Fault(f"fixed.{name}", f"no tool has this argument{did_you_mean(name, arguments)}")]
 
     if unused := [name for name in map(str, fixed) if name.lower() not in used]:
-        raise DefinitionError(*map(explain, unused))
+        raise DefinitionError(*dict.fromkeys(f for name in unused for f in explain(name)))

@@ -5,6 +5,7 @@ import sys
 
 import httpx
 import pytest
+import yaml
 
 import http_tool_adapters
 from http_tool_adapters import Bearer, DefinitionError, HttpExecutor, HttpTool, HttpToolkit, OAuth2
@@ -105,6 +106,14 @@ def test_a_placeholder_named_like_an_override_is_one_fault():
     with pytest.raises(DefinitionError, match="is also the name") as caught:
         HttpTool(name="t", url=URL + "${url}", overrides=["url"])
     assert len(caught.value.args) == 1
+
+
+def test_faults_are_plain_strings_that_a_program_can_save():
+    with pytest.raises(DefinitionError) as caught:
+        HttpTool(name="t", url="api.test", timeout=-1)
+    faults = list(caught.value.args)
+    assert len(faults) == 2
+    assert yaml.safe_load(yaml.safe_dump(faults)) == faults
 
 
 def test_all_faults_come_in_one_error():

@@ -72,6 +72,13 @@ def test_sources_stand_beside_tools(write, server, tmp_path):
     assert (kit["shop_search"].safe, server.received) == (True, [])
 
 
+def test_a_fixed_value_that_cost_a_source_its_tools_is_named_as_the_cause(write):
+    fixed = {"shop": ["a"]}
+    path = write({"source": "apis/shop.json", "fixed": fixed}, defaults={"fixed": fixed})
+    with pytest.raises(DefinitionError, match=r"list_books: fixed\.shop: does not suit"):
+        HttpToolkit.from_file(path, skip_invalid=True)
+
+
 def test_a_fixed_name_needs_to_be_in_one_source_only(write, server):
     path = write("apis/orders.json", "apis/shop.json")
     HttpToolkit.from_file(path, fixed={"shop": "a"})["list_books"].call()

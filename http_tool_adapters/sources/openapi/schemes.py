@@ -86,7 +86,7 @@ def _check_auth(auth: dict[str, Any]) -> dict[str, Any]:
     try:
         definition = compile_definition({"name": "api", "url": _ANY_ADDRESS, "auth": auth})
     except DefinitionError as error:
-        raise DefinitionError(*strip_place("auth", error.args)) from None
+        raise DefinitionError(*strip_place("auth", error._faults)) from None
     return dict(definition.options["auth"])
 
 

@@ -43,7 +43,7 @@ class Entry(NamedTuple):
         try:
             tool = make(**merged)
         except DefinitionError as error:
-            raise DefinitionError(*faults, *error.args) from None
+            raise DefinitionError(*faults, *error._faults) from None
         if faults:
             raise DefinitionError(*faults)
         return tool

@@ -51,7 +51,7 @@ def load_file(
     tools = list(reader.tools.values())
     skipped = unite({key: "; ".join(why) for key, why in reader.faults.items()}, reader.skipped)
     for shared in (options, reader.file.defaults):
-        check_fixed(shared.get("fixed"), tools, skipped, reader.faults)
+        check_fixed(shared.get("fixed"), tools, reader.faults)
     return Loaded(tools, skipped, reader.security)
 
 
@@ -73,7 +73,7 @@ class _Reader:
         try:
             yield
         except DefinitionError as error:
-            self.faults[self._labels.take(label)] = strip_place(label, error.args)
+            self.faults[self._labels.take(label)] = strip_place(label, error._faults)
 
     def add_tools(self, make_tool: Callable[..., Tool]) -> None:
         names = UniqueNames()
