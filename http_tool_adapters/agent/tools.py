@@ -127,12 +127,12 @@ def _own(
         Signature(shown, strict, portable=True),
         function,
         max_chars=service.max_chars,
-        bind=partial(_checked, Signature(parameters, strict, portable=True)),
+        bind=partial(_check_arguments, Signature(parameters, strict, portable=True)),
         **more,
     )
 
 
-def _checked(signature: Signature, _shown: Signature, given: Values) -> Values:
+def _check_arguments(signature: Signature, _shown: Signature, given: Values) -> Values:
     """`arguments` is left to the operation too: it may be an object, and hold bytes."""
     given = join_queries(given)
     passed = {key: given[key] for key in given.keys() & signature.parameters.keys() & {"arguments"}}

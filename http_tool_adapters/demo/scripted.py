@@ -33,7 +33,7 @@ class _ScriptedChatModel(BaseChatModel):
     def _generate(self, messages: list[BaseMessage], *_: Any, **__: Any) -> ChatResult:
         calls = _next_calls(self.script, [m.text for m in messages if m.type == "tool"])
         reply = AIMessage(
-            "" if calls else _closing(messages[-1].text),
+            "" if calls else _write_closing(messages[-1].text),
             tool_calls=[{"id": key, "name": name, "args": args} for key, (name, args) in calls],
         )
         return ChatResult(generations=[ChatGeneration(message=reply)])
@@ -47,7 +47,7 @@ def scripted_llamaindex_model(script: Script) -> MockFunctionCallingLLM:
     def respond(messages: Sequence[ChatMessage], **_: Any) -> ChatMessage:
         calls = _next_calls(script, [m.content or "" for m in messages if m.role == "tool"])
         if not calls:
-            return ChatMessage(role="assistant", content=_closing(messages[-1].content))
+            return ChatMessage(role="assistant", content=_write_closing(messages[-1].content))
         blocks = [
             ToolCallBlock(tool_call_id=key, tool_name=name, tool_kwargs=arguments)
             for key, (name, arguments) in calls
@@ -69,5 +69,5 @@ def _next_calls(script: Script, results: list[str]) -> list[tuple[str, Call]]:
     return []
 
 
-def _closing(last_result: str | None) -> str:
+def _write_closing(last_result: str | None) -> str:
     return f"(scripted) The last result was {last_result}"

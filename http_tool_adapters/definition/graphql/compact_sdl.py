@@ -98,7 +98,7 @@ def write_usage(schema: GraphQLSchema, steps: Sequence[Step], in_detail: bool) -
     *above, (between, name, field) = steps
     if in_detail:
         head, inner = (
-            name + parenthesize(_detailed_arguments(field)),
+            name + parenthesize(_detail_arguments(field)),
             _sample(schema, named_type(field)),
         )
     else:
@@ -122,7 +122,7 @@ def _head(name: str, field: GraphQLField) -> str:
     return name + parenthesize(f"{each}: {field.args[each].type}" for each in shown)
 
 
-def _detailed_arguments(field: GraphQLField) -> list[str]:
+def _detail_arguments(field: GraphQLField) -> list[str]:
     """The values of enums cannot be guessed, so they are written out while there is room."""
     needed, arguments = required_arguments(field), field.args
     texts = {name: _input_text(arguments[name], 1) for name in own_arguments(field)}

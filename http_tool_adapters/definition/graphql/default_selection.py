@@ -85,12 +85,12 @@ def naming_fields(named: GraphQLNamedType) -> list[str]:
     """The plain fields that say which thing it is: identifiers, a label and a state."""
     plain = [name for name, field in _free_fields(named).items() if is_leaf(field)]
     kinds = (conventions.IDENTIFIERS, conventions.SHORT_IDENTIFIERS, conventions.LABELS)
-    best = [min(_ranked(plain, usual), default=(0, ""))[1] for usual in kinds]
+    best = [min(_rank_names(plain, usual), default=(0, ""))[1] for usual in kinds]
     states = [name for name in plain if conventions.is_state(name)][:1]
     return list(dict.fromkeys([*filter(None, best), *states])) if any(best) else []
 
 
-def _ranked(names: list[str], usual: tuple[str, ...]) -> Iterator[tuple[float, str]]:
+def _rank_names(names: list[str], usual: tuple[str, ...]) -> Iterator[tuple[float, str]]:
     for name in names:
         # Only the usual name itself counts: `clientMutationId` names nothing.
         if (rank := conventions.preference(name, usual)) is not None and rank < 1:
@@ -124,7 +124,7 @@ class _Chooser:
             inner = way[-1] if is_leaf_type(row) else brace(way[-1], self.whole(row, self.record))
             return " ".join([*_plain_fields(named), enclose(way[:-1], inner)])
         own, members = choose(named), possible_types(self._schema, named)
-        parts = ["__typename"] * is_abstract_type(named) + self._written(own)
+        parts = ["__typename"] * is_abstract_type(named) + self._write_fields(own)
         # Fields of one name must have one type, whichever member they belong to.
         types = {name: str(fields_of(named)[name].type) for name in own}
         for member in members if len(members) <= _MAX_NAMED_MEMBERS or not own else ():
@@ -136,7 +136,7 @@ class _Chooser:
                 kind = str(fields_of(member)[name].type)
                 clashes = types.setdefault(name, kind) != kind
                 kept[f"{name}_{member.name}: {name}" if clashes else name] = chosen[name]
-            if written := self._written(kept):
+            if written := self._write_fields(kept):
                 parts.append(brace(f"... on {member.name}", " ".join(written)))
         return " ".join(parts) or "__typename"
 
@@ -164,7 +164,7 @@ class _Chooser:
         errors = [] if self._is_query else [n for n in fields if _is_error_list(n, fields[n])]
         return {name: text for name, text in chosen.items() if name not in errors}
 
-    def _written(self, chosen: Fields) -> list[str]:
+    def _write_fields(self, chosen: Fields) -> list[str]:
         self._room -= len(chosen)
         # Once the room is used up, a few fields still keep each object valid and known.
         count = len(chosen) if self._room > 0 else 3 if self._room > -_MAX_FIELDS // 3 else 0

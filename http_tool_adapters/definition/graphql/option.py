@@ -29,7 +29,7 @@ def parse_graphql(options: Mapping[str, Any], encoding: str, fixed: Fixed | None
     values = fixed.values.values() if fixed else ()
     variables = {name for value in values for name in value.target.wire_names}
     if kinds == ["document"]:
-        return _fixed_document(given["document"], given.get("operation_name"), variables)
+        return _parse_document(given["document"], given.get("operation_name"), variables)
     require_extra("graphql", "graphql")
     from http_tool_adapters.definition.graphql.root_field import RootField
     from http_tool_adapters.definition.graphql.schema import load_schema
@@ -71,7 +71,7 @@ def list_conflicts(options: Mapping[str, Any]) -> list[str]:
     return list(filter(rules.get, rules))
 
 
-def _fixed_document(text: str, name: str | None, fixed: Collection[str]) -> FixedDocument:
+def _parse_document(text: str, name: str | None, fixed: Collection[str]) -> FixedDocument:
     """A document that we cannot read is still sent, since the service may; but it is not safe."""
     if find_spec("graphql") is None:
         warn(

@@ -71,17 +71,17 @@ class RootField:
         return self.schema.sdl
 
     def check(self, values: Values) -> None:
-        if text := self._chosen(values):
+        if text := self._read_selection(values):
             self._validate(text)
 
     def query(self, variables: Mapping[str, Any], values: Values) -> Query:
         self.check(values)
-        arguments, sent = self._field.args, self._sent(variables)
+        arguments, sent = self._field.args, self._keep_sendable(variables)
         types = {name: str(arguments[name].type) for name in sent}
         written = {name: f"${name}" for name in sent}
         if is_leaf(self._field):
             return Query(self._payload(types, written, "", sent), self._name)
-        text = self._chosen(values) or self._own_selection
+        text = self._read_selection(values) or self._own_selection
         selection = self._select(text, tuple(sent), None)
         connections = tuple(
             each._replace(cursor=None) if not each.path and each.direction.start in self._fixed
@@ -96,10 +96,10 @@ class RootField:
         payload = self._payload(types, selection.arguments, f" {{ {selection.text} }}", sent)
         return Query(payload, self._name, connections, selection.error_lists)
 
-    def _chosen(self, values: Values) -> str:
+    def _read_selection(self, values: Values) -> str:
         return str(values.get(SELECTION) or "").strip() if self.takes_selection else ""
 
-    def _sent(self, variables: Mapping[str, Any]) -> dict[str, Any]:
+    def _keep_sendable(self, variables: Mapping[str, Any]) -> dict[str, Any]:
         """The variables that the field takes, less an optional input with no member given."""
         arguments = self._field.args
         sent = {name: variables[name] for name in arguments if name in variables}

@@ -146,7 +146,7 @@ class Printer:
         selected = filter(None, (fields_of(named).get(node.name.value) for node in _flat(tree)))
         may_be_page = self._is_query and field.args and not is_list(field)
         if is_connection(named):
-            written += self._paging(field, arguments, tree, place)
+            written += self._add_paging(field, arguments, tree, place)
         elif may_be_page and any(map(is_list, selected)):
             written += page_marks(named)  # without them, one page would pass for the whole
         for key, text in error_lists(self._schema, named) if place.is_write else ():
@@ -230,7 +230,7 @@ class Printer:
             return f"{fault}; write ... on {clip(members, 200)} {{ fields }}"
         return fault + _nearest(name, fields_of(parent))
 
-    def _paging(
+    def _add_paging(
         self, field: GraphQLField, arguments: dict[str, str], tree: SelectionSetNode, place: _Place
     ) -> list[str]:
         """Records a connection, gives it a page size and a cursor, and selects its `pageInfo`."""

@@ -40,7 +40,7 @@ async def llamaindex_approval(question: dict[str, Any]) -> Any:
     It emits an `InputRequiredEvent` with `id` and `question`, and waits for a
     `HumanResponseEvent(id=..., response=...)` with the same ID.
     """
-    step = _running_step()
+    step = _get_running_step()
     if step is None:
         raise DefinitionError("llamaindex_approval works only inside a LlamaIndex agent's run")
     from workflows import Context
@@ -96,7 +96,7 @@ def _results() -> Any:
     return sys.modules.get("workflows.runtime.types.results")
 
 
-def _running_step() -> Any:
+def _get_running_step() -> Any:
     return _results() and _results().StepWorkerStateContextVar.get(None)
 
 
@@ -109,7 +109,7 @@ def step_journal() -> Journal | None:
     if "workflows" not in sys.modules:
         return None
     try:
-        step = _running_step()
+        step = _get_running_step()
         if step is None:
             raise LookupError("no state of the running step")
         kept: dict[str, Journal] = vars(step.returns)
@@ -125,7 +125,7 @@ def _is_in_step() -> bool:
     except ImportError:  # a module of the application's that has the same name
         return False
     if not hasattr(Context, "get_step_context"):  # too old to say in public
-        return _running_step() is not None
+        return _get_running_step() is not None
     try:
         Context.get_step_context()
     except WorkflowRuntimeError:

@@ -93,9 +93,9 @@ class Argument(NamedTuple):
     def with_role(self) -> "Argument":
         if self.is_switch:
             return self
-        return self._replace(role=self._counting_role() or self._pointing_role())
+        return self._replace(role=self._guess_counting_role() or self._guess_pointing_role())
 
-    def _counting_role(self) -> Role | None:
+    def _guess_counting_role(self) -> Role | None:
         if not self.takes("integer", "number", "string"):
             return None
         if self.value not in (None, "") and as_number(self.value) is None:
@@ -114,9 +114,9 @@ class Argument(NamedTuple):
             is_plain = self.is_number or not self.description
             if self.says(habits.SAYS_OFFSET) or (is_plain and not is_other):
                 return "offset"
-        return "size" if is_size else self._described_role() if self.is_number else None
+        return "size" if is_size else self._guess_described_role() if self.is_number else None
 
-    def _described_role(self) -> Role | None:
+    def _guess_described_role(self) -> Role | None:
         if self.says(habits.SAYS_SKIPPED):
             return "offset"
         if self.says(habits.SAYS_SIZE):
@@ -125,7 +125,7 @@ class Argument(NamedTuple):
             "page" if self.says(habits.SAYS_PAGE_NUMBER) and self.says(habits.SAYS_PAGING) else None
         )
 
-    def _pointing_role(self) -> Role | None:
+    def _guess_pointing_role(self) -> Role | None:
         is_cursor = self.is_in(habits.CURSOR_ARGUMENTS)
         is_vague = self.is_in(habits.VAGUE_CURSOR_ARGUMENTS)
         is_likely_row = self.is_in(habits.LIKELY_ROW_ARGUMENTS)

@@ -162,7 +162,7 @@ def _guess_counter(page: Page, arguments: Arguments) -> Guess | None:
     echoed = {member.name for member in page.signs.members}
     counters = arguments.having("offset", "page")
     if not counters and arguments.free:
-        counters = list(_echoed_counters(page, arguments))
+        counters = list(_find_echoed_counters(page, arguments))
     is_shown = bool(page.signs.totals() or page.signs.flag())
     counters = [
         argument
@@ -197,7 +197,7 @@ def _is_vague_offset(argument: Argument) -> bool:
     return argument.is_in(habits.VAGUE_OFFSET_ARGUMENTS)
 
 
-def _echoed_counters(page: Page, arguments: Arguments) -> Iterator[Argument]:
+def _find_echoed_counters(page: Page, arguments: Arguments) -> Iterator[Argument]:
     """Yield members of a free object, named after the page number or offset beside the rows."""
     signs = page.signs
     names = [

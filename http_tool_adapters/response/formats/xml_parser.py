@@ -80,7 +80,7 @@ def _copy(value: Any) -> Any:
 
 def _unify(elements: list[dict[str, Any]], models: list[dict[str, Any]] | None) -> None:
     """Changes the `elements`, which all have the same path, in place."""
-    nested, nested_in_models = _nested_members(elements), _nested_members(models or [])
+    nested, nested_in_models = _group_nested(elements), _group_nested(models or [])
     lists = {
         name
         for members in (nested, nested_in_models)
@@ -95,7 +95,7 @@ def _unify(elements: list[dict[str, Any]], models: list[dict[str, Any]] | None) 
         _unify(_objects(values), _objects(nested_in_models.get(name, [])))
 
 
-def _nested_members(elements: list[dict[str, Any]]) -> dict[str, list[Any]]:
+def _group_nested(elements: list[dict[str, Any]]) -> dict[str, list[Any]]:
     members = defaultdict(list)
     for element in elements:
         for name, value in element.items():

@@ -61,7 +61,7 @@ def unwrap_data(answer: Any) -> Any:
 
 def add_graphql(draft: Draft, request: GraphqlRequest, variables: dict[str, Any]) -> None:
     """`variables` is the template for the sample's variables. The document may declare more."""
-    for name, (schema, is_required) in _declared_variables(request).items():
+    for name, (schema, is_required) in _read_variables(request).items():
         source = variables.get(as_literal(name))
         if name not in request.variables:
             variables[name] = str(draft.add_argument(name, "variable", schema, is_required))
@@ -83,7 +83,7 @@ def add_graphql(draft: Draft, request: GraphqlRequest, variables: dict[str, Any]
     draft.headers.pop("Content-Type", None)
 
 
-def _declared_variables(request: GraphqlRequest) -> dict[str, tuple[dict[str, Any], bool]]:
+def _read_variables(request: GraphqlRequest) -> dict[str, tuple[dict[str, Any], bool]]:
     if find_spec("graphql") is None:
         return {}
     from http_tool_adapters.sources.graphql.operations import declared_variables
