@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from functools import lru_cache
 
 JSON = "application/json"
 FORM = "application/x-www-form-urlencoded"
@@ -16,12 +17,16 @@ _FORMAT = re.compile(
 )
 # Python lists these among its text codecs, but they are no charsets, and some take quadratic time.
 _NOT_CHARSETS = ("punycode", "idna", "unicode-escape", "raw-unicode-escape", "undefined")
+# Every call asks these, and a service has few types.
+_remembered = lru_cache(64)
 
 
+@_remembered
 def media_type(content_type: str) -> str:
     return content_type.partition(";")[0].strip().lower()
 
 
+@_remembered
 def charset_of(content_type: str, default: str = "utf-8") -> str:
     declared = _CHARSET.search(content_type)
     return declared[1] if declared else default
@@ -39,10 +44,12 @@ def is_page(media: str) -> bool:
     return media in ("text/html", "application/xhtml+xml")
 
 
+@_remembered
 def is_json(media: str) -> bool:
     return _JSON.search(media) is not None
 
 
+@_remembered
 def is_text(media: str) -> bool:
     return _TEXT.search(media) is not None
 

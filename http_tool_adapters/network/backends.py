@@ -65,6 +65,8 @@ class _SyncStream(httpcore.NetworkStream):
         return self._stream.read(max_bytes, self._backend.attempt.deadline.left())
 
     def write(self, buffer: bytes, timeout: float | None = None) -> None:
+        if not buffer:  # httpcore writes a request's missing body, and its end, as nothing
+            return
         self._backend.note_writing(buffer)
         deadline = self._backend.attempt.deadline
         for start in range(0, len(buffer), _TLS_RECORD):

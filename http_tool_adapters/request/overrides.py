@@ -54,9 +54,10 @@ def is_safe(definition: Definition, values: Values, method: str) -> bool:
     """Whether the call changes nothing. `safe=True` vouches only for the call as configured."""
     if override(definition, values, "body") is not None or definition.safe is False:
         return False
+    if method in SAFE_METHODS:
+        return True
     as_configured = method == definition.method.fill(values).upper()
-    vouched = definition.safe and as_configured and override(definition, values, "url") is None
-    return bool(vouched) or method in SAFE_METHODS
+    return bool(definition.safe and as_configured and override(definition, values, "url") is None)
 
 
 def read_body_override(body: Any) -> Content:
