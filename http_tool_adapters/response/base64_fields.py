@@ -79,6 +79,11 @@ def mask_decoded(answer: Answer, secrets: Secrets) -> Answer:
     if not secrets:
         return answer
     data = as_data(answer)
+    if data.body is not answer.body and answer.text is not None:
+        # The text was masked already. Writing the rows out once settles both other questions.
+        written = " ".join([*data.notes, data.dump_body()])
+        if not (find_echoes(written, secrets) or _MAY_HAVE_MARK.isinstance_python(written)):
+            return answer
     masked = data if data.body is answer.body else mask_answer(data, secrets)
     named = masked._replace(body=name_columns(masked.body)[0])
     if (decoded := _mask_base64(named, secrets)) is not named:

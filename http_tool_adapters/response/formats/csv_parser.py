@@ -21,14 +21,18 @@ _SAMPLE_ROWS, _SAMPLE_LENGTH = 50, 100_000
 _MAX_TITLE_ROWS = 20
 _MAX_QUOTED = 200
 
-Row = list[str]
+# Not a list: the garbage collector would visit every one, again and again.
+Row = tuple[str, ...]
 
 
 def parse_csv(text: str, is_tsv: bool) -> tuple[list[dict[str, str]], list[str]]:
     """Returns the rows, and notes on whatever was ambiguous. Raises ValueError."""
-    titles = []
+    titles: list[Row] = []
     if comments := _COMMENTS.match(text):
-        titles, text = [[line] for line in comments[0].strip().splitlines()], text[comments.end() :]
+        titles, text = (
+            [(line,) for line in comments[0].strip().splitlines()],
+            text[comments.end() :],
+        )
     if named := _NAMED_DELIMITER.match(text):
         delimiter, text = named[1], text[named.end() :]
     else:
@@ -45,7 +49,7 @@ def parse_csv(text: str, is_tsv: bool) -> tuple[list[dict[str, str]], list[str]]
     if repeats := rows.count(header) if len(header) > 1 else 0:
         rows = [row for row in rows if row != header]
     widths = Counter(map(len, rows))
-    names = distinct_names(header + [""] * (max(widths, default=0) - len(header)))
+    names = distinct_names([*header, *[""] * (max(widths, default=0) - len(header))])
     # A delimiter at the end of each line makes no column.
     named_width = _width(header)
     if named_width < len(names):
@@ -68,7 +72,8 @@ def _reader(text: str, delimiter: str, strict: bool) -> Iterator[Row]:
     line = text[:_SAMPLE_LENGTH].partition("\n")[0]
     is_spaced = 0 < line.count(delimiter) == line.count(delimiter + " ")
     lines = StringIO(text, newline="")
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=is_spaced, strict=strict)
+    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=is_spaced, strict=strict)
+    return map(tuple, rows)
 
 
 def _split(text: str, delimiter: str) -> list[Row]:
@@ -78,7 +83,8 @@ def _split(text: str, delimiter: str) -> list[Row]:
     except csv.Error as error:
         if delimiter != "\t":
             raise ValueError(f"row {len(rows) + 1}: {error}") from None
-        return [line.removesuffix("\r").split("\t") for line in text.split("\n")]  # no quoting
+        lines = text.split("\n")  # with no quoting
+        return [tuple(line.removesuffix("\r").split("\t")) for line in lines]
     return rows
 
 
@@ -101,7 +107,7 @@ def _regularity(sample: str, delimiter: str) -> tuple[int, int]:
 def _count_preamble(rows: list[Row]) -> int:
     """The number of lines that a blank one sets apart from a wider table, as in a statement."""
     above: list[Row] = []
-    for before, row, after in zip([[""], *rows], rows, rows[1:], strict=False):
+    for before, row, after in zip([("",), *rows], rows, rows[1:], strict=False):
         is_wider = len(after) == len(row) and _width(row) > max(map(len, above), default=len(row))
         if not _width(before) and is_wider and not _has_figure(row[:1]):
             return len(above)
