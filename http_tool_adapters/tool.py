@@ -16,7 +16,6 @@ from http_tool_adapters.executor.http_executor import HttpExecutor, engine_of
 from http_tool_adapters.request.preview import preview
 from http_tool_adapters.request.step import Previous, step_arguments
 from http_tool_adapters.response.result import HttpResult, as_result, as_step_output
-from http_tool_adapters.sources.curl.command import convert_command
 from http_tool_adapters.sources.merging import merge_options, refine_argument
 from http_tool_adapters.sources.tool_files.entries import parse_tool_file
 from http_tool_adapters.sources.tool_files.saving import write_native_tools
@@ -94,6 +93,8 @@ class HttpTool(AgentTool):
     @classmethod
     def from_curl(cls, command: str, **options: Unpack[Options]) -> Self:
         """Makes a tool that sends what the command would. Nothing is run, and no file is read."""
+        from http_tool_adapters.sources.curl.command import convert_command
+
         with locating("curl command"):
             merged = convert_command(command, options)
         return cls(**merged)

@@ -14,7 +14,6 @@ from http_tool_adapters.errors import DefinitionError, require_extra
 from http_tool_adapters.notebook.tool_list import Matches, render_toolkit
 from http_tool_adapters.search.embeddings import Embedder
 from http_tool_adapters.search.entry import Entry, entry_of
-from http_tool_adapters.search.finder import Finder
 from http_tool_adapters.sources.merging import fixed_names
 from http_tool_adapters.sources.tool_files.loading import REPEATED
 from http_tool_adapters.tool import HttpTool
@@ -24,6 +23,7 @@ if TYPE_CHECKING:
     from http_tool_adapters.adapters.langchain_retriever import LangChainRetriever
     from http_tool_adapters.adapters.llamaindex import FunctionTool, LlamaIndexRetriever
     from http_tool_adapters.adapters.mcp import Server
+    from http_tool_adapters.search.finder import Finder
 
 T = TypeVar("T", bound=AgentTool, default=HttpTool)
 
@@ -116,7 +116,9 @@ class ToolCollection(Generic[T]):
         return explore_toolkit(list(self), self.search, context)
 
     @cached_property
-    def _finder(self) -> Finder:
+    def _finder(self) -> "Finder":
+        from http_tool_adapters.search.finder import Finder
+
         return Finder(partial(_list_search_entries, list(self)), self._embedder)
 
     def _fixed_names(self) -> frozenset[str]:

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, Unpack, cast
 
 from http_tool_adapters.agent.agent_tool import AgentTool
-from http_tool_adapters.agent.searchable import Searchable
 from http_tool_adapters.data.values import clip
 from http_tool_adapters.definition.options import AuthOption
 from http_tool_adapters.effects import drive
@@ -248,6 +247,8 @@ class HttpToolkit(ToolCollection[T]):
 
     def searchable(self) -> "HttpToolkit[AgentTool]":
         """Replaces the tools by `find_operations`, `describe_operation` and `call_operation`."""
+        from http_tool_adapters.agent.searchable import Searchable
+
         strict = any(
             isinstance(tool, HttpTool) and tool._definition.options.get("strict") for tool in self
         )
