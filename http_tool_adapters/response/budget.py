@@ -40,10 +40,13 @@ def measure(value: Any, cap: int) -> int:
             size += len(value) + 2
             texts.append(value)
         elif isinstance(value, dict):
-            size += 1 + max(2 * len(value), 1)
-            pending += (*value, *value.values()) if size <= cap else ()
+            size += 1 + (4 * len(value) or 1)  # each member has two quotes, a colon and a comma
+            if size <= cap:
+                texts.append(names := "".join(map(str, value)))
+                size += len(names)
+                pending += value.values()
         elif isinstance(value, list):
-            size += 1 + max(len(value), 1)
+            size += 1 + (len(value) or 1)
             pending += value if size <= cap else ()
         else:
             size += len(dump(value))
