@@ -4,7 +4,6 @@ import json
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,14 +15,14 @@ from http_tool_adapters.cli.messages import UsageError, say, say_note
 from http_tool_adapters.cli.progress import progress
 from http_tool_adapters.cli.source import find_tool
 from http_tool_adapters.cli.terminal import print_json
+from http_tool_adapters.definition.paging import limit_pages
 
 
 def call_tool(kit: HttpToolkit, options: Namespace) -> int:
+    tool = find_tool(kit, options.tool)
+    paging = _choose_paging(tool, options.pages)
     # The forms for providers would hide the types that `name=value` goes by.
-    tool = find_tool(kit, options.tool).replace(
-        max_response_chars=None, strict=False, portable=False
-    )
-    tool = _set_pages(tool, options.pages)
+    tool = tool.replace(max_response_chars=None, strict=False, portable=False, **paging)
     arguments = parse_arguments(options.values, tool.schema)
     try:
         if not options.dry_run:
@@ -35,15 +34,14 @@ def call_tool(kit: HttpToolkit, options: Namespace) -> int:
     return 0
 
 
-def _set_pages(tool: HttpTool, pages: int | None) -> HttpTool:
-    """Sets how many pages are read. Reading one is what gives the note that there are more."""
+def _choose_paging(tool: HttpTool, pages: int | None) -> dict[str, Any]:
+    """Gives the options for so many pages. Reading one gives the note that there are more."""
     options = tool._definition.options
-    own = options.get("paginate")
-    if pages is None:
-        is_open = tool.safe and options.keys().isdisjoint(("paginate", "stream", "graphql"))
-        return tool.replace(paginate={"auto": True, "max_pages": 1}) if is_open else tool
-    paginate: Any = {**(own if isinstance(own, Mapping) else {"auto": True}), "max_pages": pages}
-    return tool.replace(paginate=paginate, response_format=options.get("response_format", "auto"))
+    paginate = limit_pages(options.get("paginate"), pages or 1)
+    if pages is not None:
+        return {"paginate": paginate, "response_format": options.get("response_format", "auto")}
+    is_open = tool.safe and options.keys().isdisjoint(("paginate", "stream", "graphql"))
+    return {"paginate": paginate} if is_open else {}
 
 
 def _send(tool: HttpTool, arguments: dict[str, Any], options: Namespace) -> int:

@@ -133,6 +133,12 @@ def share_paging(given: Any, arguments: Set[str]) -> Any:
     )
 
 
+def limit_pages(paginate: object, max_pages: int) -> dict[str, Any]:
+    """Gives a `paginate` option that reads so many pages: as this one says, or else by guessing."""
+    own = paginate if isinstance(paginate, Mapping) else {"auto": True}
+    return {**own, "max_pages": max_pages}
+
+
 def parse_paging(given: Mapping[str, Any] | bool, signature: Signature) -> Paging | None:
     if isinstance(given, bool):
         return AUTOMATIC if given else None

@@ -11,7 +11,7 @@ from http_tool_adapters.agent.pages import (
     rows_path,
     with_pages,
 )
-from http_tool_adapters.definition.paging import AUTOMATIC
+from http_tool_adapters.definition.paging import AUTOMATIC, limit_pages
 from http_tool_adapters.effects import drive
 from http_tool_adapters.executor.endpoint import Endpoint
 from http_tool_adapters.notebook import markup
@@ -52,8 +52,7 @@ class Pages(NamedTuple):
             further = with_pages(self.endpoint, wanted - answer.pages, answer.extent)
             _, more = drive(further.run(self.arguments, self.context))
             answer = append_pages(answer, more, further.definition.paging or AUTOMATIC)
-        own = definition.options.get("paginate")
-        paginate = (own if isinstance(own, dict) else {"auto": True}) | {"max_pages": answer.pages}
+        paginate = limit_pages(definition.options.get("paginate"), answer.pages)
         pages = self._replace(answer=answer)
         return pages.read_content()._replace(paginate=paginate), pages
 

@@ -51,10 +51,11 @@ class WordIndex:
     def __init__(self, entries: Sequence[Entry], kinds: Sequence[set[str]]) -> None:
         """`kinds` has the kinds of thing in each tool's answer."""
         texts, self._nested = list(map(_texts, entries, kinds)), NestedIndex(entries)
-        if len({entry.api for entry in entries}) > 1:  # or else its name would match every tool
-            for entry, text in zip(entries, texts, strict=True):
-                text["tags"] += terms(entry.api)
-        self._apis = [frozenset(terms(entry.api)) for entry in entries]
+        api_words = {api: terms(api) for api in {entry.api for entry in entries}}
+        self._apis = [api_words[entry.api] for entry in entries]
+        if len(api_words) > 1:  # or else its name would match every tool
+            for words, text in zip(self._apis, texts, strict=True):
+                text["tags"] += words
         self._scores = _score_stems(texts)
         self._priors: list[float] = [
             max(len(text["path"]), 1) ** -_DEPTH_PENALTY * _DEPRECATED**entry.is_deprecated
@@ -81,7 +82,7 @@ class WordIndex:
 
     def names_api(self, position: int, query: Query) -> bool:
         """Whether the query has every word of the name of the tool's API."""
-        return bool(self._apis[position]) and self._apis[position].issubset(query.said)
+        return bool(self._apis[position]) and set(query.said).issuperset(self._apis[position])
 
     def is_on_topic(self, position: int, query: Query) -> bool:
         """Whether the query has the last word of the tool's path."""

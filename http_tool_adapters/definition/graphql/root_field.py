@@ -103,13 +103,13 @@ class RootField:
         """The variables that the field takes, less an optional input with no member given."""
         arguments = self._field.args
         sent = {name: variables[name] for name in arguments if name in variables}
-        is_optional = len(arguments) == 1 and not any(map(is_required_argument, arguments.values()))
-        if is_optional and list(sent.values()) == [{}]:
-            return {}
-        if not self.is_query and len(arguments) == 1 and list(sent.values()) == [{}]:
-            named = named_type(*arguments.values())
+        if len(arguments) == 1 and list(sent.values()) == [{}]:
+            (argument,) = arguments.values()
+            if not is_required_argument(argument):
+                return {}
+            named = named_type(argument)
             # An input that holds itself is a filter, with members such as `and` and `not`.
-            if named in map(named_type, fields_of(named).values()):
+            if not self.is_query and named in map(named_type, fields_of(named).values()):
                 raise ArgumentError("give at least one condition; an empty filter matches all")
         return {n: v for n, v in sent.items() if v is not None or n not in ("first", "last")}
 
